@@ -12,4 +12,8 @@ else
     set -- MIPGap=0
 fi
 "$program" "$@" "ResultFile=$solution" "$model" >&2
+# A JSON file is written even for an infeasible model.
+if grep -Eqs '"SolCount" *: *"?0' "$solution"; then
+    fail "$model: Gurobi found no solution; $solution gives its status" 1
+fi
 finish

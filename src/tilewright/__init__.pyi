@@ -6,8 +6,9 @@ from .errors import SolverFailed as SolverFailed
 from .errors import SolverUnavailable as SolverUnavailable
 from .errors import TilewrightError as TilewrightError
 from .errors import WrongTiling as WrongTiling
+from .geometry.drawings import from_ascii as from_ascii
+from .geometry.drawings import from_matrix as from_matrix
 from .geometry.notations import box as box
-from .geometry.notations import from_ascii as from_ascii
 from .geometry.notations import parallelogram as parallelogram
 from .geometry.notations import rectangle as rectangle
 from .geometry.words import from_word as from_word

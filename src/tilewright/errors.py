@@ -1,12 +1,17 @@
 """What can go wrong, each with the exit code that the command line gives it."""
 
 import difflib
+import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from tilewright.tasks.result import Result
+
+
+_items: ContextVar[tuple[list[object], ...]] = ContextVar("items", default=())
 
 
 class TilewrightError(Exception):
@@ -47,11 +52,16 @@ class SolverFailed(TilewrightError):
 
 @contextmanager
 def about(item: object) -> Iterator[None]:
-    """Put `item: ` before the message of any input error or wrong tiling raised inside."""
+    """Put `item: ` before the message of any input error, wrong tiling or warning inside."""
+    own = [item]
+    _items.set((*_items.get(), own))
     try:
         yield
     except (InputError, WrongTiling) as error:
         raise type(error)(f"{item}: {error}") from None
+    finally:
+        # Generators leave their blocks in any order.
+        _items.set(tuple(each for each in _items.get() if each is not own))
 
 
 def quoted(text: str) -> str:
@@ -84,3 +94,8 @@ def choose(kind: str, name: str, known: Iterable[str]) -> str:
 
 def _fold(name: str) -> str:
     return "-".join(name.casefold().replace("_", " ").replace("-", " ").split())
+
+
+def warn(doubt: str) -> None:
+    """Tell of input that is read in one of two plausible ways."""
+    warnings.warn("".join(f"{item}: " for (item,) in _items.get()) + doubt, stacklevel=3)

@@ -176,11 +176,11 @@ def test_a_second_run_on_the_same_folder_is_refused(begun, truth):
 
 def test_a_later_format_and_a_damaged_folder_are_refused(begun):
     run = json.loads((begun / "run.json").read_text())
-    (begun / "run.json").write_text(json.dumps(run | {"plan": {}}))
+    (begun / "run.json").write_text(json.dumps(run | {"content": run["content"] | {"plan": {}}}))
     with pytest.raises(tw.InputError, match="damaged"):
         listed(begun)
-    (begun / "run.json").write_text(json.dumps({"format": 2}))
-    with pytest.raises(tw.InputError, match="format 2"):
+    (begun / "run.json").write_text(json.dumps({"format": 3}))
+    with pytest.raises(tw.InputError, match="format 3"):
         listed(begun)
     (begun / "run.json").write_text("{")
     with pytest.raises(tw.InputError, match="damaged"):

@@ -3,36 +3,69 @@
 import gc
 import os
 import sys
+import traceback
+import warnings
+from contextlib import suppress
 from functools import wraps
 from importlib import import_module
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from tilewright.cli.options import Command, with_limit_flags
-from tilewright.errors import TilewrightError, printable
+from tilewright.errors import CutShort, TilewrightError, printable
 
 COMMANDS = ("list", "show", "solve", "count", "export", "check", "compare", "explain", "play")
 
 
-def _ending_at_a_closed_pipe(command: Command) -> Command:
-    """Typer would exit with 1, which means "no tiling". 141 is what a shell gives for SIGPIPE."""
+def _guarded(command: Command) -> Command:
+    """Typer would exit with 1, which means "no tiling", at a closed pipe or an end of file."""
 
     @wraps(command)
     def run(**given: object) -> None:
         try:
-            command(**given)
-        except BrokenPipeError:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            raise typer.Exit(141) from None
+            try:
+                command(**given)
+            except CutShort as unread:
+                print(f"{unread.result.to_json()}\n" if given.get("json") else "", end="")
+                raise
+            finally:
+                sys.stdout.flush()
+        except (OSError, EOFError) as error:
+            raise typer.Exit(_failure(error)) from None
 
     return run
+
+
+def _failure(error: Exception) -> int:
+    """Say in a line what went wrong, and give the exit code."""
+    if isinstance(error, OSError) and sys.stdout:  # what is buffered would fail again at the exit
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    match error:
+        case BrokenPipeError():
+            return 141  # what a shell gives for SIGPIPE
+        case TilewrightError():
+            line, code = printable(str(error)), error.exit_code
+        case typer.TyperException():  # a wrong flag or command
+            line, code = getattr(error, "format_message", error.__str__)(), 2
+        case MemoryError():
+            line, code = "memory ran out", 3
+        case OSError(strerror=str(cause)):
+            line, code = printable(f"{error.filename or 'input or output failed'}: {cause}"), 2
+        case _:
+            place = traceback.extract_tb(error.__traceback__)[-1]
+            where = f"{Path(place.filename).name}, line {place.lineno}"
+            line, code = printable(f"tilewright failed at {where}: {error!r}"), 4
+    with suppress(OSError):
+        print(line, file=sys.stderr)
+    return code
 
 
 app = typer.Typer(rich_markup_mode=None, pretty_exceptions_enable=False, no_args_is_help=True)
 for _name in COMMANDS:
     _command = import_module(f"tilewright.cli.{_name}").command
-    app.command(_name)(with_limit_flags(_ending_at_a_closed_pipe(_command)))
+    app.command(_name)(with_limit_flags(_guarded(_command)))
 
 
 def _show_version(asked: bool) -> None:
@@ -54,18 +87,12 @@ def _root(
 
 
 def main() -> None:
-    for stream in sys.stdout, sys.stderr:
-        stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    warnings.formatwarning = lambda message, *_, **__: f"warning: {printable(str(message))}\n"
     try:
+        for stream in filter(None, (sys.stdout, sys.stderr)):
+            stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
         sys.exit(app(prog_name="tilewright", standalone_mode=False))
-    except typer.TyperException as error:  # a wrong flag or command
-        print(getattr(error, "format_message", error.__str__)(), file=sys.stderr)
-        sys.exit(2)
-    except TilewrightError as error:
-        print(printable(str(error)), file=sys.stderr)
-        sys.exit(error.exit_code)
-    except MemoryError:
-        print("memory ran out", file=sys.stderr)
-        sys.exit(3)
+    except Exception as error:
+        sys.exit(_failure(error))
     finally:
         gc.freeze()  # collecting numba's objects would hold up the exit

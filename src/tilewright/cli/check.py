@@ -44,6 +44,6 @@ def command(
     )
     notes = [f"{solution}: {which} verified"]
     notes += [f"{check.repeats:,} of them repeat an earlier one"] * bool(check.repeats)
-    notes += [f"{check.puzzle.goal} {result.objective}"] * (result.objective is not None)
+    notes += [f"{result.goal} {result.objective}"] * (result.objective is not None)
     notes += ["give --line or --out to see them"] * (not drawn)
     output.say("; ".join(notes))

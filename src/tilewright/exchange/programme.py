@@ -97,6 +97,10 @@ class Programme:
             return replace(self, maximise=False)
         return replace(self, costs=-self.objective, maximise=False)
 
+    def emptied(self) -> "Programme":
+        names = "columns", "weights", "senses", "rhs", "rows"
+        return replace(self, starts=self.starts[:1], **{n: getattr(self, n)[:0] for n in names})
+
     def plus(self, more: Sequence[Constraint]) -> "Programme":
         if not more:
             return self
@@ -108,5 +112,5 @@ class Programme:
             weights=np.concatenate([self.weights, *weights]),
             senses=np.concatenate([self.senses, senses]),
             rhs=np.concatenate([self.rhs, rhs]),
-            rows=np.r_[self.rows, self.rows[-1] + 1 + np.arange(len(more))],
+            rows=np.r_[self.rows, self.rows.max(initial=-1) + 1 + np.arange(len(more))],
         )

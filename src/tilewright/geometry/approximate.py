@@ -32,9 +32,11 @@ def approximate(lattice: Lattice, shape: Shape, cell_size: float, rule: str) -> 
     outline = shapely.transform(frame.inward(shape), lambda xy: xy @ lattice.inverse)
     cells = cells_centred_in(lattice, outline)
     if rule == "inside" and len(cells):
-        roomy = outline.buffer(1e-6, join_style="mitre")  # so that rounding loses no cell
-        shapely.prepare(roomy)
-        cells = cells[shapely.covers(roomy, shapely.polygons(lattice.cell_corners(cells)))]
+        corners = lattice.cell_corners(cells)
+        inward = corners.mean(axis=1, keepdims=True) - corners
+        shapely.prepare(outline)
+        shrunk = shapely.polygons(corners + 4e-6 * inward)  # so that rounding loses no cell
+        cells = cells[shapely.covers(outline, shrunk)]
     if not len(cells):
         raise InputError(f"no cell of size {cell_size:g} lies in it; give a smaller cell_size")
     return Fit(Figure(lattice, cells), frame)

@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 import shapely
 
+from tilewright.background import stop_if_unwanted
 from tilewright.errors import InputError
 from tilewright.geometry.figure import Figure, Frame, corners_only, edges, tidy
 from tilewright.geometry.lattice import Lattice
@@ -26,6 +27,7 @@ class Fit(NamedTuple):
 
 def discretise(lattice: Lattice, shape: Shape, slide: bool = True) -> Fit:
     """The shape as drawn if it fits so; otherwise, with `slide`, slid onto the lattice."""
+    stop_if_unwanted()
     if not isinstance(shape, shapely.Geometry):
         return Fit(_listed(lattice, shape), Frame(lattice, np.zeros(lattice.dimension)))
     if lattice.dimension == 3:
@@ -139,7 +141,9 @@ def _listed(lattice: Lattice, shape: Shape) -> Figure:
     form = "[x, y, z]" if lattice.dimension == 3 else "[x, y]"
     if kinds > 1:
         form = f"[x, y, 0 {'or' if kinds == 2 else 'to'} {kinds - 1}]"
-    wrong = InputError(f"a cell of the {lattice.name} lattice is {form}, in whole numbers")
+    binary = isinstance(shape, np.ndarray) and np.isin(shape, (0, 1)).all()
+    advice = "; write a matrix as tw.from_matrix(…)" if binary else ""
+    wrong = InputError(f"a cell of the {lattice.name} lattice is {form}, in whole numbers{advice}")
     try:
         given = np.array(shape, dtype=float)
     except (TypeError, ValueError, OverflowError):
@@ -160,7 +164,9 @@ def _listed(lattice: Lattice, shape: Shape) -> Figure:
         raise wrong
     figure = Figure(lattice, cells)
     if len(twice := np.flatnonzero((figure.cells[1:] == figure.cells[:-1]).all(axis=1))):
-        raise InputError(f"the cell {figure.cells[twice[0], :width].tolist()} is listed twice")
+        raise InputError(
+            f"the cell {figure.cells[twice[0], :width].tolist()} is listed twice{advice}"
+        )
     return figure
 
 

@@ -2,21 +2,21 @@
 
 import math
 import re
-import textwrap
 from collections.abc import Sequence
 
 import numpy as np
 import shapely
 
-from tilewright.errors import InputError, printable, quoted
+from tilewright.errors import InputError, printable
 from tilewright.geometry import lattices
 from tilewright.limits import require
 
-EMPTY = ". 0-_"
-_MATRIX_ROW = re.compile(r"[01]([\s,]+[01])*[\s,]*")
+DEEPEST = 64
+"""Of brackets. GEOS reads them by recursion, and overflows its stack without a word."""
 
 
 def from_wkt(text: str) -> shapely.Geometry:
+    _require_shallow(text, "WKT", "(", ")")
     try:
         with np.errstate(invalid="ignore", over="ignore"):
             return shapely.from_wkt(text.strip())
@@ -26,10 +26,19 @@ def from_wkt(text: str) -> shapely.Geometry:
 
 def from_geojson(text: str) -> shapely.Geometry:
     """All polygons of a geometry, a feature or a collection, as one shape."""
+    _require_shallow(re.sub(r'"(?:[^"\\]|\\.)*+"?', "", text), "GeoJSON", "[{", "]}")
     try:
         return shapely.union_all(shapely.from_geojson(text))
     except shapely.errors.ShapelyError as error:
         raise InputError(f"the GeoJSON cannot be read: {_cause(error)}") from None
+
+
+def _require_shallow(text: str, kind: str, opening: str, closing: str) -> None:
+    if sum(map(text.count, opening)) > DEEPEST:
+        codes = np.frombuffer(text.encode(errors="replace"), np.uint8)
+        steps = np.isin(codes, list(opening.encode())) * 1 - np.isin(codes, list(closing.encode()))
+        if steps.cumsum().max() > DEEPEST:
+            raise InputError(f"the {kind} cannot be read: it is nested more than {DEEPEST} deep")
 
 
 def _cause(error: Exception) -> str:
@@ -76,35 +85,3 @@ def _grid(*sides: float) -> np.ndarray:
         raise InputError(f"a length must be a whole number above 0, not {wrong[0]:g}")
     require("max_cells", math.prod(sides), "it has {} cells")
     return np.indices([int(side) for side in sides]).reshape(len(sides), -1).T
-
-
-def from_ascii(drawing: str, layers: bool = False) -> np.ndarray:
-    """The cells `[x, y]` of a drawing whose lower left character is at the origin.
-
-    With `layers`, a blank line starts the next layer up, and the cells are `[x, y, z]`.
-    """
-    # Editors and web pages turn spaces into no-break spaces.
-    lines = [re.sub(r"[^\S\t]", " ", line).rstrip() for line in drawing.splitlines()]
-    text = textwrap.dedent("\n".join(lines)).strip("\n")
-    is_matrix = all(_MATRIX_ROW.fullmatch(line.strip()) for line in lines if line)
-    if is_matrix:
-        text = re.sub(r"[ \t,]", "", text)
-    for number, line in enumerate(text.split("\n"), 1):
-        if not line.isprintable():
-            mark = quoted(next(c for c in line if not c.isprintable()))
-            raise InputError(f"row {number} of the drawing has {mark}; draw an empty cell as a dot")
-    require("max_cells", len(text) - sum(map(text.count, EMPTY + "\n")), "it has {} cells")
-    blocks = [block.split("\n") for block in re.split(r"\n\n+", text)]
-    if not layers:
-        blocks = [[row for row in text.split("\n") if row or not is_matrix]]
-    height = max(map(len, blocks))
-    cells = [
-        (x, height - 1 - row, z)
-        for z, block in enumerate(blocks)
-        for row, line in enumerate(block)
-        for x, mark in enumerate(line)
-        if mark not in EMPTY
-    ]
-    if not cells:
-        raise InputError("the drawing has no cells")
-    return np.array(cells)[:, : 3 if layers else 2]

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from tilewright.background import stop_if_unwanted
 from tilewright.errors import InputError
 from tilewright.geometry.figure import Figure
 from tilewright.geometry.lattice import Lattice
@@ -42,6 +43,7 @@ def _unique(lattice: Lattice, forms: np.ndarray, group: np.ndarray) -> np.ndarra
     each = np.arange(len(forms))
     best = np.full(forms.shape[:2], np.prod(box))
     for matrix in group:
+        stop_if_unwanted()
         cells = lattice.moved(forms, matrix)
         cells[..., :-1] -= cells[..., :-1].min(axis=1, keepdims=True)
         keys = np.sort(np.ravel_multi_index(tuple(cells[..., axis] for axis in axes), box))

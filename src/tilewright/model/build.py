@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 from scipy import sparse
 
+from tilewright.background import stop_if_unwanted
 from tilewright.model import edge_placements, placements
 from tilewright.model.model import Model, Rows
 from tilewright.model.placements import Block
@@ -49,6 +50,7 @@ def _columns(
     tables = [np.zeros((0, 2 + len(puzzle.axes)), dtype=np.int32)]
     entries, sizes = [np.zeros(0, dtype=np.int32)], [np.zeros(1, dtype=np.int64)]
     for piece, orientation, positions, cells in blocks:
+        stop_if_unwanted()
         which = np.broadcast_to((piece, orientation), (len(cells), 2))
         tables.append(np.concatenate([which, positions], axis=1, dtype=np.int32))
         rows = np.concatenate([cells, which[:, :1] + cell_rows], axis=1, dtype=np.int32)

@@ -1,7 +1,7 @@
 """The model: `lo ≤ A x ≤ hi` over binary x, and what each row and column means."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -11,6 +11,8 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 
 from tilewright.errors import InputError, WrongTiling
+from tilewright.model import selection
+from tilewright.puzzle.goals import GOALS, total
 from tilewright.puzzle.looks import located
 
 if TYPE_CHECKING:
@@ -69,6 +71,13 @@ class Model:
     anonymous: bool = False
     """Whether pieces' names are forgotten, so that look-alike placements share one column."""
 
+    def __post_init__(self) -> None:
+        if self.costs is not None:
+            costs = selection.aligned(self.costs, np.arange(self.variables), "costs")
+            if costs.dtype.kind not in "biuf" or not np.all(abs(costs) <= 1e12):
+                raise InputError("costs must be numbers within ±10^12, one for each placement")
+            object.__setattr__(self, "costs", costs.astype(float))
+
     def __repr__(self) -> str:
         return f"<Model {self.name!r}: {self.variables} variables, {self.constraints} constraints>"
 
@@ -87,6 +96,20 @@ class Model:
     @property
     def nonzeros(self) -> int:
         return int(self.matrix.nnz + self.side.matrix.nnz)
+
+    @property
+    def goal(self) -> str:
+        """The puzzle's goal, unless the model's objective is another."""
+        puzzle = self.puzzle
+        costs = None if puzzle.weights is None else puzzle.weights[self.table[:, 0]]
+        if self.costs is None:
+            return (
+                puzzle.goal if costs is None else "cover" if GOALS[puzzle.goal].covers else "pack"
+            )
+        same = costs is not None and np.array_equal(self.costs, costs)
+        if same and self.maximise == GOALS[puzzle.goal].maximise:
+            return puzzle.goal
+        return "max-value" if self.maximise else "min-cost"
 
     @cached_property
     def rows(self) -> Rows:
@@ -123,41 +146,27 @@ class Model:
         self,
         which: ArrayLike,
         *,
-        at_least: int | None = None,
-        at_most: int | None = None,
-        exactly: int | None = None,
+        at_least: float | None = None,
+        at_most: float | None = None,
+        exactly: float | None = None,
         weights: ArrayLike = 1,
     ) -> "Model":
         """A new model with a bound on how many of some placements are used.
 
         `which` is a mask over `placements`, or their numbers. `weights` gives each of those
-        placements an integer coefficient.
+        placements an integer coefficient. A pandas Series is read by its index.
         """
         if (exactly is None) == (at_least is None and at_most is None):
             raise InputError("constrain takes either exactly, or at_least, at_most or both")
         if exactly is not None:
-            at_least = at_most = exactly
-        lo = -np.inf if at_least is None else np.ceil(at_least)
-        hi = np.inf if at_most is None else np.floor(at_most)
-        columns = self._numbers(which)
-        given = np.asarray(weights)
-        if given.shape not in ((), columns.shape) or np.any(given % 1) or np.any(abs(given) > 1e9):
-            raise InputError("weights must be whole numbers up to 10^9, one per chosen placement")
+            at_least = at_most = selection.bound("exactly", exactly, 0)
+        lo = np.ceil(selection.bound("at_least", at_least, -np.inf))
+        hi = np.floor(selection.bound("at_most", at_most, np.inf))
+        columns = selection.each_once(which, self.variables)
         row = np.zeros((1, self.variables), dtype=np.int64)
-        row[0, columns] = given
+        row[0, columns] = selection.whole(selection.aligned(weights, columns, "weights"))
         added = Rows(sparse.csc_array(row), np.array([lo], float), np.array([hi], float))
         return replace(self, side=self.side.plus(added))
-
-    def _numbers(self, which: ArrayLike) -> np.ndarray:
-        chosen = np.atleast_1d(np.asarray(which))
-        if chosen.dtype == bool and chosen.shape == (self.variables,):
-            return np.flatnonzero(chosen)
-        numbers = chosen.size == 0 or (chosen.dtype.kind in "iu" and chosen.ndim == 1)
-        if numbers and np.all((chosen >= 0) & (chosen < self.variables)):
-            return chosen.astype(np.int64)
-        raise InputError(
-            f"choose placements by a mask of length {self.variables}, or by their numbers"
-        )
 
     def columns(self, table: np.ndarray) -> np.ndarray:
         """The numbers of placements that are given as rows like those of `table`."""
@@ -167,14 +176,14 @@ class Model:
 
     def tiling(self, columns: ArrayLike) -> "AnyTiling":
         """The verified tiling made of these columns. Raises WrongTiling if they are not one."""
-        return self.tilings(self._numbers(columns)[None, :])[0]
+        return self.tilings(selection.numbers(columns, self.variables)[None, :])[0]
 
     def tilings(self, batch: np.ndarray) -> "list[AnyTiling]":
         """Verify many solutions at once: one a row, as column numbers padded with −1."""
         batch = np.sort(batch, axis=1)
         owners, slots = np.nonzero(batch >= 0)
         columns = batch[owners, slots]
-        tilings = self.puzzle.verified(self.table[columns], owners, len(batch))
+        tilings: Sequence[AnyTiling] = self.puzzle.verified(self.table[columns], owners, len(batch))
         if len(self.side.lo):
             shape = (self.variables, len(batch))
             chosen = sparse.csc_array((np.ones_like(columns), (columns, owners)), shape)
@@ -182,7 +191,14 @@ class Model:
             broken = np.nonzero((sums < self.side.lo) | (sums > self.side.hi))[1]
             if len(broken):
                 raise WrongTiling(f"it breaks the added constraint c{len(self.lo) + broken[0]}")
-        return list(tilings)
+        if self.costs is None and self.puzzle.weights is None:
+            return list(tilings)
+        return [
+            replace(t, objective=self._worth(row)) for t, row in zip(tilings, batch, strict=True)
+        ]
+
+    def _worth(self, columns: np.ndarray) -> float | None:
+        return None if self.costs is None else total(self.costs[columns[columns >= 0]])
 
     def to_pulp(self) -> "pulp.LpProblem":
         """The model as a PuLP problem with variables `x0`, `x1`, …; see `from_pulp`."""

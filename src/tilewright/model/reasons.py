@@ -136,7 +136,10 @@ def _areas(puzzle: Puzzle, counts: np.ndarray) -> str | None:
         bound = "at least " * (most > least)
         return f"the pieces cover {bound}{least} cells, but the region has {room}"
     if most < needed:
-        return f"the pieces cover {'at most ' * (most > least)}{most:.0f} cells, but {region}"
+        advice = "; to leave cells empty, give the goal pack"
+        return (
+            f"the pieces cover {'at most ' * (most > least)}{most:.0f} cells, but {region}{advice}"
+        )
     totals, within = 1, (2 << (room - least)) - 1  # bit t: spare pieces can cover just t cells
     for size, copies in spare.items():
         left, lot = int(min(copies, room // size)), 1

@@ -1,5 +1,6 @@
 """The model's symmetry group, as permutations of its columns."""
 
+import hashlib
 from collections import defaultdict
 from weakref import WeakKeyDictionary
 
@@ -28,6 +29,12 @@ def group(model: Model) -> np.ndarray:
                 found.setdefault(image.tobytes(), image)
         _groups[model] = np.array(list(found.values()))
     return _groups[model]
+
+
+def fingerprint(permutations: np.ndarray) -> str:
+    """A hash of a group, in whatever order it is listed."""
+    members = sorted(each.astype("<i4").tobytes() for each in permutations)
+    return hashlib.sha256(b"".join(members)).hexdigest()[:16]
 
 
 def least(batch: np.ndarray, permutations: np.ndarray) -> np.ndarray:

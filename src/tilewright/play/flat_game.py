@@ -81,9 +81,11 @@ class FlatGame(Game[Puzzle]):
 
     def _scored(self, table: np.ndarray) -> tuple[bool, str]:
         """Of a tiling. Under a goal with an objective it wins once it is known to be the best."""
-        if (value := self.puzzle.tiling(table).objective) is None:
+        model = self._model
+        tiling = model.tiling(model.columns(table)) if model else self.puzzle.tiling(table)
+        if (value := tiling.objective) is None:
             return True, "Every piece fits."
-        text = f"{_MEASURES[self.puzzle.goal]}: {value}."
+        text = f"{_MEASURES[(model or self.puzzle).goal]}: {value}."
         if (optimum := self._hints.optimum) is None:
             return False, f"{text} A hint tells whether that is the best."
         return value == optimum, f"{text} The best is {optimum}."

@@ -22,7 +22,7 @@ class EdgePuzzle:
     """Tiles are listed in board order. The board is square unless rows or columns are given.
 
     With `match="case"`, A matches a; with "equal", A matches A. Every outer side must show the
-    `border` label, if there is one.
+    `border` label, if there is one. With `moves="slide"`, no tile turns.
     """
 
     tiles: Sequence[Tile]
@@ -33,6 +33,7 @@ class EdgePuzzle:
     border: str | None = None
     name: str = "puzzle"
     source: str = ""
+    moves: str = "turn"
 
     goal = "cover"
     axes = ("column", "row")
@@ -41,6 +42,9 @@ class EdgePuzzle:
     def __post_init__(self) -> None:
         settle = partial(object.__setattr__, self)
         tiles = [tile if isinstance(tile, Tile) else Tile(tile) for tile in self.tiles]
+        settle("moves", choose("moves", self.moves, ("turn", "slide")))
+        if self.moves == "slide":
+            tiles = [replace(tile, moves="slide") for tile in tiles]
         if not tiles:
             raise InputError("there are no tiles")
         require("max_pieces", len(tiles), "there are {} tiles")

@@ -15,7 +15,7 @@ from tilewright.puzzle.edge_puzzle import EdgePuzzle
 from tilewright.puzzle.kinds import AnyPuzzle
 from tilewright.puzzle.piece import Piece
 from tilewright.puzzle.puzzle import Puzzle
-from tilewright.puzzle.sets import piece_set
+from tilewright.puzzle.sets import by_name, piece_set
 from tilewright.puzzle.tables import ShapeTable, parse_toml, typed
 from tilewright.puzzle.tile import Tile
 from tilewright.puzzle.tile_list import parse_tile, parse_tile_lists
@@ -134,7 +134,7 @@ def _pieces(entry: _Piece, lattice: Lattice, folder: Path | None) -> list[Piece]
             entry.set, lattice.name, order=entry.order, holes=entry.holes is not False
         )
         if entry.only is not None:
-            named = {member.name: member for member in members}
+            named = by_name(members, entry.set)
             only = (
                 entry.only.replace(",", " ").split() if isinstance(entry.only, str) else entry.only
             )

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from tilewright.background import stop_if_unwanted
 from tilewright.geometry.discretise import every_fit
 from tilewright.geometry.figure import Figure
 from tilewright.puzzle.looks import Isometry, Looks
@@ -23,6 +24,7 @@ class Orientations(Sequence[tuple[Figure, ...]]):
         self._samples: list[Figure] = []
         self._figures = []
         for figure, move in zip(drawn, moves, strict=True):
+            stop_if_unwanted()
             fits, own = every_fit(figure), dict[bytes, Figure]()
             for matrix in lattice.moves(move or "slide"):
                 alike = [fit.moved(matrix) for fit in fits]

@@ -9,6 +9,7 @@ from typing import Any
 
 from tilewright.errors import InputError, choose
 from tilewright.geometry.discretise import Shape
+from tilewright.geometry.drawings import doubt_cells
 
 MOVES = ("flip", "turn", "slide")
 Count = int | str | Sequence[int | str]
@@ -31,6 +32,7 @@ class Piece:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "name", str(self.name))
+        doubt_cells(self.shape)
         if self.moves is not None:
             object.__setattr__(self, "moves", choose("moves", self.moves, MOVES))
         if not isinstance(self.cost, Real) or not abs(self.cost) <= 1e12:

@@ -12,8 +12,10 @@ from tilewright.errors import InputError, about, choose, quoted
 from tilewright.geometry import isometries, lattices
 from tilewright.geometry.approximate import approximate
 from tilewright.geometry.discretise import Shape, as_drawn, discretise, polygonal
+from tilewright.geometry.drawings import doubt_cells
 from tilewright.geometry.figure import Figure, Frame
 from tilewright.limits import require
+from tilewright.puzzle import goals
 from tilewright.puzzle.goals import GOALS
 from tilewright.puzzle.looks import Isometry, Looks
 from tilewright.puzzle.orientations import Orientations
@@ -59,6 +61,7 @@ class Puzzle:
         names = [self.symmetry] if isinstance(self.symmetry, str) else self.symmetry
         settle("symmetry", tuple(choose("symmetry", name, isometries.NAMED) for name in names))
         with about("region"):
+            doubt_cells(self.region)
             if self.cell_size is None:
                 figure, frame = discretise(lattice, self.region)
             else:
@@ -191,7 +194,11 @@ class Puzzle:
             rows = slice(ends[start], ends[start + count])
             self._verifier.check(table[rows], owners[rows] - start, count, partial)
         bounds = ends.tolist()
-        return [Tiling(self, table[a:b], partial) for a, b in pairwise(bounds)]
+        tables = (table[a:b] for a, b in pairwise(bounds))
+        return [Tiling(self, each, partial, self._worth(each)) for each in tables]
+
+    def _worth(self, table: np.ndarray) -> float | None:
+        return None if self.weights is None else goals.total(self.weights[table[:, 0]])
 
     def tiling(self, table: np.ndarray, partial: bool = False) -> Tiling:
         """The verified tiling whose placements are these rows: piece, orientation, position."""

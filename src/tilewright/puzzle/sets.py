@@ -86,8 +86,7 @@ def piece_set(
     name: str, lattice: str | None = None, *, order: int | None = None, holes: bool = True
 ) -> list[Piece]:
     """The pieces of a named set. With `lattice`, a set that does not suit it is refused."""
-    flat = [each for each, (home, _) in _GENERATED.items() if home != "cube"]
-    name = choose("set", name, [*_GENERATED, *_stored(), *(ONE_SIDED + each for each in flat)])
+    name = choose("set", name, _names())
     family = name.removeprefix(ONE_SIDED)
     home, size = _GENERATED.get(family) or (_read(name)[0], -1)
     if (size == 0) != (order is not None):
@@ -100,6 +99,22 @@ def piece_set(
     return polyforms(size or order or 0, home, one_sided=family != name, holes=holes)
 
 
+def by_name(members: list[Piece], family: str) -> dict[str, Piece]:
+    """A set's members under their names, and under the other names that are in common use."""
+    named = {member.name: member for member in members}
+    others = _OTHER_NAMES.get(choose("set", family, _names()).removeprefix(ONE_SIDED), {})
+    for other, name in others.items():
+        if member := named.get(name) or named.get(name.rstrip("'")):
+            named[other] = replace(member, name=other)
+    return named
+
+
+def _names() -> list[str]:
+    flat = [each for each, (home, _) in _GENERATED.items() if home != "cube"]
+    return [*_GENERATED, *_stored(), *(ONE_SIDED + each for each in flat)]
+
+
+_OTHER_NAMES = {"tetrominoes": {"J": "L'", "Z": "S'"}}
 _ALSO = {"square": ("quarter-square", "cube"), "triangle": ("drafter",), "hexagon": ("drafter",)}
 
 

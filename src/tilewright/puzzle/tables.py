@@ -11,6 +11,7 @@ from tilewright.errors import InputError, about, choose, printable
 from tilewright.files import read_text
 from tilewright.geometry import notations
 from tilewright.geometry.discretise import Shape
+from tilewright.geometry.drawings import from_ascii
 from tilewright.geometry.lattice import Lattice
 from tilewright.geometry.words import from_word
 
@@ -78,7 +79,7 @@ def _read(key: str, value: Any, lattice: Lattice, folder: Path | None) -> Shape:
         case "box":
             raise InputError('a box needs lattice = "cube"; a flat one is a rectangle')
         case "ascii" if lattice.is_rectangular:
-            return notations.from_ascii(value, layers=solid)
+            return from_ascii(value, layers=solid)
         case "ascii":
             raise InputError(
                 f"it draws squares; on the {lattice.name} lattice use cells, word or wkt"
@@ -89,4 +90,4 @@ def _read(key: str, value: Any, lattice: Lattice, folder: Path | None) -> Shape:
             return notations.from_geojson(read_text(folder / value))
         case "geojson":
             raise InputError("no file can be read from here; give the GeoJSON text itself")
-    return value
+    return [tuple(cell) for cell in value]

@@ -59,6 +59,11 @@ def parse_tile_lists(
     long_labels = like is not None and max(map(len, like.labels)) > 1
     known = {"rows": like.rows, "columns": like.columns, "match": like.match} if like else {}
     blocks = [_Block(long_labels)]
+    if not like and not any(map(_could_be_a_tile, text.splitlines())) and "\n" in text.strip():
+        raise InputError(
+            "no line is a tile such as c a C D; a .txt puzzle is a list of edge-matching tiles, "
+            "and a drawing or any other puzzle goes in a .toml file"
+        )
     for number, raw in enumerate(unicodedata.normalize("NFC", text).splitlines(), 1):
         line = raw.partition("#")[0].replace('"', " ").strip().strip(" \t,;")
         if not line.strip("-=_*` "):
@@ -76,6 +81,13 @@ def parse_tile_lists(
     return [block.puzzle(name, known) for block in written]
 
 
+def _could_be_a_tile(line: str) -> bool:
+    try:
+        return bool(parse_tile(line.partition("#")[0].replace('"', " "), long_labels=True))
+    except InputError:
+        return False
+
+
 def _rules(line: str) -> dict[str, Any]:
     if size := _SIZE.fullmatch(line):
         return {"rows": int(size[1]), "columns": int(size[2])}
@@ -91,8 +103,13 @@ def parse_tile(line: str, long_labels: bool = False) -> Tile:
         flags |= _FLAGS[words.pop().lower()]
     if len(words) in (1, 2) and len(words[0]) in (4, 6 - len(words)):
         words = [*words[0], *words[1:]]
-    if len(words) not in (4, 5) or (max(map(len, words[:4])) > 1 and not long_labels):
+    if len(words) not in (4, 5):
         raise InputError(f"{quoted(line[:60])} is not four labels and turns, as in c a C D 0")
+    if max(map(len, words[:4])) > 1 and not long_labels:
+        raise InputError(
+            f"{quoted(line[:60])} has labels of several characters; for numbers or words, "
+            'put the line "match: equal" (or "match: case") before the tiles'
+        )
     turns = words[4].removesuffix(".0") if len(words) == 5 else "0"
     if turns not in ("0", "1", "2", "3"):
         raise InputError(f"turns must be 0, 1, 2 or 3, not {quoted(turns[:20])}")

@@ -1,6 +1,5 @@
 """Verified answers. Only a puzzle's `verified` makes them."""
 
-import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -8,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import shapely
 
+from tilewright.errors import InputError
 from tilewright.geometry.figure import Figure
 
 if TYPE_CHECKING:
@@ -38,6 +38,8 @@ class Placement:
     @property
     def shape(self) -> shapely.Geometry:
         """In the region's own coordinates. Cubes have `cells` instead."""
+        if self.figure.lattice.dimension == 3:
+            raise InputError("a placement of cubes has no flat shape; use its cells")
         return self.puzzle.frame.shape(self.figure, np.array(self.position))
 
     @property
@@ -70,6 +72,8 @@ class Tiling(_Drawable):
     """One row per placement: piece, orientation, position."""
     partial: bool = False
     """A partial tiling may leave cells bare and pieces over."""
+    objective: float | None = None
+    """By the costs of the model that it came from, or else by the puzzle's goal."""
 
     def __repr__(self) -> str:
         return f"<Tiling of {self.puzzle.name!r}: {len(self.table)} pieces>"
@@ -91,13 +95,6 @@ class Tiling(_Drawable):
         rows = self.table.tolist()
         return tuple(Placement(self.puzzle, row[0], row[1], tuple(row[2:])) for row in rows)
 
-    @property
-    def objective(self) -> float | None:
-        if self.puzzle.weights is None:
-            return None
-        value = float(f"{math.fsum(self.puzzle.weights[self.table[:, 0]]):.15g}")
-        return int(value) if value.is_integer() else value
-
     def owners(self) -> np.ndarray:
         """By cell of the region, the number of the placement that covers it, or −1."""
         return self.puzzle.owners(self.table)
@@ -110,8 +107,9 @@ class Layout(_Drawable):
     puzzle: "EdgePuzzle"
     table: np.ndarray
     """One row per place, in board order: tile, turns, column, row."""
+    objective: float | None = None
+
     partial = False
-    objective = None
 
     def __repr__(self) -> str:
         return f"<Layout of {self.puzzle.name!r}: {len(self.table)} tiles>"

@@ -13,7 +13,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tilewright.search.bits import ONE, ZERO, compiled, inlined, lowest
+from tilewright.search.bits import ONE, ZERO, lowest
+from tilewright.search.compiling import compiled, inlined
 from tilewright.search.stack import Stack
 
 Word = np.uint64

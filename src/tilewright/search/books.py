@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from tilewright.model.symmetry import least
+from tilewright.model.symmetry import fingerprint, least
 from tilewright.search.brief import End, Status, Stop
 from tilewright.search.gauge import rough_fraction
 from tilewright.search.plan import Plan
@@ -40,13 +40,14 @@ class Books:
     def keep_in(self, ledger: Ledger) -> None:
         """Resume the ledger's run, with the symmetry that it used, or begin one."""
         setup, model = self._setup, self._setup.model
-        if run := ledger.resume(model.digest, self.task):
-            try:
-                setup.plan = Plan.from_json(run.plan, model.variables)
-            except (KeyError, TypeError, ValueError):
-                raise ledger.error("is damaged: run.json has no usable plan") from None
+        group = fingerprint(setup.group) if self._brief.counting else ""
+        if run := ledger.resume(model.digest, self.task, group):
+            # Format 1 has no checksum, so its plan must be one that could have been made.
+            if run.format == 1 and run.plan not in map(Plan.to_json, setup.plans()):
+                raise ledger.error("is damaged, or for another region: run.json has another plan")
+            setup.plan = Plan.from_json(run.plan, model.variables)
         else:
-            ledger.begin(model.name, model.digest, self.task, setup.plan.to_json())
+            ledger.begin(model.name, model.digest, self.task, setup.plan.to_json(), group)
         self.ledger, self.account, self.resumed = ledger, ledger.account, ledger.account.shards
 
     def record(self, account: Account, solutions: Iterable[np.ndarray] = ()) -> None:

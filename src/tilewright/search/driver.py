@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
-from tilewright.search.background import OutOfTime, awaiting
+from tilewright.background import HEARTBEAT, OutOfTime, awaiting
 from tilewright.search.books import Books
 from tilewright.search.brief import MERGING, End, News, Status
 from tilewright.search.gauge import Gauge
@@ -21,7 +21,7 @@ from tilewright.search.setup import Setup
 from tilewright.shards.cluster import Cluster, connect
 from tilewright.shards.ledger import Ledger
 from tilewright.shards.pool import Threads
-from tilewright.shards.schedule import HEARTBEAT, Account, ShardPool, schedule
+from tilewright.shards.schedule import Account, ShardPool, schedule
 
 TRIAL_SECONDS = 1.0
 LONG_SECONDS = 8.0
@@ -65,7 +65,8 @@ class Driver:
             self._exits.callback(client.close, timeout=1)
             self._make_pool = partial(Cluster, client)
         if brief.checkpoint:
-            yield from self._resume(self._exits.enter_context(closing(Ledger(brief.checkpoint))))
+            ledger = yield from self._await(partial(Ledger, brief.checkpoint))
+            yield from self._resume(self._exits.enter_context(closing(ledger)))
         if brief.kernel == MERGING:
             yield from self._merge()
         elif brief.kernel is None and brief.limit is None:

@@ -2,7 +2,6 @@
 
 import hashlib
 import io
-import zipfile
 from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
@@ -13,6 +12,7 @@ from tilewright.search.fold import fold, fold_equalities
 from tilewright.search.frontier import Frontier
 from tilewright.search.layers import Layers
 from tilewright.search.problem import Problem
+from tilewright.shards.ledger import unpacked_arrays
 
 MOST_BITS = 256
 MOST_ENTRIES = 2_000_000
@@ -118,11 +118,10 @@ class Merger:
 
     def restore(self, saved: bytes) -> bool:
         """Take up a saved place, unless it is torn or was laid out in another way."""
-        try:
-            with np.load(io.BytesIO(saved)) as arrays:
-                (signature, *numbers), layer = arrays["place"].tolist(), arrays["layer"]
-        except (ValueError, KeyError, EOFError, zipfile.BadZipFile):
+        arrays = unpacked_arrays(saved) or {}
+        if arrays.keys() != {"place", "layer"}:
             return False
+        (signature, *numbers), layer = arrays["place"].tolist(), arrays["layer"]
         if signature == self._signature():
             term, total, cell = (int(number, 16) for number in numbers)
             self.place = Place(term, total, cell, layer)

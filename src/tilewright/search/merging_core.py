@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tilewright.search.bits import ONE, ZERO, compiled, inlined
+from tilewright.search.bits import ONE, ZERO
+from tilewright.search.compiling import compiled, inlined
 from tilewright.search.frontier import Moves
 
 Word = np.uint64

@@ -36,7 +36,7 @@ def try_quickly(problem: Problem, brief: Brief) -> tuple[str, np.ndarray] | None
 
 def _allowance(problem: Problem, brief: Brief) -> int:
     effort = EFFORT * small.suits(problem)
-    if brief.limit is None and "tilewright.search.bits" in sys.modules:
+    if brief.limit is None and "tilewright.search.compiling" in sys.modules:
         # Compiled code is at hand, so only a search that is surely short is worth the try.
         if problem.columns > TINY or (brief.counting and np.any(problem.hi == UNBOUNDED)):
             return 0

@@ -1,5 +1,6 @@
 """What a run needs, each part made when it is first asked for."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 
@@ -10,7 +11,7 @@ from tilewright.model.model import Model
 from tilewright.model.symmetry import group
 from tilewright.search import merging
 from tilewright.search.brief import MERGING, Brief
-from tilewright.search.choice import choose_kernel, method
+from tilewright.search.choice import KERNELS, choose_kernel, method
 from tilewright.search.fold import fold_equalities
 from tilewright.search.merging import Merger
 from tilewright.search.plan import Plan, single_pieces
@@ -54,6 +55,13 @@ class Setup:
         if futile or not self.brief.symmetry or not len(single_pieces(self.problem)):
             return Plan.none(self.model.variables)
         return Plan.of(self.problem, group(self.model), method(self.kernel).preference)
+
+    def plans(self) -> Iterator[Plan]:
+        """All that any settings would give."""
+        yield Plan.none(self.model.variables)
+        for kernel in map(method, KERNELS):
+            if kernel.suits(fold_equalities(self.problem).problem):
+                yield Plan.of(self.problem, group(self.model), kernel.preference)
 
     @cached_property
     def searcher(self) -> Searcher:

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tilewright.search.bits import ONE, ZERO, compiled, inlined, lowest, popcount
+from tilewright.search.bits import ONE, ZERO, lowest, popcount
+from tilewright.search.compiling import compiled, inlined
 from tilewright.search.stack import Stack
 
 WINDOW = 4096

@@ -1,7 +1,9 @@
 """The checkpoint folder. `docs/long-runs.md` gives its format, which later releases must read."""
 
+import io
 import os
 import time
+import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -12,9 +14,10 @@ import msgspec
 import numpy as np
 
 from tilewright.errors import InputError, printable, quoted
+from tilewright.shards.lock import FolderLock
 from tilewright.shards.schedule import Account
 
-FORMAT = 1
+FORMAT = 2
 SAVE_SECONDS = 5.0
 STATES = ("state-0.json", "state-1.json")
 
@@ -27,6 +30,8 @@ class Run(msgspec.Struct, frozen=True):
     model: str
     task: str
     plan: dict[str, Any]
+    group: str = ""
+    """A hash of the symmetries under which solutions count as one. Format 1 has none."""
 
 
 class _Version(msgspec.Struct):
@@ -43,30 +48,38 @@ class _Sealed(msgspec.Struct):
     crc32: int
     content: msgspec.Raw
 
+    @property
+    def whole(self) -> bool:
+        return zlib.crc32(self.content) == self.crc32
+
+
+def _sealed(value: msgspec.Struct, **more: int) -> bytes:
+    content = msgspec.json.encode(value)
+    return msgspec.json.encode(
+        more | {"crc32": zlib.crc32(content), "content": msgspec.Raw(content)}
+    )
+
 
 class Ledger:
     """A locked folder that holds one search. Nothing counts as done until a state says so."""
 
     def __init__(self, folder: Path) -> None:
-        import filelock  # slow to import, and most runs have no checkpoint
 
         self._folder = Path(folder)
         self._solutions = self._folder / "solutions.bin"
-        self._lock = filelock.FileLock(self._folder / "tilewright.lock", thread_local=False)
+        self._lock = FolderLock(self._folder)
         self._state = self._saved = _State()
         self._due = time.monotonic() + SAVE_SECONDS / 5
         with self._faults():
             self._folder.mkdir(parents=True, exist_ok=True)
-            try:
-                self._lock.acquire(blocking=False)
-            except filelock.Timeout:
-                raise self.error("is in use by another run; wait for it, or stop it") from None
+            if not self._lock.acquire():
+                raise self.error("is in use by another run; wait for it, or stop it")
 
     @property
     def account(self) -> Account:
         return self._state.account
 
-    def resume(self, model: str, task: str) -> Run | None:
+    def resume(self, model: str, task: str, group: str = "") -> Run | None:
         """Take up the run that the folder holds, if it holds one."""
         with self._faults():
             if not (self._folder / "run.json").exists():
@@ -74,7 +87,7 @@ class Ledger:
                     raise self.error("is damaged: run.json is missing")
                 return None
             run = self._read_run()
-            if run.model != model:
+            if run.model != model or (run.format > 1 and run.task == task and run.group != group):
                 other = f"another puzzle ({quoted(run.puzzle)}, model {printable(run.model)})"
                 raise self.error(f"belongs to {other}; give this one a folder of its own")
             if run.task != task:
@@ -87,8 +100,12 @@ class Ledger:
                     self._state = self._saved = state
         return run
 
-    def begin(self, puzzle: str, model: str, task: str, plan: dict[str, Any]) -> None:
-        self.write("run.json", msgspec.json.encode(Run(FORMAT, puzzle, model, task, plan)))
+    def begin(
+        self, puzzle: str, model: str, task: str, plan: dict[str, Any], group: str = ""
+    ) -> None:
+        self.write(
+            "run.json", _sealed(Run(FORMAT, puzzle, model, task, plan, group), format=FORMAT)
+        )
 
     def record(self, account: Account, solutions: Sequence[np.ndarray] = ()) -> None:
         """Note a new account and the solutions that it adds, and save them if that is due."""
@@ -112,9 +129,7 @@ class Ledger:
         if state.solution_bytes:
             with self._faults(), self._solutions.open("r+b") as file:
                 os.fsync(file.fileno())
-        content = msgspec.json.encode(state)
-        sealed = _Sealed(zlib.crc32(content), msgspec.Raw(content))
-        self.write(STATES[state.serial % 2], msgspec.json.encode(sealed))
+        self.write(STATES[state.serial % 2], _sealed(state))
         self._saved, self._due = state, time.monotonic() + SAVE_SECONDS
 
     def solutions(self) -> Iterator[np.ndarray]:
@@ -155,20 +170,24 @@ class Ledger:
         text = self.read("run.json")
         try:
             version = msgspec.json.decode(text, type=_Version).format
-            if version == FORMAT:
+            if version == 1:
                 return msgspec.json.decode(text, type=Run)
-        except msgspec.DecodeError as error:
-            raise self.error(f"is damaged: run.json: {error}") from None
-        raise self.error(f"has format {version}, from a later release; upgrade tilewright")
+            if version > FORMAT:
+                raise self.error(f"has format {version}, from a later release; upgrade tilewright")
+            if (sealed := msgspec.json.decode(text, type=_Sealed)).whole:
+                return msgspec.json.decode(sealed.content, type=Run)
+        except (msgspec.DecodeError, UnicodeDecodeError) as error:
+            raise self.error(f"is damaged: run.json: {printable(str(error))}") from None
+        raise self.error("is damaged: run.json does not match its checksum")
 
     def _read_state(self, name: str) -> _State | None:
         """A state, unless it is missing or torn, or the solutions that it counts on are."""
         try:
             sealed = msgspec.json.decode(self.read(name), type=_Sealed)
-            if zlib.crc32(sealed.content) != sealed.crc32:
+            if not sealed.whole:
                 return None
             state = msgspec.json.decode(sealed.content, type=_State)
-        except msgspec.DecodeError:
+        except (msgspec.DecodeError, UnicodeDecodeError):
             return None
         whole = sum(12 + len(body) for _, body in self._blocks(state.solution_bytes))
         return state if whole == state.solution_bytes else None
@@ -190,6 +209,8 @@ class Ledger:
 
     @contextmanager
     def _faults(self) -> Iterator[None]:
+        if self._lock.lost:
+            raise self.error("has been taken over by another run")
         try:
             yield
         except OSError as error:
@@ -201,3 +222,16 @@ def _block(batch: np.ndarray) -> bytes:
     body = zlib.compress(batch.astype("<i4").tobytes(), 1)
     head = [len(batch), len(body), zlib.crc32(body, len(batch))]
     return np.array(head, "<u4").tobytes() + body
+
+
+def unpacked_arrays(archive: bytes) -> dict[str, np.ndarray] | None:
+    """The arrays of a NumPy archive, or None if any of its bytes is not as it was written."""
+    try:
+        # NumPy reads only as far as an array's header says, and so may never reach the checksum.
+        if zipfile.ZipFile(io.BytesIO(archive)).testzip() is None:
+            return dict(np.load(io.BytesIO(archive)))
+    except MemoryError:
+        raise
+    except Exception:  # a damaged directory raises nearly anything
+        pass
+    return None

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from tilewright.background import HEARTBEAT
 from tilewright.shards.pool import Harvest, Pool
 from tilewright.shards.shard import Shard
 
-HEARTBEAT = 0.2
 SHORTEST_TURN = 0.004
 
 ShardPool = Pool[Shard, Harvest]

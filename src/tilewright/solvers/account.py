@@ -33,6 +33,7 @@ class Account:
     def __init__(self, model: "Model", request: Request) -> None:
         self.costs: np.ndarray | None
         self.costs, self.scale = (None, 1.0) if model.costs is None else _scaled(model.costs)
+        self.variables = model.variables  # a backend may have more, for its own use
         self.step = 0  # with whole costs, what every objective is a multiple of
         if self.costs is not None and not np.any(self.costs % 1):
             self.step = int(np.gcd.reduce(self.costs.astype(np.int64))) or 1
@@ -48,7 +49,8 @@ class Account:
         solutions, error = [], None
         for message in messages:
             if isinstance(message, bytes):
-                if self._takes(columns := np.frombuffer(message, np.int32)):
+                columns = np.frombuffer(message, np.int32)
+                if self._takes(columns := columns[columns < self.variables]):
                     solutions.append(columns)
             elif isinstance(message, Loaded):
                 yield message
@@ -97,9 +99,16 @@ class Account:
         self.bound = max(self.bound, bound)
 
     def _gap_is_closed(self) -> bool:
-        slack = 0 if self.step else PRECISION * max(abs(self.best), LARGEST_COST)
-        return self.best - self.bound <= slack
+        return self._sound_bound() >= self.best - self._slack
+
+    @property
+    def _slack(self) -> float:
+        return 0 if self.step else PRECISION * max(abs(self.best), LARGEST_COST)
+
+    def _sound_bound(self) -> float:
+        """A solver whose bound has been beaten by a solution is wrong about bounds."""
+        return -math.inf if self.bound > self.best + self._slack else min(self.bound, self.best)
 
     def _shown_bound(self) -> float | None:
-        bound = min(self.bound, self.best)
+        bound = self._sound_bound()
         return self.sign * bound / self.scale + 0.0 if math.isfinite(bound) else None

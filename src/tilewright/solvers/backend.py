@@ -6,6 +6,7 @@ limit of its own, and what it has found survives when it is killed.
 """
 
 import math
+import re
 import time
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
@@ -14,18 +15,26 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from tilewright.background import HEARTBEAT
 from tilewright.errors import InputError, SolverUnavailable, choose, quoted
 from tilewright.exchange.programme import Programme
 from tilewright.solvers.account import Account
 from tilewright.solvers.child import Child, Send
+from tilewright.solvers.digits import in_digits
 from tilewright.solvers.protocol import Events, Finished, Found, Loaded, Progress, Request, Stop
 
 if TYPE_CHECKING:
     from tilewright.model.model import Model
 
-HEARTBEAT = 0.25
 GRACE = 1.0  # seconds for an interrupted program to write its best solution
 NO_BOUND = 1e19  # solvers' infinities start at 1e20
+
+
+TOLERANCE = re.compile(
+    r"(?i)feasibility_?tol|optimality_?tol|intfeastol|small_matrix_value|^(primal|dual|integer)T(ol|$)"
+    r"|numerics/(dual|sum)?(feastol|epsilon)$|tolerances\.(integrality|feasibility|optimality)"
+)
+LOOSEST = 1e-3
 
 
 @dataclass
@@ -63,6 +72,9 @@ class Job:
         options = {choose(f"{solver} option", key, known): str(value) for key, value in given}
         if refused := options.keys() & reserved:
             raise InputError(f"the option {min(refused)} cannot be set: the answer rests on it")
+        for key in filter(TOLERANCE.search, options):
+            if typed(key, options[key], 0.0) > LOOSEST:
+                raise wrong_value(key, options[key], f"above {LOOSEST:g} the answer proves nothing")
         return options
 
     def loaded(self) -> None:
@@ -113,12 +125,19 @@ def licence_limit(solver: str, job: Job) -> SolverUnavailable:
 
 
 def run_backend(
-    name: str, solve: Callable[[Job], Stop], model: "Model", request: Request, late: bool = False
+    name: str,
+    solve: Callable[[Job], Stop],
+    model: "Model",
+    request: Request,
+    *,
+    late: bool = False,
+    exact: bool = False,
 ) -> Events:
-    """Run `solve` in a child. `late` says that it gives its best only when it is interrupted."""
+    """Run `solve` in a child. `late` says that it gives its best only when it is interrupted,
+    and `exact` that it computes in integers."""
     account = Account(model, request)
     with Child(name, request.log) as child:
-        child.start(_work, lambda: (solve, request, *_problem(model, account)))
+        child.start(_work, lambda: (solve, request, *_problem(model, account, exact)))
         try:
             while account.stop is None and request.seconds_left:
                 yield from account.read(child.receive(min(HEARTBEAT, request.seconds_left)))
@@ -143,8 +162,9 @@ def _work(
     send(Finished(solve(Job(programme, request, spare, send))))
 
 
-def _problem(model: "Model", account: Account) -> tuple[Programme, np.ndarray]:
+def _problem(model: "Model", account: Account, exact: bool) -> tuple[Programme, np.ndarray]:
     programme = replace(Programme.of(model), costs=account.costs)
+    programme = programme if exact else in_digits(programme)
     once = (model.lo == 1) & (model.hi == 1)
     if once[: model.cell_rows].all():
         return programme, np.zeros(0, dtype=np.int64)

@@ -115,7 +115,12 @@ def _cbc(job: Job, programme: Programme, settings: list[str]) -> tuple[np.ndarra
                 job.bounded(-bound if job.programme.maximise else bound)
     if cbc.returncode or not answer.exists():  # it exits with 0 when it cannot read the model
         raise crash("CBC", cbc.returncode, list(last_lines), kills)
-    return _read(answer.read_text())
+    solution, verdict = _read(answer.read_text())
+    # Stopped in mid-LP, CBC writes whatever values it has.
+    stray = (
+        solution is not None and verdict.startswith("Stopped") and not programme.admits(solution)
+    )
+    return None if stray else solution, verdict
 
 
 def _read(text: str) -> tuple[np.ndarray | None, str]:
@@ -136,6 +141,13 @@ def _reply(*arguments: str) -> str:
 def _program() -> str:
     from pulp import PULP_CBC_CMD
 
-    if not Path(PULP_CBC_CMD.pulp_cbc_path).exists():
-        raise SolverUnavailable("PuLP bundles no CBC for this platform; choose another solver")
-    return str(PULP_CBC_CMD.pulp_cbc_path)
+    program = str(PULP_CBC_CMD.pulp_cbc_path)
+    try:  # on Apple Silicon, PuLP has only a program for Intel
+        subprocess.run(
+            [program, "-quit"], stdin=subprocess.DEVNULL, capture_output=True, check=True
+        )
+    except (OSError, subprocess.CalledProcessError):
+        raise SolverUnavailable(
+            "PuLP's CBC does not run on this machine; choose another solver"
+        ) from None
+    return program

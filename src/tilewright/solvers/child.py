@@ -1,7 +1,7 @@
 """Work done in a child process, which can be stopped at once and cannot crash its caller.
 
 The child is a fresh interpreter, so the caller's script is neither forked nor imported again.
-It reads its work from standard input, and dies when that closes: it never outlives its parent.
+It reads its work from standard input, and never outlives its parent.
 """
 
 import os
@@ -47,7 +47,7 @@ class Child:
                 "-P",
                 "-u",
                 "-c",
-                f"import {__name__} as c; c._serve({self._folder!r})",
+                f"import {__name__} as c; c._serve({self._folder!r}, {os.getpid()})",
             ],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
@@ -133,7 +133,7 @@ def crash(name: str, code: int, last_lines: list[str], oom_kills_before: int) ->
     return SolverFailed(f"{name} ended without an answer ({how}){words}")
 
 
-def _serve(folder: str) -> None:
+def _serve(folder: str, parent: int) -> None:
     """The child's side. `folder` was made for this child alone."""
     signal.signal(signal.SIGINT, lambda *_: None)  # unlike SIG_IGN, programs do not inherit it
     tempfile.tempdir = folder
@@ -151,7 +151,7 @@ def _serve(folder: str) -> None:
 
     try:
         work, arguments = pickle.load(sys.stdin.buffer)
-        _in_thread(_die_with_parent, folder)
+        _in_thread(_die_with_parent, folder, parent)
         work(send, *arguments)
     except TilewrightError as error:
         send(error)
@@ -163,8 +163,14 @@ def _serve(folder: str) -> None:
     _die(folder)
 
 
-def _die_with_parent(folder: str) -> None:
-    os.read(0, 1)
+def _die_with_parent(folder: str, parent: int) -> None:
+    if os.name == "posix":
+        os.read(0, 1)
+    else:  # on Windows, a blocked read of standard input hangs the first load of BLAS
+        import psutil
+
+        with suppress(psutil.NoSuchProcess):
+            psutil.Process(parent).wait()
     _die(folder)
 
 
@@ -174,11 +180,21 @@ def _die(folder: str) -> None:
 
 
 def _signal_group(leader: int, name: str) -> None:
+    if os.name != "posix":
+        kill_tree(leader)
+        return
     with suppress(OSError):  # it has ended already
-        if os.name == "posix":
-            os.killpg(leader, signal.Signals[name])
-        else:
-            os.kill(leader, signal.SIGTERM)
+        os.killpg(leader, signal.Signals[name])
+
+
+def kill_tree(root: int) -> None:
+    """Where there are no process groups: a process's descendants, and then itself."""
+    import psutil
+
+    with suppress(psutil.NoSuchProcess):
+        for process in *psutil.Process(root).children(recursive=True), psutil.Process(root):
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
 
 
 def oom_kills() -> int:

@@ -134,7 +134,11 @@ def _populate(cplex: Any, job: Job) -> Stop:
             if job.satisfied:
                 self.abort()
 
-    cplex.register_callback(Listener)
+    search = cplex.parameters.mip.strategy.search
+    if search.get() != search.values.dynamic:  # which takes no callback, so its list comes late
+        cplex.register_callback(Listener)
+    elif job.request.limit:
+        raise wrong_value("mip.strategy.search", "2", "CPLEX cannot then stop a list at its limit")
     cplex.parameters.mip.pool.intensity.set(4)
     cplex.parameters.mip.limits.populate.set(LARGEST_POOL)
     cplex.populate_solution_pool()

@@ -13,14 +13,19 @@ from tilewright.solvers.protocol import Events, Request, Stop
 if TYPE_CHECKING:
     from tilewright.model.model import Model
 
-# With several workers, enumeration loses solutions and still reports success.
-RESERVED_FOR_LISTING = ("num_workers", "num_search_workers", "interleave_search")
+# With any of these, enumeration loses solutions and still reports success.
+RESERVED_FOR_LISTING = (
+    "num_workers",
+    "num_search_workers",
+    "interleave_search",
+    "fill_tightened_domains_in_response",
+)
 RESERVED = ("enumerate_all_solutions", "keep_all_feasible_solutions_in_presolve")
 UNBOUNDED = 2**62
 
 
 def run(model: "Model", request: Request) -> Events:
-    return run_backend("CP-SAT", _solve, model, request)
+    return run_backend("CP-SAT", _solve, model, request, exact=True)
 
 
 def version() -> str:

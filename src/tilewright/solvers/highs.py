@@ -45,11 +45,12 @@ def _solve(job: Job) -> Stop:
     if job.programme.costs is None:
         return list_by_cuts(job, partial(_find, highs))
     highs.cbMipImprovingSolution.subscribe(lambda e: job.found(chosen(e.data_out.mip_solution)))
-    highs.cbMipInterrupt.subscribe(lambda event: job.bounded(event.data_out.mip_dual_bound))
+    unit = 2.0 ** -int(highs.getOptionValue("user_objective_scale")[1])  # its bounds stay scaled
+    highs.cbMipInterrupt.subscribe(lambda event: job.bounded(unit * event.data_out.mip_dual_bound))
     best, stop = _outcome(highs)
     if best is not None:
         job.found(best)
-        job.bounded(highs.getInfo().mip_dual_bound)
+        job.bounded(unit * highs.getInfo().mip_dual_bound)
     return stop
 
 

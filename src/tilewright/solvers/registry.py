@@ -56,6 +56,15 @@ def missing(name: str) -> str | None:
     return f"{advice} (the extra tilewright[{name}])" if entry.extra else advice
 
 
+def unusable(name: str) -> str | None:
+    """Why a solver cannot run here, found by asking it for its version."""
+    try:
+        solver(name).version()
+    except SolverUnavailable as cause:
+        return str(cause)
+    return None
+
+
 def solver(name: str) -> Solver:
     if advice := missing(name):
         raise SolverUnavailable(f"the solver {name} is not installed; run: {advice}")

@@ -108,7 +108,9 @@ def _list(scip: Any, variables: list[Any], job: Job) -> None:
                 job.found_once(solution)
             return {"result": SCIP_RESULT.INFEASIBLE}
 
-        def consenfolp(self, *_: object) -> dict[str, Any]:
+        def consenfolp(self, _: object, __: int, infeasible: bool, *more: bool) -> dict[str, Any]:
+            if infeasible:  # another handler has rejected it, and SCIP will branch
+                return {"result": SCIP_RESULT.INFEASIBLE}
             solution = _ones(scip, variables, None)
             job.found_once(solution)
             if job.satisfied:
@@ -118,8 +120,8 @@ def _list(scip: Any, variables: list[Any], job: Job) -> None:
             scip.addConsLocal(quicksum(w * variables[j] for w, j in terms) <= rhs, removable=False)
             return {"result": SCIP_RESULT.CONSADDED}
 
-        def consenfops(self, *_: object) -> dict[str, Any]:
-            return self.consenfolp()
+        def consenfops(self, *arguments: Any) -> dict[str, Any]:
+            return self.consenfolp(*arguments)
 
         def conslock(self, _: object, kind: Any, positive: int, negative: int) -> None:
             for variable in variables:

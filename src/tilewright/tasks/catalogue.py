@@ -90,7 +90,7 @@ def resolve(source: Source, goal: str | None = None, seed: int | None = None) ->
             f"expected a puzzle, a model, a name or a file, not {type(found).__name__}"
         )
     puzzle = puzzle_of(found)
-    if goal is None or choose("goal", goal, GOALS) == puzzle.goal:
+    if goal is None or choose("goal", goal, GOALS) == found.goal:
         return found
     if isinstance(puzzle, EdgePuzzle):
         raise InputError(f"{title(source)}: an edge puzzle takes no goal but cover")

@@ -4,6 +4,7 @@ import random
 import re
 import time
 from collections.abc import Callable, Generator, Iterator, Sequence
+from dataclasses import replace
 from hashlib import blake2b
 from pathlib import Path
 from typing import TypeVar
@@ -58,9 +59,10 @@ class Check:
 
     def tilings(self) -> Generator[AnyTiling, None, None]:
         for tiling in self._read():
-            if isinstance(self._given, Model) and len(self._given.side.lo):
+            if isinstance(self._given, Model):
                 with about(self._path):
-                    self._given.tiling(self._given.columns(tiling.table))
+                    objective = self._given.tiling(self._given.columns(tiling.table)).objective
+                tiling = replace(tiling, objective=objective)
             yield tiling
 
     def drain(self, take: Callable[[AnyTiling], object]) -> None:
@@ -120,6 +122,7 @@ class Check:
             tilings=tuple(tilings),
             seconds={"build": 0.0, "solve": time.perf_counter() - self._start},
             objective=objective,
+            goal=self._given.goal,
         )
 
 

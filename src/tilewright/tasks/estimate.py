@@ -11,7 +11,7 @@ from tilewright.search.brief import MERGING
 from tilewright.search.forecast import forecast
 from tilewright.solvers import search
 from tilewright.tasks.catalogue import Source, model_of, resolve, title
-from tilewright.tasks.settings import Settings
+from tilewright.tasks.settings import Settings, with_settings
 
 SECONDS = 5.0
 UNITS = {"years": 365.25 * 86400, "days": 86400, "hours": 3600, "minutes": 60}
@@ -46,6 +46,7 @@ class Estimate:
         )
 
 
+@with_settings
 def estimate(puzzle: Source, **settings: Any) -> Estimate:
     """Sample the search that `count` would make, for five seconds or for `time_limit`."""
     given = Settings(**settings)

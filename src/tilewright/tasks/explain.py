@@ -4,20 +4,23 @@ import math
 import time
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
-from tilewright.errors import about
+from tilewright.errors import CutShort, about
 from tilewright.model import reasons
 from tilewright.model.build import build
+from tilewright.model.model import Model
 from tilewright.puzzle.goals import GOALS
 from tilewright.puzzle.piece import MOVES, Piece
 from tilewright.puzzle.puzzle import Puzzle
 from tilewright.solvers import construct
 from tilewright.tasks.catalogue import Source, model_of, resolve, title
 from tilewright.tasks.explanation import Explanation, PartialCover
+from tilewright.tasks.loading import prepared
 from tilewright.tasks.result import Result
 from tilewright.tasks.run import Run
-from tilewright.tasks.settings import Settings
+from tilewright.tasks.settings import Settings, with_settings
 
 GLANCE_SECONDS = 3.0
 """For a first look for a proof, and then for a tiling, before either is sought at length."""
@@ -28,12 +31,16 @@ HELP_SECONDS = 15.0
 _TURNED, _MIRRORED = "pieces may be turned", "pieces may be mirrored"
 
 
+@with_settings
 def explain(puzzle: Source, **settings: Any) -> Explanation:
     """Why there is no tiling, and what would help; or a tiling. The keywords are `solve`'s.
 
     Once the reason is known, Ctrl-C returns what has been found.
     """
-    explanation = Inquiry(puzzle, Settings(**settings)).explanation()
+    try:
+        explanation = Inquiry(puzzle, Settings(**settings)).explanation()
+    except CutShort as unread:
+        return Explanation(**vars(unread.result))
     if explanation.stop == "interrupted" and not explanation.reason:
         raise KeyboardInterrupt
     return explanation
@@ -45,17 +52,24 @@ class Inquiry:
     def __init__(self, source: Source, settings: Settings) -> None:
         self._start, self._settings, self._title = time.monotonic(), settings, title(source)
         self._deadline = settings.request(1, counting=False).deadline
-        given = resolve(source, settings.goal, settings.seed)
-        with about(self._title):
-            self._model = model = model_of(given)
-        self._constrained = given is model and len(model.side.lo) > len(build(model.puzzle).side.lo)
+        self._model, self._constrained = prepared(
+            partial(self._read, source), self._title, self._deadline
+        )
+        model = self._model
         self._found = Explanation(
             model.puzzle, None, "limit", (), model.variables, model.constraints, stop="time"
         )
-        if isinstance(model.puzzle, Puzzle) and model.costs is not None:
+        self._model = model = replace(model, costs=None, maximise=False)
+        if isinstance(model.puzzle, Puzzle) and model.puzzle.weights is not None:
             goal = "cover" if GOALS[model.puzzle.goal].covers else "pack"
             puzzle = replace(model.puzzle, goal=goal, pieces=_counted(model.puzzle))
-            self._model = replace(model, puzzle=puzzle, costs=None, maximise=False)
+            self._model = replace(model, puzzle=puzzle)
+
+    def _read(self, source: Source) -> tuple[Model, bool]:
+        given = resolve(source, self._settings.goal, self._settings.seed)
+        with about(self._title):
+            model = model_of(given)
+        return model, given is model and len(model.side.lo) > len(build(model.puzzle).side.lo)
 
     def explanation(self) -> Explanation:
         """Ctrl-C ends it like a time limit."""

@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from tilewright.exchange.saved_json import FORMAT
-from tilewright.solvers.registry import SOLVERS, missing
+from tilewright.solvers.registry import SOLVERS, missing, unusable
 from tilewright.tasks.catalogue import catalogue
 from tilewright.tasks.script import spelled
 
@@ -16,8 +16,15 @@ def _puzzles() -> list[dict[str, Any]]:
 
 def _solvers() -> list[dict[str, Any]]:
     return [
-        {"name": name, "usable": not missing(name), "install": missing(name), "about": entry.about}
+        {
+            "name": name,
+            "usable": not cause,
+            "install": missing(name),
+            "about": entry.about,
+            "cause": cause,
+        }
         for name, entry in SOLVERS.items()
+        for cause in [unusable(name)]
     ]
 
 
@@ -36,6 +43,8 @@ def as_text() -> str:
     lines += ["", "Solvers", f"  {'auto':10} usable    picks one of these by the model's structure"]
     for solver in _solvers():
         state = "usable " if solver["usable"] else "missing"
-        advice = f"; run: {solver['install']}" * bool(solver["install"])
-        lines.append(f"  {solver['name']:10} {state}   {solver['about']}{advice}")
+        advice = f"; run: {solver['install']}" if solver["install"] else f"; {solver['cause']}"
+        lines.append(
+            f"  {solver['name']:10} {state}   {solver['about']}{advice * (not solver['usable'])}"
+        )
     return "\n".join(lines)

@@ -47,6 +47,8 @@ class Result:
     """How many pieces the best partial tiling has, if that is all there is."""
     moves: tuple[Move, ...] | None = None
     """From an edge puzzle's given layout to the tiling, if they were asked for."""
+    goal: str = ""
+    """The model's, which is the puzzle's unless the model has costs of its own."""
 
     @property
     def complete(self) -> bool:
@@ -68,13 +70,13 @@ class Result:
         if self.status == "infeasible":
             return "no tiling" + (f": {self.reason.text}" if self.reason else "")
         if self.status == "optimal":
-            return f"optimal, {self.puzzle.goal} {self.objective}"
+            return f"optimal, {self.goal or self.puzzle.goal} {self.objective}"
         kind = "distinct " * self.distinct + ("tiling" if self.count == 1 else "tilings")
         if self.complete:
             return "solved" if self.count is None else f"{Decimal(self.count):,} {kind}"
         if self.status == "feasible":
             bound = "" if self.bound is None else f", bound {self.bound}"
-            found = f"{self.puzzle.goal} {self.objective}{bound}, not proved optimal"
+            found = f"{self.goal or self.puzzle.goal} {self.objective}{bound}, not proved optimal"
         elif self.solver == "construct":
             found = "the board is incomplete"
         elif self.count is None:

@@ -4,18 +4,22 @@ import time
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
+from tilewright.background import OutOfTime, in_time
 from tilewright.errors import InputError, SolverFailed, SolverUnavailable, WrongTiling, about
 from tilewright.model import reasons
 from tilewright.model.anonymous import Anonymous, forget_names
 from tilewright.model.model import Model
+from tilewright.puzzle.goals import GOALS
 from tilewright.puzzle.kinds import AnyTiling
 from tilewright.puzzle.puzzle import Puzzle
 from tilewright.solvers import auto, construct, registry
 from tilewright.solvers.protocol import Chosen, Event, Events, Finished, Found, Loaded, Request
 from tilewright.tasks.catalogue import Source, model_of, puzzle_of, resolve, title
+from tilewright.tasks.loading import LEAST_SECONDS, prepared
 from tilewright.tasks.result import Result, Status
 from tilewright.tasks.settings import Settings
 from tilewright.tasks.tally import Tally
@@ -33,9 +37,10 @@ class Run:
         self._settings, self.request = settings, settings.request(limit, counting)
         self._clock, self._seconds = time.perf_counter(), {"build": 0.0, "solve": 0.0}
         self._title = title(source)
-        self._given = resolve(source, settings.goal, settings.seed)
+        read = partial(resolve, source, settings.goal, settings.seed)
+        self._given = prepared(read, self._title, self.request.deadline)
         self.puzzle = puzzle_of(self._given)
-        self._tally = Tally(self.puzzle, self.request)
+        self._tally = Tally(self.puzzle, self._given.goal, self.request)
         self._solver, self._method = settings.solver, ""
         self._model: Model | None = None
         self._reason: reasons.Reason | None = None
@@ -54,7 +59,8 @@ class Run:
         return construct.board(self._given) if wanted and isinstance(self._given, Puzzle) else None
 
     def _refuse_what_makes_no_sense(self) -> None:
-        request, goal, optimising = self.request, self.puzzle.goal, self.puzzle.weights is not None
+        request, goal = self.request, self._given.goal
+        optimising = GOALS[goal].measure is not None
         if optimising and request.limit != 1:
             raise InputError(
                 f"the goal {goal} asks for one best tiling; "
@@ -92,6 +98,9 @@ class Run:
                     yield from self._solve()
         except KeyboardInterrupt:
             self._interrupted = True
+        except OutOfTime:
+            self._lap("build")
+            self._tally.stop("time")
         except MemoryError:
             self._tally.stop("memory")
         except WrongTiling as fault:
@@ -136,13 +145,12 @@ class Run:
 
     def _solve(self) -> Iterator[AnyTiling]:
         request, tally = self.request, self._tally
-        self._model = model = model_of(self._given)
-        self._reason = reasons.plain_reason(model)
+        view = in_time(self._build, max(request.deadline, time.monotonic() + LEAST_SECONDS / 2))
+        model = view.named
         if self._reason:
             self._lap("build")
             tally.stop("done")
             return
-        view = forget_names(model) if request.distinct else Anonymous(model, model)
         stages = auto.plan(model, request) if self._solver == "auto" else [auto.Stage(self._solver)]
         for number, stage in enumerate(stages):
             self._begin(stage)
@@ -159,6 +167,12 @@ class Run:
             self._reason = self._reason or reasons.exhausted(model)
             tally.held = None
             tally.stop("done")
+
+    def _build(self) -> Anonymous:
+        self._model = model = model_of(self._given)
+        self._reason = reasons.plain_reason(model)
+        merged = self.request.distinct and not self._reason
+        return forget_names(model) if merged else Anonymous(model, model)
 
     def _begin(self, stage: auto.Stage) -> None:
         self._lap("solve" if self._seconds["build"] else "build")
@@ -198,8 +212,11 @@ class Run:
             count=None if self.request.limit == 1 or tally.satisfied else tally.count,
             distinct=self.request.distinct,
             objective=objective,
-            bound=objective if stop == "done" or self.puzzle.weights is None else tally.end.bound,
+            bound=objective
+            if stop == "done" or not GOALS[self._given.goal].measure
+            else tally.end.bound,
             stop=stop,
+            goal=self._given.goal,
             method=self._method,
             reason=self._reason,
             shards=tally.end.shards,

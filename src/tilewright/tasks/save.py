@@ -13,8 +13,10 @@ from tilewright.errors import InputError
 from tilewright.exchange.geojson import features, require_flat
 from tilewright.exchange.saved_json import tiling_json
 from tilewright.files import StrPath, require_writable, writing
+from tilewright.model.model import Model
 from tilewright.puzzle.kinds import AnyPuzzle, AnyTiling
 from tilewright.puzzle.tiling import Layout
+from tilewright.tasks import show
 from tilewright.tasks.check import Check
 from tilewright.tasks.result import JSON_OPENING, Result, Status
 from tilewright.tasks.run import Run
@@ -135,11 +137,19 @@ def pour(work: Run | Check, sinks: list[Sink]) -> Result:
     return result
 
 
-def save(found: Result | AnyTiling, path: StrPath, style: str | None = None) -> None:
+def save(
+    found: Result | AnyTiling | AnyPuzzle | Model, path: StrPath, style: str | None = None
+) -> None:
     """Write a tiling, or a result's tilings, to .svg, .png, .json, .geojson or .txt.
 
     Several tilings make one sheet of pictures, or a file each if the name has `{n}` in it.
+    A puzzle or a model is written as `show` writes it.
     """
+    if isinstance(found, AnyPuzzle | Model):
+        show.save(found, path)
+        return
+    if not isinstance(found, Result | AnyTiling):
+        raise InputError(f"save takes a result, a tiling or a puzzle, not {type(found).__name__}")
     result = found if isinstance(found, Result) else _alone(found)
     with file_sink(path, result.puzzle, style, many=len(result.tilings) > 1) as sink:
         for number, tiling in enumerate(result.tilings, 1):

@@ -10,7 +10,9 @@ from tilewright.errors import InputError, printable
 from tilewright.exchange.saved_json import FORMAT
 from tilewright.files import StrPath, writing
 from tilewright.model.model import Model
+from tilewright.puzzle.kinds import AnyPuzzle
 from tilewright.puzzle.puzzle import Puzzle
+from tilewright.tasks.catalogue import model_of, puzzle_of
 
 
 def facts(model: Model) -> dict[str, Any]:
@@ -19,7 +21,7 @@ def facts(model: Model) -> dict[str, Any]:
         "puzzle": puzzle.name,
         "source": puzzle.source,
         "lattice": puzzle.lattice if isinstance(puzzle, Puzzle) else "edge-matching",
-        "goal": puzzle.goal,
+        "goal": model.goal,
         "cells": len(model.cells),
         "pieces": len(puzzle.names),
         "variables": model.variables,
@@ -44,11 +46,12 @@ def as_text(model: Model) -> str:
     return "\n".join(lines + [printable(model.puzzle.source)] * bool(model.puzzle.source))
 
 
-def save(model: Model, path: StrPath) -> None:
+def save(found: AnyPuzzle | Model, path: StrPath) -> None:
     suffix = Path(path).suffix.lower()
     if picture.is_picture(path):
-        picture.save_scene(picture.puzzle_scene(model.puzzle), path)
+        picture.save_scene(picture.puzzle_scene(puzzle_of(found)), path)
     elif suffix in (".txt", ".json"):
+        model = model_of(found)
         with writing(path) as file:
             file.write(f"{as_json(model) if suffix == '.json' else as_text(model)}\n".encode())
     else:

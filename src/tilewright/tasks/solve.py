@@ -1,6 +1,7 @@
 """Finding, listing and counting tilings. The other keywords are the fields of `Settings`."""
 
 from collections.abc import Generator
+from dataclasses import replace
 from typing import Any
 
 from tilewright.errors import CutShort, InputError
@@ -8,9 +9,10 @@ from tilewright.puzzle.kinds import AnyTiling
 from tilewright.tasks.catalogue import Source
 from tilewright.tasks.result import Result
 from tilewright.tasks.run import Run
-from tilewright.tasks.settings import Settings
+from tilewright.tasks.settings import Settings, with_settings
 
 
+@with_settings
 def solve(
     puzzle: Source, *, limit: int | None = None, all: bool = False, **settings: Any
 ) -> Result:
@@ -18,7 +20,10 @@ def solve(
 
     Under a goal with an objective, Ctrl-C returns the best tiling so far.
     """
-    run = Run(puzzle, Settings(**settings), wanted(limit, all))
+    try:
+        run = Run(puzzle, Settings(**settings), wanted(limit, all))
+    except CutShort as unread:
+        return unread.result
     found: list[AnyTiling] = []
     run.drain(found.append)
     result = run.result(tuple(found))
@@ -34,6 +39,7 @@ def wanted(limit: int | None, all: bool) -> int | None:
     return None if all else 1 if limit is None else limit
 
 
+@with_settings
 def tilings(
     puzzle: Source, *, limit: int | None = None, **settings: Any
 ) -> Generator[AnyTiling, None, None]:
@@ -43,6 +49,7 @@ def tilings(
     _require_complete(run.result())
 
 
+@with_settings
 def count(puzzle: Source, **settings: Any) -> int:
     """The exact number of tilings. Raises CutShort, with the count so far, if a limit is met."""
     result = counted(puzzle, **settings)
@@ -52,7 +59,10 @@ def count(puzzle: Source, **settings: Any) -> int:
 
 def counted(puzzle: Source, **settings: Any) -> Result:
     """The count with the rest of the result, even if it is incomplete."""
-    run = Run(puzzle, Settings(**settings), limit=None, counting=True)
+    try:
+        run = Run(puzzle, Settings(**settings), limit=None, counting=True)
+    except CutShort as unread:
+        return replace(unread.result, count=0)
     run.drain(lambda _: None)
     return run.result()
 

@@ -31,8 +31,8 @@ VERIFIED_AT_ONCE = 2048
 
 
 class Tally:
-    def __init__(self, puzzle: AnyPuzzle, request: Request) -> None:
-        self._puzzle, self._request = puzzle, request
+    def __init__(self, puzzle: AnyPuzzle, goal: str, request: Request) -> None:
+        self._puzzle, self._goal, self._request = puzzle, GOALS[goal], request
         self.found = 0
         self.held: AnyTiling | None = None
         """The best tiling so far, or the best partial one. It is given out at the end."""
@@ -46,7 +46,7 @@ class Tally:
     @property
     def satisfied(self) -> bool:
         """Whether as many tilings were found as were asked for, or one that meets the bound."""
-        if self._puzzle.weights is None:
+        if self._goal.measure is None:
             return self.found == self._request.limit
         return bool(self.found and self.held and self.held.objective == self.end.bound)
 
@@ -54,7 +54,7 @@ class Tally:
         self.end = replace(self.end, stop=why)
 
     def hold(self, tiling: AnyTiling) -> None:
-        better = max if GOALS[self._puzzle.goal].maximise else min
+        better = max if self._goal.maximise else min
         rivals = [tiling, self.held] if self.held and not self.held.partial else [tiling]
         self.held, self.found = better(rivals, key=lambda each: each.objective or 0), 1
 
@@ -77,7 +77,7 @@ class Tally:
                         self._note(replace(event, stop="done") if self.satisfied else event)
                         return
                 # A solver knows neither which solutions look alike, nor what another one found.
-                unaware = self._request.distinct or self._puzzle.weights is not None
+                unaware = self._request.distinct or self._goal.measure is not None
                 if self._late() or (self.satisfied and unaware):
                     self.stop("done" if self.satisfied else "time")
                     return
@@ -86,7 +86,11 @@ class Tally:
     def _note(self, new: Finished) -> None:
         """Take the new state, but keep the last count and the tightest bound."""
         bounds = [b for b in (self.end.bound, new.bound) if b is not None and math.isfinite(b)]
-        tightest = min if GOALS[self._puzzle.goal].maximise else max
+        tightest = min if self._goal.maximise else max
+        if self.held and self.found and (reached := self.held.objective) is not None:
+            bounds = [
+                b for b in bounds if tightest(b, reached) == reached or math.isclose(b, reached)
+            ]
         count = self.end.count if new.count is None else new.count
         self.end = replace(new, count=count, bound=tightest(bounds, default=None))
 

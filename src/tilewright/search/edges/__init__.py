@@ -38,7 +38,7 @@ def glance(problem: Problem, seed: int, room: int) -> Outcome:
 
 @cache
 def _compiled_walk() -> Callable[..., tuple[int, int, int]]:
-    from tilewright.search.bits import compiled
+    from tilewright.search.compiling import compiled
 
     return compiled(walk)
 

@@ -11,9 +11,9 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from tilewright.background import HEARTBEAT, OutOfTime, awaiting
 from tilewright.errors import about, printable
 from tilewright.model.model import Model
-from tilewright.search.background import OutOfTime, awaiting
 from tilewright.search.brief import Brief
 from tilewright.search.guided.board import Board, Grid
 from tilewright.search.guided.descent import Descent, Diver
@@ -24,7 +24,6 @@ from tilewright.search.guided.tuning import Tuning
 from tilewright.shards.cluster import Cluster, connect
 from tilewright.shards.ledger import SAVE_SECONDS, Ledger
 from tilewright.shards.pool import Pool, Threads
-from tilewright.shards.schedule import HEARTBEAT
 
 TASK, RECORD_FILE = "guided", "guided.npz"
 LONGEST_UNSAVED = 30.0

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tilewright.search.bits import ZERO, compiled, inlined
+from tilewright.search.bits import ZERO
+from tilewright.search.compiling import compiled, inlined
 from tilewright.search.guided.board import Board
 from tilewright.search.guided.patterns import FEATURE_COUNT, FEATURES, Memo, mixed, recall
 from tilewright.search.guided.position import PARENT, PLACE, SHAPE, Position, approach, walk

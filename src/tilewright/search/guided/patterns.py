@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tilewright.search.bits import ONE, ZERO, compiled, inlined, lowest, popcount
+from tilewright.search.bits import ONE, ZERO, lowest, popcount
+from tilewright.search.compiling import compiled, inlined
 from tilewright.search.guided.board import SCALES, Board, Entries, Window
 from tilewright.search.guided.scores import FEATURE_BITS, GRADES
 

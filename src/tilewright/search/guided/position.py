@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tilewright.search.bits import ZERO, inlined
+from tilewright.search.bits import ZERO
+from tilewright.search.compiling import inlined
 from tilewright.search.guided.board import Board
 
 DEPTH, FREE, OWED = range(3)

@@ -1,8 +1,6 @@
 """What a guided run has learnt and reached, and its form in a checkpoint (see `docs/guided.md`)."""
 
 import io
-import zipfile
-import zlib
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
@@ -13,6 +11,7 @@ import numpy as np
 from tilewright.errors import InputError
 from tilewright.search.guided.expansion import Beam
 from tilewright.search.guided.scores import SCORES_VERSION, Scores
+from tilewright.shards.ledger import unpacked_arrays
 
 FORMAT = 1
 
@@ -72,21 +71,20 @@ class Record:
 
     def restored(self, saved: bytes) -> "Record":
         """The saved record; with these scores instead, if its own are of another version."""
+        arrays = unpacked_arrays(saved) or {}
         try:
-            with np.load(io.BytesIO(saved)) as arrays:
-                if (version := int(arrays["format"])) == FORMAT:
-                    tally = msgspec.json.decode(arrays["tally"].tobytes(), type=Tally)
-                    if arrays["scores"] != SCORES_VERSION:
-                        tally = replace(tally, lessons=0, widths=0)
-                        return Record(self.scores, tally, arrays["best"])
-                    scores = Scores(*(arrays[name] for name in Scores._fields))
-                    return Record(scores, tally, arrays["best"], _flights(arrays))
-        except (ValueError, KeyError, EOFError, zipfile.BadZipFile, zlib.error):
+            if (version := int(arrays["format"])) == FORMAT:
+                tally = msgspec.json.decode(arrays["tally"].tobytes(), type=Tally)
+                if arrays["scores"] != SCORES_VERSION:
+                    return Record(self.scores, replace(tally, lessons=0, widths=0), arrays["best"])
+                scores = Scores(*(arrays[name] for name in Scores._fields))
+                return Record(scores, tally, arrays["best"], _flights(arrays))
+        except (ValueError, KeyError):
             raise InputError("is damaged; delete it to start afresh") from None
         raise InputError(f"has format {version}, from a later release; upgrade tilewright")
 
 
-def _flights(arrays: np.lib.npyio.NpzFile) -> dict[int, Flight]:
+def _flights(arrays: dict[str, np.ndarray]) -> dict[int, Flight]:
     flights = {}
     for number, width in arrays["flights"].tolist():
         tree, depth, *rest = (arrays[f"{name}{number}"] for name in Beam._fields)

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tilewright.search.bits import ONE, ZERO, inlined, lowest
+from tilewright.search.bits import ONE, ZERO, lowest
+from tilewright.search.compiling import inlined
 from tilewright.search.guided.board import Board
 from tilewright.search.guided.patterns import (
     CHOICES,

@@ -5,14 +5,14 @@ height. A *valley* is a segment lower than both neighbours. Some piece must have
 left corner of a valley, so the search tries each shape there, in the narrowest valley.
 
 Numbers are stored unsigned and read through `np.int64`, which spares every index its test for a
-minus sign. numba's cache does not notice a change in the files imported here.
+minus sign.
 """
 
 from typing import Any
 
 import numpy as np
 
-from tilewright.search.bits import compiled, inlined
+from tilewright.search.compiling import compiled, inlined
 from tilewright.search.skyline.arrays import TIERS, Rules, State
 from tilewright.search.skyline.lanes import plus, row, set_row, within
 

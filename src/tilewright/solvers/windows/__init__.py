@@ -12,11 +12,11 @@ from itertools import chain
 
 import numpy as np
 
+from tilewright.background import HEARTBEAT
 from tilewright.errors import SolverUnavailable, choose
 from tilewright.model.model import Model
 from tilewright.puzzle.puzzle import Puzzle
 from tilewright.solvers.account import Account
-from tilewright.solvers.backend import HEARTBEAT
 from tilewright.solvers.child import Child, Send
 from tilewright.solvers.protocol import Events, Finished, Loaded, Partial, Progress, Request
 

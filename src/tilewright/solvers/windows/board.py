@@ -38,13 +38,13 @@ class Board:
         self.piece = model.table[:, 0]
         self.sizes = np.array([figure.size for figure in self.puzzle.drawn])
         self.placements = np.bincount(self.piece, minlength=len(self.sizes))
-        least, most = self.puzzle.counts.T
+        least, most = model.lo[model.cell_rows :], model.hi[model.cell_rows :]
         self.least = least.astype(np.int64)
         limits = most, self.placements, model.cell_rows // self.sizes
         self.most = np.min(limits, axis=0).astype(np.int64)
         self.typical = max(LEAST_TYPICAL, np.average(self.sizes, weights=np.maximum(least, 1)))
         """The cells in a piece. Windows are measured in these."""
-        self.priced = gains is not None and self.puzzle.goal != "max-area"
+        self.priced = gains is not None and model.goal != "max-area"
         """Whether it matters which pieces cover a cell."""
         self.owner = np.full(model.cell_rows, -1)
         self.used = np.zeros_like(self.least)
@@ -104,8 +104,8 @@ class Board:
 
     def _area_bound(self, gains: np.ndarray) -> float:
         """The most to gain if pieces were liquid. Any price for a cell gives a bound."""
-        gain = np.zeros(len(self.sizes))
-        gain[self.piece] = gains
+        gain = np.where(self.placements, -np.inf, 0)
+        np.maximum.at(gain, self.piece, gains)
         room, needed = np.count_nonzero(np.diff(self._by_cell.indptr)), self.required.sum()
 
         def bound(price: float) -> float:
@@ -114,9 +114,9 @@ class Board:
             return float(profit @ copies + price * (room if price > 0 else needed))
 
         best = min(map(bound, np.unique(np.r_[0, gain / self.sizes])))
-        if np.any(gain % 1):
+        if np.any(gains % 1):
             return best
-        step = int(np.gcd.reduce(gain.astype(np.int64))) or 1
+        step = int(np.gcd.reduce(gains.astype(np.int64))) or 1
         return step * math.floor((best + 1e-12 * room * abs(gain).max()) / step)
 
 

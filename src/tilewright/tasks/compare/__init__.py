@@ -19,9 +19,10 @@ from msgspec.structs import asdict
 
 from tilewright.errors import InputError, choose, printable, quoted
 from tilewright.files import StrPath, writing
+from tilewright.puzzle.goals import GOALS
 from tilewright.puzzle.piece import distinct_names
 from tilewright.solvers import registry
-from tilewright.tasks.catalogue import Source, model_of, puzzle_of, resolve
+from tilewright.tasks.catalogue import Source, model_of, resolve
 from tilewright.tasks.compare.plot import PICTURES, plot_profile
 from tilewright.tasks.compare.rows import COLUMNS, Row, locked, save_rows, saved_rows
 from tilewright.tasks.compare.run import measured
@@ -143,8 +144,8 @@ class Comparison:
         found = [resolve(source, self.goal, self.seed) for source in sources]
         if not found:
             raise InputError("name at least one puzzle to compare solvers on")
-        for puzzle in map(puzzle_of, found):
-            if self.task == "count" and puzzle.weights is not None:
+        for puzzle in found:
+            if self.task == "count" and GOALS[puzzle.goal].measure:
                 raise InputError(f"{quoted(puzzle.name)}: the goal {puzzle.goal} has no count")
         names = distinct_names([printable(each.name) for each in found])
         return dict(zip(names, map(pickle.dumps, found), strict=True))
