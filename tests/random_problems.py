@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from tilewright.search.problem import UNBOUNDED, Problem
+from tilewright.model.presolve.problem import UNBOUNDED, Problem
 
 
 def random_problem(seed, signed=True):

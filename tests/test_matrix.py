@@ -9,11 +9,10 @@ import numpy as np
 import pytest
 
 import tilewright as tw
+from solver_kinds import BACKENDS
 from tilewright.geometry.lattices import LATTICES
 from tilewright.puzzle.goals import GOALS
-from tilewright.solvers.registry import SOLVERS
 
-BACKENDS = [name for name, entry in SOLVERS.items() if entry.optimises and entry.exhaustive]
 REGIONS = {"drafter": (1, 1), "quarter-square": (2, 1), "triangle": (2, 2)}
 
 
@@ -99,11 +98,20 @@ def test_search_counts_on_every_lattice_or_says_that_it_cannot(lattice, goal):
 )
 def test_a_special_solver_answers_rightly_or_refuses_in_a_line(solver, lattice, goal):
     model = tw.build(small(lattice, goal))
-    try:
-        result = tw.solve(model, solver=solver, time_limit=300)
-    except tw.SolverUnavailable as refusal:
-        assert solver in ("guided", "construct")
-        assert solver in str(refusal)
+    cause = {"construct": "only tiles a square"}.get(solver)
+    if solver in ("guided", "construct") and goal == "max-area":
+        cause = "cannot take the goal max-area"
+    if cause:
+        with pytest.raises(tw.SolverUnavailable, match=f"{solver} {cause}"):
+            tw.solve(model, solver=solver)
     else:
+        result = tw.solve(model, solver=solver)
         assert result.status in ("solved", "optimal")
         assert result.objective == (None if model.costs is None else optimum(model))
+
+
+def test_construct_takes_the_model_of_its_puzzle_but_no_added_constraint():
+    model = tw.build("tromino:n=2:hole=0,0")
+    assert tw.solve(model, solver="construct").tiling == tw.solve(model, solver="search").tiling
+    with pytest.raises(tw.SolverUnavailable, match="no added constraint"):
+        tw.solve(model.constrain([0], at_most=0), solver="construct")

@@ -17,7 +17,7 @@ import numpy as np
 
 import tilewright as tw
 from benchmarks import Peers, Row, budget, race, timed
-from tilewright.tasks.solve import counted
+from tilewright.tasks.solve.calls import counted
 
 L_SHAPES = [((1, 0), (0, 1)), ((1, 0), (1, 1)), ((0, 1), (1, 1)), ((0, 1), (-1, 1))]
 POLYCUBE_SETTINGS = [

@@ -16,9 +16,9 @@ import shapely
 
 import tilewright as tw
 from benchmarks import Peers, Row
-from tilewright.search.guided.record import Tally
-from tilewright.solvers import guided
-from tilewright.solvers.protocol import Request
+from tilewright.protocol import Request
+from tilewright.solvers.guided.driver import Guide
+from tilewright.solvers.guided.record import Tally
 
 Options = Mapping[str, str]
 
@@ -111,7 +111,7 @@ def _seconds_to_solve(model: tw.Model, options: Options, seconds: float, seed: i
 def _run(model: tw.Model, options: Options, seconds: float, workers: int) -> tuple[int, Tally]:
     """The pieces in the best tiling, whole or partial, once verified; and the work done."""
     request = Request(deadline=time.monotonic() + seconds, workers=workers, options=options)
-    guide = guided.driver(model, request)
+    guide = Guide(model, request)
     for _ in guide.run():
         pass
     assert guide.record

@@ -5,11 +5,7 @@ import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from tilewright.tasks.result import Result
-
+from typing import Any
 
 _items: ContextVar[tuple[list[object], ...]] = ContextVar("items", default=())
 
@@ -35,11 +31,11 @@ class WrongTiling(TilewrightError):
 
 
 class CutShort(TilewrightError):
-    """Time or memory ran out. `result` holds what was found until then."""
+    """Time or memory ran out. `result` is a Result with what was found until then."""
 
     exit_code = 3
 
-    def __init__(self, message: str, result: "Result") -> None:
+    def __init__(self, message: str, result: Any) -> None:
         super().__init__(message)
         self.result = result
 

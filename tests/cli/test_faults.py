@@ -51,7 +51,7 @@ def test_kernels_run_where_no_cache_can_be_written():
 
 
 def test_a_kernel_is_compiled_again_when_a_file_that_it_inlines_changes(tmp_path):
-    heading = "from tilewright.search.compiling import compiled, inlined\n"
+    heading = "from tilewright.search.compiled.compiling import compiled, inlined\n"
     (tmp_path / "outer.py").write_text(
         f"{heading}from inner import f\n@compiled\ndef g(): return f()"
     )
@@ -96,7 +96,7 @@ def test_misuse_in_python_is_an_input_error(tmp_path):
         _ = tw.solve("soma").tiling.placements[0].shape
     with pytest.raises(tw.InputError, match='did you mean "time_limit"'):
         tw.solve("t", timelimit=1)
-    with pytest.raises(tw.InputError, match="time_limit must be a number"):
+    with pytest.raises(tw.InputError, match="time limit must be a number"):
         tw.count("t", time_limit="1")
     with pytest.raises(tw.InputError, match="not str"):
         tw.save("t", tmp_path / "t.svg")

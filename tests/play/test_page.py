@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 import tilewright as tw
-from tilewright.puzzle.moves import moves_to
+from tilewright.puzzle.edges.moves import moves_to
 
 PHONE = {"viewport": {"width": 380, "height": 760}, "has_touch": True, "is_mobile": True}
 STRIP = """

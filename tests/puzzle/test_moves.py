@@ -6,8 +6,8 @@ import pytest
 
 import tilewright as tw
 from edge_oracle import matches, random_puzzle, view
-from tilewright.tasks.moves import NearestRun
-from tilewright.tasks.settings import Settings
+from tilewright.protocol import Settings
+from tilewright.tasks.solve.nearest import NearestRun
 
 
 def start(puzzle):

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 
 import tilewright as tw
 from oracle import plain, small_puzzles
-from tilewright.tasks.solve import counted
+from tilewright.tasks.solve.calls import counted
 
 DOMINO = tw.Piece(tw.rectangle(2, 1), count="any")
 SEARCHES = ["small", "sparse", "bitboard"]

@@ -8,9 +8,10 @@ import pytest
 
 import tilewright as tw
 from oracle import plain
-from tilewright.solvers.protocol import Progress
+from processes import wait_for
+from tilewright.protocol import Progress
 from tilewright.tasks.estimate import estimate
-from tilewright.tasks.solve import counted
+from tilewright.tasks.solve.calls import counted
 
 BIG = "dominoes:width=10:height=10"
 BIG_COUNT = 258_584_046_368
@@ -70,27 +71,35 @@ def test_a_large_board_gets_its_first_tiling(kernel):
     assert len(result.tiling.table) == 20_000
 
 
-def test_a_time_limit_gives_the_count_so_far_and_progress_never_goes_back():
-    options, heard = {"kernel": "bitboard"}, []
-    tw.count("dominoes:width=2:height=2", options=options)
-    result = counted(BIG, options=options, time_limit=1.5, progress=heard.append)
-    assert result.stop == "time"
+def test_a_count_cut_short_gives_the_count_so_far_and_progress_never_goes_back():
+    known = []
+
+    def hear(event):
+        if isinstance(event, Progress) and event.count:
+            known.append((event.count, event.fraction))
+        if len(known) == 10:
+            raise KeyboardInterrupt
+
+    result = counted(BIG, options={"kernel": "bitboard"}, progress=hear)
+    assert not result.complete
     assert 0 < result.count < BIG_COUNT
-    known = [(e.count, e.fraction) for e in heard if isinstance(e, Progress) and e.count]
     assert known == sorted(known)
     assert 0 < known[-1][1] < 0.5
 
 
-def test_a_time_limit_is_kept_while_a_kernel_is_first_compiled(tmp_path):
+def test_a_compilation_that_the_exit_cuts_short_is_finished_and_kept(tmp_path):
     code = (
-        "import tilewright as tw\n"
-        "from tilewright.tasks.solve import counted\n"
-        "print(counted('boat', time_limit=1).stop)"
+        "import sys, threading, time, tilewright as tw\n"
+        "from tilewright.search.compiled.compiling import _unfinished\n"
+        "threading.Thread(target=tw.count, args=['pentominoes'], daemon=True).start()\n"
+        "while not _unfinished.begun: time.sleep(0.001)"
     )
-    fresh = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
-    ran = subprocess.run([sys.executable, "-c", code], env=fresh, capture_output=True, text=True)
-    assert (ran.returncode, ran.stdout, ran.stderr) == (0, "time\n", "")
-    assert not list(tmp_path.rglob("*search*.nbc"))
+    subprocess.run(
+        [sys.executable, "-c", code],
+        env=os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)},
+        check=True,
+    )
+    assert wait_for(lambda: list(tmp_path.rglob("bitboard_core.search*.nbc")), seconds=600)
 
 
 def test_past_its_memory_cap_merging_gives_way_to_a_search_that_can_end():

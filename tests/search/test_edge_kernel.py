@@ -7,8 +7,8 @@ import pytest
 import edge_oracle
 import tilewright as tw
 from edge_oracle import as_solution, random_puzzle
-from tilewright.search import edges, small
-from tilewright.search.problem import Problem
+from tilewright.model.presolve.problem import Problem
+from tilewright.search.kernels import edges, small
 from tilewright.shards.shard import Shard
 
 

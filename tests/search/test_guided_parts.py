@@ -9,16 +9,16 @@ from hypothesis import assume, given
 
 import tilewright as tw
 from oracle import small_puzzles
-from tilewright.search.guided.beam import Desk, beam_at, kin, path
-from tilewright.search.guided.board import Grid
-from tilewright.search.guided.descent import NO_MOVES, Descent, Diver
-from tilewright.search.guided.drills import TEMPERATURE, drill, sampled
-from tilewright.search.guided.endgame import UNFINISHED, Hole, finish
-from tilewright.search.guided.position import Position
-from tilewright.search.guided.record import Tally
-from tilewright.search.guided.schedule import next_descent
-from tilewright.search.guided.scores import Scores
-from tilewright.search.guided.tuning import Tuning
+from tilewright.solvers.guided.beam import Workspace, beam_at, kin, path
+from tilewright.solvers.guided.board import Grid
+from tilewright.solvers.guided.descent import NO_MOVES, Descender, Descent
+from tilewright.solvers.guided.drills import TEMPERATURE, drill, sampled
+from tilewright.solvers.guided.endgame import UNFINISHED, Hole, finish
+from tilewright.solvers.guided.position import Position
+from tilewright.solvers.guided.record import Tally
+from tilewright.solvers.guided.schedule import next_descent
+from tilewright.solvers.guided.scores import Scores
+from tilewright.solvers.guided.tuning import Tuning
 
 ROOT = np.zeros((1, 3), dtype=np.int32)
 
@@ -89,9 +89,9 @@ def test_the_moves_that_fit_the_empty_board_are_the_models_columns(name):
 def test_the_scores_learn_that_p_is_the_easiest_pentomino_and_x_the_hardest():
     model = tw.build("pentominoes:width=10:height=6")
     board = Grid(model).board()
-    diver, scores = Diver(board, Tuning(endgame=0)), Scores.untaught(board)
+    descender, scores = Descender(board, Tuning(endgame=0)), Scores.untaught(board)
     for seed in range(20):
-        scores = diver(Descent.start(board, 50, scores, [seed], learns=True), np.inf).scores
+        scores = descender(Descent.start(board, 50, scores, [seed], learns=True), np.inf).scores
     names = model.puzzle.names
     assert (names[scores.ease.argmax()], names[scores.ease.argmin()]) == ("P", "X")
 
@@ -99,13 +99,13 @@ def test_the_scores_learn_that_p_is_the_easiest_pentomino_and_x_the_hardest():
 def test_drills_take_their_own_handicaps_back_out():
     model = tw.build("pentominoes:width=10:height=6")
     board = Grid(model).board()
-    desk, hole, gains = Desk(board, 2), beam_at(NO_MOVES, board.area), []
+    workspace, hole, gains = Workspace(board, 2), beam_at(NO_MOVES, board.area), []
     for head_start in 1, 4:
         # So many uses that the handicaps stand still.
         uses = np.where(np.array(model.puzzle.names) == "L", head_start * 1e6, 1e6)
         scores = Scores.untaught(board)._replace(uses=uses)
         for salt in range(150):
-            scores = drill(board, desk, scores, hole, salt)
+            scores = drill(board, workspace, scores, hole, salt)
         gained = dict(zip(model.puzzle.names, scores.uses - uses, strict=True))
         gains.append(gained["L"] / gained["Y"])
     assert gains[1] == pytest.approx(gains[0], rel=0.4)
@@ -114,10 +114,10 @@ def test_drills_take_their_own_handicaps_back_out():
 @pytest.fixture(scope="module")
 def beam():
     board = Grid(tw.build("pram")).board()
-    diver = Diver(board, Tuning())
+    descender = Descender(board, Tuning())
     descent = Descent.start(board, 200, Scores.untaught(board), [0], learns=False)
     while descent.beam.depth < 12:
-        diver(descent, 0)
+        descender(descent, 0)
     return descent.beam
 
 
@@ -143,10 +143,10 @@ def test_a_sample_gives_each_position_its_weight_on_average(beam):
 
 def test_lessons_teach_that_a_cell_with_few_choices_is_a_liability():
     board = Grid(tw.build("pram")).board()
-    diver, scores = Diver(board, Tuning(endgame=0)), Scores.untaught(board)
+    descender, scores = Descender(board, Tuning(endgame=0)), Scores.untaught(board)
     scores = scores._replace(patterns=0 * scores.patterns)
     for seed in range(4):
-        scores = diver(Descent.start(board, 300, scores, [seed], learns=True), np.inf).scores
+        scores = descender(Descent.start(board, 300, scores, [seed], learns=True), np.inf).scores
     roomy, tight = scores.patterns[1:7], scores.patterns[9:17]
     assert tight.mean() < min(0, roomy.mean())
 
@@ -167,12 +167,15 @@ def test_attempts_widen_and_take_an_ever_larger_share_of_the_work():
 
 def test_a_descent_ends_the_same_however_it_is_cut_into_turns():
     board = Grid(tw.build("octiamonds")).board()
-    diver = Diver(board, Tuning())
+    descender = Descender(board, Tuning())
     whole, cut = (Descent.start(board, 20, Scores.untaught(board), [3], True) for _ in range(2))
-    diver(whole, np.inf)
+    descender(whole, np.inf)
     turns = 0
     while not cut.over:
-        cut, turns = diver(cut, 0) if turns % 20 else Diver(board, Tuning())(cut, 0), turns + 1
+        cut, turns = (
+            descender(cut, 0) if turns % 20 else Descender(board, Tuning())(cut, 0),
+            turns + 1,
+        )
     assert turns > 50
     assert np.array_equal(whole.beam.tree, cut.beam.tree)
     assert np.array_equal(whole.scores.patterns, cut.scores.patterns)

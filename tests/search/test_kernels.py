@@ -1,15 +1,17 @@
 import functools
 import itertools
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 import tilewright as tw
 from random_problems import all_solutions, as_tuples, random_problem
-from tilewright.search.choice import method
-from tilewright.search.fold import fold_equalities
-from tilewright.search.merging import Merger
-from tilewright.search.problem import Problem
+from tilewright.model.presolve.problem import Problem
+from tilewright.model.presolve.settle import presolve
+from tilewright.model.presolve.ties import tied
+from tilewright.search.choose import method
+from tilewright.search.transfer.merging import Merger
 from tilewright.shards.shard import Shard
 
 SEEDS = range(150)
@@ -60,23 +62,23 @@ def test_kernels_finish_each_others_shards():
     [
         "pentominoes:width=20:height=3",  # one page of moves a cell
         "soma",  # several pages
-        "hexiamonds:width=3:height=12",  # two kinds of cell, and more cells than a word has bits
+        "hexiamonds:width=6:height=6",  # two kinds of cell, and more cells than a word has bits
     ],
 )
 def test_kernels_finish_each_others_shards_of_real_puzzles(puzzle):
     problem = Problem.of(tw.build(puzzle))
     kernels = [method(name).load(problem, 1) for name in ("bitboard", "sparse")]
     found = as_tuples(searched(kernels, 3000, 500))
-    assert len(found) == len(set(found)) == {"p": 8, "s": 11_520, "h": 0}[puzzle[0]]
+    assert len(found) == len(set(found)) == {"p": 8, "s": 11_520, "h": 4 * 156}[puzzle[0]]
 
 
 def test_folding_equalities_keeps_the_solutions():
     folds = 0
     for seed in SEEDS:
         problem, truth = solved(seed)
-        folded = fold_equalities(problem)
-        batches = searched([method("sparse").load(folded.problem, 0)], 10**9, 100)
-        assert sorted(as_tuples(map(folded.unfolded, batches))) == truth, seed
+        folded = tied(problem)
+        batches = searched([method("sparse").load(folded, 0)], 10**9, 100)
+        assert sorted(as_tuples(map(folded.untied, batches))) == truth, seed
         folds += folded.members is not None
     assert folds > 5
 
@@ -87,3 +89,14 @@ def test_merging_counts_what_brute_force_finds():
         merger = Merger(problem, np.arange(problem.columns)[None], 1e8)
         list(merger.work())
         assert merger.place.total == len(truth), seed
+
+
+def test_presolving_keeps_the_solutions():
+    settled = 0
+    for seed in range(2 * len(SEEDS)):
+        problem, truth = solved(seed)
+        presolved, fixed = presolve(replace(problem, side=len(problem.lo)))
+        assert all_solutions(presolved) == truth, seed
+        assert all(set(np.flatnonzero(fixed)) <= set(solution) for solution in truth), seed
+        settled += bool(truth) and (presolved.allowed != problem.allowed).any()
+    assert settled > 10

@@ -10,11 +10,12 @@ import pytest
 import tilewright as tw
 from oracle import Kind, Small, plain
 from random_problems import as_tuples
-from tilewright.model.model import padded
-from tilewright.search import skyline, sparse
-from tilewright.search.choice import choose_kernel
-from tilewright.search.problem import Problem
-from tilewright.search.skyline import kernel as skyline_kernel
+from tilewright.model.presolve.problem import Problem
+from tilewright.model.rows import padded
+from tilewright.protocol import Request
+from tilewright.search.choose import choice
+from tilewright.search.kernels import skyline, sparse
+from tilewright.search.kernels.skyline import kernel as skyline_kernel
 from tilewright.shards.shard import Shard
 
 ROOT = np.zeros(0, dtype=np.int32)
@@ -146,7 +147,7 @@ def test_anything_but_rectangles_covering_a_rectangle_is_left_to_other_kernels(p
 
 def test_an_added_constraint_is_left_to_other_kernels():
     model = tw.build(tw.Puzzle(box(4, 4), [DOMINO]))
-    assert choose_kernel(Problem.of(model), exhaustive=True) == "skyline"
+    assert choice(Problem.of(model), Request(task="count", limit=None)).kernels[0] == "skyline"
     assert not skyline.suits(Problem.of(model.constrain([0, 1, 2], at_most=1)))
 
 

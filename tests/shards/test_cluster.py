@@ -7,9 +7,9 @@ import pytest
 from distributed import Client, LocalCluster
 
 import tilewright as tw
+from tilewright.protocol import Found, Progress
 from tilewright.shards import cluster as clusters
-from tilewright.solvers.protocol import Found, Progress
-from tilewright.tasks.solve import counted
+from tilewright.tasks.solve.calls import counted
 
 PUZZLE = "pentominoes:width=12:height=5"
 

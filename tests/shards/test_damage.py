@@ -12,9 +12,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tilewright as tw
-from tilewright.search import driver
+from tilewright.protocol import Progress
+from tilewright.search import solver as driver
 from tilewright.shards import ledger, lock
-from tilewright.solvers.protocol import Progress
 
 HERE = Path(__file__).parent
 PENTOMINOES, TROMINOES = "pentominoes:width=15:height=4", "tromino:n=3:hole=0,0"

@@ -10,10 +10,10 @@ from pathlib import Path
 import pytest
 
 import tilewright as tw
-from tilewright.search import driver
+from tilewright.protocol import Found, Progress
+from tilewright.search import solver as driver
 from tilewright.shards import ledger
-from tilewright.solvers.protocol import Found, Progress
-from tilewright.tasks.solve import counted
+from tilewright.tasks.solve.calls import counted
 
 PUZZLE, TILINGS = "pentominoes:width=12:height=5", 4 * 1_010
 SLOWLY = {"options": {"kernel": "sparse"}}

@@ -1,65 +1,74 @@
-import math
+import re
 import subprocess
 import sys
-from dataclasses import replace
-from pathlib import Path
+import threading
+from contextlib import closing
+from itertools import groupby
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tilewright as tw
 from oracle import small_puzzles
-from proofs import DOMINO, ELL, SKEW, STRAIGHT, TEE, board, mutilated, pentomino_copies
+from proofs import DOMINO, ELL, STRAIGHT, TEE, board, mutilated, optimum, pentomino_copies
+from tilewright.protocol import Chosen, Progress, Request
 from tilewright.puzzle.goals import GOALS
-from tilewright.solvers import auto
-from tilewright.solvers.protocol import Request
-from tilewright.solvers.registry import SOLVERS
+from tilewright.solvers import turns
 
 
-def solvers(puzzle, **asked):
-    return [stage.solver for stage in auto.plan(tw.build(puzzle), Request(**asked))]
-
-
-@pytest.mark.parametrize("name", ["t", "whale", "pentominoes", "tile-match", "partridge:n=9"])
-def test_dissections_and_partridge_go_to_search_alone(name):
-    assert set(solvers(name)) == {"search"}
-
-
-def test_guided_follows_search_when_there_are_many_different_pieces():
-    assert solvers("boat") == ["search", "guided", "search"]
-    model = tw.build("pram")
-    glance, guided, *_ = auto.plan(model, Request())
-    assert (glance.seconds < 5, guided.solver) == (True, "guided")
-    assert solvers(model, checkpoint=Path("run")) == ["guided"]
+def picked(puzzle, **keywords):
+    """The result, and the events that were heard."""
+    heard = []
+    return tw.solve(puzzle, progress=heard.append, **keywords), heard
 
 
 @pytest.mark.parametrize(
     "puzzle",
     [
+        "boomerang",
         pentomino_copies(15, 20, 5),
         pentomino_copies(20, 20, 5, goal="pack"),
         board(24, 24, ELL, TEE).puzzle(),
-        board(24, 24, SKEW).puzzle(goal="max-area"),
+        board(12, 12, ELL, TEE).puzzle(symmetry="half-turn"),
     ],
+    ids=["different pieces", "copies", "packing", "any number", "symmetry"],
 )
-def test_windows_take_large_regions_unless_they_cannot(puzzle):
-    *_, windows, last = auto.plan(tw.build(puzzle), Request())
-    assert windows.solver == "windows"
-    assert SOLVERS[last.solver].exhaustive
-    assert "windows" not in solvers(replace(puzzle, symmetry="half-turn"))
-    assert len(solvers(puzzle, options={"any": "1"})) == 1
-    if puzzle.weights is None:
-        assert solvers(puzzle, limit=2) == solvers(puzzle, scheduler="cluster") == ["search"]
+def test_a_large_puzzle_is_solved_and_its_solver_is_named(puzzle):
+    result, heard = picked(puzzle)
+    assert result.status == "solved"
+    assert result.solver == [event.solver for event in heard if isinstance(event, Chosen)][-1]
 
 
-@given(small_puzzles(), st.sampled_from(list(GOALS)))
-def test_every_plan_ends_with_an_unlimited_exhaustive_stage(small, goal):
-    model = tw.build(small.puzzle(goal=goal))
-    stages = auto.plan(model, Request())
-    assert SOLVERS[stages[-1].solver].exhaustive
-    assert stages[-1].seconds == math.inf
-    assert model.costs is None or all(SOLVERS[stage.solver].optimises for stage in stages)
+@settings(max_examples=12)
+@given(small_puzzles(most_cells=9), st.sampled_from(list(GOALS)))
+def test_auto_gives_the_answer_of_a_brute_force(small, goal):
+    result = tw.solve(small.puzzle(goal=goal))
+    assert (result.status, result.objective) == optimum(small, goal)
+
+
+def test_candidates_that_take_turns_are_begun_once_and_keep_their_state(monkeypatch):
+    monkeypatch.setattr(turns, "TURN_SECONDS", 0.05)
+    candidates, seen = [turns.Candidate(name, "") for name in ("search", "guided")], []
+    hopeless = tw.build(tw.Puzzle(tw.rectangle(15, 14), tw.polyominoes(6)))
+    before = set(threading.enumerate())
+    with closing(turns.in_turns(candidates, hopeless, Request())) as events:
+        for event in events:
+            if isinstance(event, Progress) and (found := re.search(r"(\d+) descents", event.note)):
+                seen.append(("guided", int(found[1])))
+            elif isinstance(event, Progress) and event.fraction is not None:
+                seen.append(("search", event.fraction))
+            if len(list(groupby(name for name, _ in seen))) > 8 and ("guided", 2) in seen:
+                break
+    for solver in "search", "guided":
+        done = [figure for name, figure in seen if name == solver]
+        assert done == sorted(done)
+    assert not [each for each in set(threading.enumerate()) - before if not each.daemon]
+
+
+def test_options_and_checkpoints_go_to_one_solver(tmp_path):
+    assert tw.solve("boat", options={"kernel": "sparse"}).solver == "search"
+    assert tw.solve("boomerang", checkpoint=tmp_path).solver == "guided"
 
 
 @pytest.mark.parametrize(
@@ -71,7 +80,7 @@ def test_every_plan_ends_with_an_unlimited_exhaustive_stage(small, goal):
     ],
 )
 def test_a_board_too_large_to_search_out_gets_a_short_proof(small, kind):
-    result = tw.solve(small.puzzle(), time_limit=120)
+    result = tw.solve(small.puzzle())
     assert (result.status, result.reason.kind, result.tilings) == ("infeasible", kind, ())
 
 

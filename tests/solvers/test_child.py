@@ -10,8 +10,8 @@ import pytest
 
 import tilewright as tw
 from processes import descendants, faulty, greedy, running, started, wait_for
+from tilewright.protocol import Loaded
 from tilewright.solvers.child import Child
-from tilewright.solvers.protocol import Loaded
 
 OTHERS = [pytest.param(name, marks=pytest.mark.slow) for name in ("highs", "cpsat", "scip")]
 

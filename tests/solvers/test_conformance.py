@@ -13,11 +13,11 @@ from hypothesis import strategies as st
 import tilewright as tw
 from oracle import Kind, Small, plain, small_puzzles
 from processes import descendants, running, wait_for
+from solver_kinds import BACKENDS as OPTIMISING
+from solver_kinds import EXHAUSTIVE
+from tilewright.protocol import Finished, Found, Request
 from tilewright.solvers import registry
-from tilewright.solvers.protocol import Finished, Found, Request
 
-EXHAUSTIVE = [name for name, entry in registry.SOLVERS.items() if entry.exhaustive]
-OPTIMISING = [name for name in EXHAUSTIVE if registry.SOLVERS[name].optimises]
 LICENSED_VARIABLES = {"gurobi": 2000, "cplex": 1000}
 DOMINO = ((0, 0), (1, 0))
 CORNER = ((0, 0), (1, 0), (0, 1))
@@ -37,7 +37,8 @@ def skews(side):
 
 def answers(solver, model, **request):
     """The solutions and the last event, straight from the solver: nothing is settled for it."""
-    *events, last = registry.solver(solver).run(model, Request(**request))
+    task = "optimise" if model.costs is not None else "list" if "limit" in request else "first"
+    *events, last = registry.solver(solver).run(model, Request(task=task, **request))
     assert isinstance(last, Finished)
     batches = [event.batch for event in events if isinstance(event, Found)]
     return [tiling for batch in batches for tiling in model.tilings(batch)], last

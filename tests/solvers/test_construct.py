@@ -13,7 +13,7 @@ from oracle import Kind, Small
 from tilewright.draw.text import COLOURS, HOLE, text
 from tilewright.errors import SolverFailed
 from tilewright.solvers import construct
-from tilewright.solvers.construct.board import COLOUR_SHIFT, NO_PIECE, Board, checked
+from tilewright.solvers.construct.board import COLOUR_SHIFT, NO_PIECE, HoledSquare, checked
 from tilewright.solvers.construct.rules import rule_for
 
 L = ((0, 0), (1, 0), (0, 1))
@@ -54,9 +54,9 @@ def check_text(board):
 def test_every_hole_gives_a_tiling_that_passes_verification_and_streams_alike(side):
     for hole in np.ndindex(side, side):
         puzzle = tromino(side, *hole)
-        assert construct.board(puzzle) == Board(side, hole)
+        assert construct.board(puzzle) == HoledSquare(side, hole)
         tiling = puzzle.tiling(construct.table(puzzle))
-        assert streamed(Board(side, hole), "numbers") == text(tiling, "numbers") + "\n"
+        assert streamed(HoledSquare(side, hole), "numbers") == text(tiling, "numbers") + "\n"
 
 
 @pytest.mark.parametrize("side", [3, 5, 6])
@@ -76,22 +76,24 @@ def test_a_side_divisible_by_three_has_no_tiling(side):
 @pytest.mark.parametrize("core", [7, 8, 10, 11])
 def test_every_core_is_tiled_and_coloured_with_repeats_on_all_sides(core):
     for column, row in np.ndindex(core, core):
-        check_text(Board(core + 12, (12 + column, 12 + row)))
+        check_text(HoledSquare(core + 12, (12 + column, 12 + row)))
     for column, row in np.ndindex(6, 6):
-        check_text(Board(core + 36, (12 + column, 18 + row)))
+        check_text(HoledSquare(core + 36, (12 + column, 18 + row)))
 
 
 @pytest.mark.parametrize("side", [1001, 1003, 1004, 1006, 1024])
 def test_random_holes_on_large_boards_are_tiled(side):
     chance = random.Random(side)
     holes = [(chance.randrange(side), chance.randrange(side)) for _ in range(2)]
-    check_text(Board(side, holes[0]))
+    check_text(HoledSquare(side, holes[0]))
     puzzle = tromino(side, *holes[1])
     assert len(puzzle.tiling(construct.table(puzzle)).table) == side**2 // 3
 
 
 @pytest.mark.parametrize("band", [1, 100])
-@pytest.mark.parametrize("board", [Board(32, (31, 0)), Board(32, (9, 31)), Board(31, (0, 3))])
+@pytest.mark.parametrize(
+    "board", [HoledSquare(32, (31, 0)), HoledSquare(32, (9, 31)), HoledSquare(31, (0, 3))]
+)
 def test_the_text_does_not_depend_on_the_height_of_a_band(monkeypatch, band, board):
     whole = [streamed(board, style) for style in ("numbers", "colours")]
     monkeypatch.setattr(construct, "BAND_CELLS", band)
@@ -111,7 +113,7 @@ def test_the_first_rows_of_a_vast_board_need_memory_only_for_its_side(side):
     assert set(np.diff([0, *map(int, labels)]).tolist()) == {0, 1}
 
 
-@pytest.mark.parametrize("board", [Board(8, (2, 5)), Board(13, (12, 0))])
+@pytest.mark.parametrize("board", [HoledSquare(8, (2, 5)), HoledSquare(13, (12, 0))])
 def test_the_check_catches_any_one_wrong_cell(board):
     right = rule_for(board).rows(0, board.side)
     assert sum(len(w.cells) for w in checked(board, np.array_split(right, 3), True)) == board.side
@@ -127,12 +129,12 @@ def test_the_check_catches_any_one_wrong_cell(board):
 
 
 def test_the_check_catches_a_misplaced_hole_a_wrong_height_and_one_colour_for_all():
-    board = Board(8, (2, 1))
+    board = HoledSquare(8, (2, 1))
     right = rule_for(board).rows(0, 8)
     for claimed, bands in [
-        (Board(8, (1, 2)), [right]),
+        (HoledSquare(8, (1, 2)), [right]),
         (board, []),
-        (board, [right, rule_for(Board(8, (0, 0))).rows(4, 8)]),
+        (board, [right, rule_for(HoledSquare(8, (0, 0))).rows(4, 8)]),
         (board, [right % (1 << COLOUR_SHIFT)]),
     ]:
         with pytest.raises(SolverFailed):
@@ -152,7 +154,7 @@ def test_the_check_catches_a_misplaced_hole_a_wrong_height_and_one_colour_for_al
 def test_a_users_own_board_is_recognised_at_any_offset(pieces, offset):
     region = shapely.box(0, 0, 7, 7) - shapely.box(6, 2, 7, 3)
     puzzle = tw.Puzzle(shapely.transform(region, lambda xy: xy + offset), pieces)
-    assert construct.board(puzzle) == Board(7, (6, 4))
+    assert construct.board(puzzle) == HoledSquare(7, (6, 4))
     result = tw.solve(puzzle)
     assert (result.solver, len(result.tiling.placements)) == ("construct", 16)
 

@@ -21,9 +21,10 @@ from shapely import affinity
 import tilewright as tw
 from oracle import plain, small_puzzles
 from processes import started, wait_for
-from tilewright.search.guided.record import Tally
+from tilewright.protocol import Finished, Partial, Progress, Request
 from tilewright.solvers import guided
-from tilewright.solvers.protocol import Finished, Partial, Progress, Request
+from tilewright.solvers.guided.driver import Guide
+from tilewright.solvers.guided.record import Tally
 
 DOMINO = [(0, 0), (1, 0)]
 TEE = [(0, 0), (1, 0), (2, 0), (1, 1)]
@@ -162,13 +163,13 @@ def test_a_resumed_run_goes_on_as_if_it_had_not_stopped(tmp_path):
 def test_an_attempt_that_is_cut_short_is_taken_up_where_it_was(tmp_path):
     model, depths = tw.build(HOPELESS), []
     for _ in range(2):
-        guide = guided.driver(model, Request(checkpoint=tmp_path))
-        with closing(guide.run()) as records:
+        guide = Guide(model, Request(checkpoint=tmp_path))
+        with closing(guide.run()) as events:
+            records = (guide.record for _ in events if guide.record)
             if not depths:
-                record = next(filter(None, records))
-                guide.record = replace(record, tally=Tally(lessons=10**4, widths=5 * 10**4))
+                guide.record = replace(next(records), tally=Tally(lessons=10**4, widths=5 * 10**4))
             floor = depths[-1] if depths else 1
-            for record in filter(None, records):
+            for record in records:
                 if record.flights and record.flights[0].beam.depth > floor:
                     break
                 assert not depths or record.flights[0].beam.depth == floor
@@ -241,7 +242,7 @@ def dominoes(**keywords):
     ("build", "cause"),
     [
         (lambda: tw.build("tile-match"), "edge-matching puzzles"),
-        (lambda: dominoes(goal="min-pieces"), "a goal with an objective"),
+        (lambda: dominoes(goal="min-pieces"), "the goal min-pieces"),
         (lambda: dominoes(optional=DOMINO), "cells that may stay empty"),
         (lambda: dominoes(symmetry="half-turn"), "a required symmetry"),
         (lambda: dominoes().constrain([0], at_most=0), "added constraints"),
@@ -250,9 +251,8 @@ def dominoes(**keywords):
 )
 def test_what_it_cannot_take_is_said_plainly(build, cause):
     model = build()
-    assert not guided.suits(model)
     with pytest.raises(tw.SolverUnavailable, match=f"guided cannot take .*{cause}"):
-        ending(model)
+        solve(model)
 
 
 @pytest.mark.parametrize(
@@ -272,6 +272,6 @@ def test_a_wrong_option_is_named(options, message):
 def test_asking_whether_it_suits_loads_no_compiler():
     script = (
         "import sys, tilewright as tw; from tilewright.solvers import guided;"
-        "print(guided.suits(tw.build('trinity')), 'numba' in sys.modules)"
+        "print(not guided.refusal(tw.build('trinity'), guided.Request()), 'numba' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "True False\n"

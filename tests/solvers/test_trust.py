@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tilewright as tw
-from tilewright.solvers.account import Account
-from tilewright.solvers.protocol import Finished, Progress, Request
+from tilewright.protocol import Finished, Progress, Request
+from tilewright.solvers.answers import Answers
 
 B = 10**9
 FLOATING = ["highs", "cbc", "scip", "gurobi", "cplex"]
@@ -52,7 +52,7 @@ def test_a_scaled_objective_still_gives_the_optimum(order, size, best):
 
 
 def test_a_bound_that_a_solution_beats_proves_nothing():
-    account = Account(tw.build(D, "max-area"), Request())
+    account = Answers(tw.build(D, "max-area"), Request())
     list(account.read([np.int32([0, 2]).tobytes(), Progress(bound=2), Finished()]))
     assert (account.finished().stop, account.finished().bound) == ("limit", None)
 

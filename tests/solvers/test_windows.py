@@ -10,18 +10,18 @@ import tilewright as tw
 from oracle import Kind, small_puzzles
 from processes import descendants, running
 from proofs import DOMINO, ELL, SKEW, TEE, TROMINO, board, mutilated, optimum, pentomino_copies
+from tilewright.protocol import Loaded, Request
 from tilewright.puzzle.goals import GOALS
 from tilewright.solvers import windows
-from tilewright.solvers.protocol import Loaded, Request
-from tilewright.solvers.windows.board import Board
 from tilewright.solvers.windows.fill import fill
 from tilewright.solvers.windows.improve import improve
+from tilewright.solvers.windows.packing import Packing
 
 
 def start(puzzle, seed=0):
     model = tw.build(puzzle)
     gains = None if model.costs is None else model.costs * (1 if model.maximise else -1)
-    return Board(model, gains, seed)
+    return Packing(model, gains, seed)
 
 
 def worked(puzzle, seed=0):

@@ -26,9 +26,9 @@ from proofs import (
     mutilated,
     optimum,
 )
+from tilewright.protocol import Chosen
 from tilewright.puzzle.goals import GOALS
-from tilewright.solvers.protocol import Chosen
-from tilewright.tasks import explain as task
+from tilewright.tasks.explain import inquiry as task
 
 MUTILATED = """
 [region]

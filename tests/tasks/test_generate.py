@@ -2,7 +2,7 @@ import pytest
 
 import edge_oracle
 import tilewright as tw
-from tilewright.puzzle.tile_list import tile_list
+from tilewright.puzzle.edges.tile_list import tile_list
 
 
 @pytest.mark.parametrize(("rows", "columns"), [(1, 2), (1, 4), (2, 2), (2, 3), (3, 3)])

@@ -5,8 +5,8 @@ import pytest
 
 import tilewright as tw
 from edge_oracle import random_puzzle
-from tilewright.tasks.hint import Hints
-from tilewright.tasks.hint_edges import EdgeHints
+from tilewright.tasks.hints.shapes import Hints
+from tilewright.tasks.hints.tiles import EdgeHints
 
 ELL, DOMINO = tw.from_word("RRULULDD"), tw.rectangle(2, 1)
 

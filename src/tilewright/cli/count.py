@@ -18,7 +18,7 @@ def command(
     from decimal import Decimal
 
     from tilewright.cli import output, progress
-    from tilewright.tasks.solve import counted
+    from tilewright.tasks.solve.calls import counted
 
     if estimate:
         import msgspec

@@ -15,9 +15,9 @@ def command(
 ) -> None:
     """Say why there is no tiling, and what would help."""
     from tilewright.cli import output, progress
-    from tilewright.tasks.explain import Inquiry
-    from tilewright.tasks.explanation import require_output
-    from tilewright.tasks.settings import Settings
+    from tilewright.protocol import Settings
+    from tilewright.tasks.explain.explanation import require_output
+    from tilewright.tasks.explain.inquiry import Inquiry
 
     if out:
         require_output(out)

@@ -8,8 +8,7 @@ from pathlib import Path
 import typer
 
 from tilewright.draw.picture import is_picture
-from tilewright.puzzle.kinds import AnyPuzzle
-from tilewright.puzzle.puzzle import Puzzle
+from tilewright.puzzle.protocol import AnyPuzzle
 from tilewright.tasks.result import Result
 from tilewright.tasks.save import MOST_ON_A_SHEET, NUMBER, JsonSink, Sink, TextSink, file_sink
 
@@ -38,10 +37,10 @@ def _write(text: str) -> None:
 
 
 def tell_area_lost(puzzle: AnyPuzzle) -> None:
-    if isinstance(puzzle, Puzzle) and puzzle.cell_size is not None:
-        share = puzzle.area_lost / puzzle.region.area  # type: ignore[union-attr]
+    if puzzle.cell_size is not None:
+        share = puzzle.area_lost / puzzle.region.area  # type: ignore[attr-defined]
         lost = f"{puzzle.area_lost:.6g} ({share:.1%})"
-        say(f"{puzzle.figure.size:,} cells; area lost to the lattice: {lost}")
+        say(f"{len(puzzle.required):,} cells; area lost to the lattice: {lost}")
 
 
 def tell_sheet(out: Path | None, tilings: int) -> None:

@@ -8,7 +8,7 @@ from datetime import timedelta
 from decimal import Decimal
 from typing import TYPE_CHECKING
 
-from tilewright.solvers.protocol import Chosen, Event, Loaded, Progress
+from tilewright.protocol import Chosen, Event, Loaded, Progress
 
 if TYPE_CHECKING:
     from rich.status import Status
@@ -29,10 +29,12 @@ class _Display:
         self._stack, self._live = stack, live
         self._start = self._logged = time.monotonic()
         self._first: tuple[float, float] | None = None
+        self._told: set[Chosen] = set()
         self._status: Status | None = None
 
     def hear(self, event: Event) -> None:
-        if isinstance(event, Chosen):
+        if isinstance(event, Chosen) and event not in self._told:
+            self._told.add(event)
             print(f"auto picked {event.solver}: {event.why}", file=sys.stderr)
         if isinstance(event, Chosen | Loaded):
             self._first = None

@@ -18,7 +18,7 @@ def command(
     """Show the region, the pieces and the model's size."""
     from tilewright.cli import output
     from tilewright.tasks import show
-    from tilewright.tasks.catalogue import build
+    from tilewright.tasks.catalogue.sources import build
 
     model = build(puzzle, goal, seed)
     if out:

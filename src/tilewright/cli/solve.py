@@ -22,12 +22,12 @@ def command(
 ) -> None:
     """Find one tiling, the best, the first K, or all."""
     from tilewright.cli import output, progress
-    from tilewright.tasks import moves as fewest
-    from tilewright.tasks import stream
-    from tilewright.tasks.run import Run
+    from tilewright.protocol import Settings
     from tilewright.tasks.save import pour
-    from tilewright.tasks.settings import Settings
-    from tilewright.tasks.solve import wanted
+    from tilewright.tasks.solve import nearest as fewest
+    from tilewright.tasks.solve import stream
+    from tilewright.tasks.solve.calls import wanted
+    from tilewright.tasks.solve.run import Run
 
     limit = wanted(limit, all)
     printing = limit != 1 and sys.stdout.isatty() and (json or not out)
@@ -39,5 +39,5 @@ def command(
         else:
             with output.sinks(run.puzzle, out, json, style, many=limit != 1) as sinks:
                 result = pour(run, sinks)
-    output.tell_sheet(out, run.found if limit != 1 else 1)
+    output.tell_sheet(out, run.collector.found if limit != 1 else 1)
     output.finish(result, infeasible=1)

@@ -6,13 +6,13 @@ import numpy as np
 
 from tilewright.draw.colours import colour
 from tilewright.draw.scene import LABEL_WIDTH, Label, Patch, Scene
-from tilewright.puzzle.edge_puzzle import EdgePuzzle
-from tilewright.puzzle.tile import Tile
+from tilewright.puzzle.edges.statement import TilePuzzle
+from tilewright.puzzle.edges.tile import Tile
 
 _CORNERS = np.array([(-1, 1), (1, 1), (1, -1), (-1, -1), (-1, 1)]) * 0.48
 
 
-def tiles_scene(puzzle: EdgePuzzle, tiles: Sequence[Tile]) -> Scene:
+def tiles_scene(puzzle: TilePuzzle, tiles: Sequence[Tile]) -> Scene:
     scene = Scene([], [])
     for place, tile in enumerate(tiles):
         centre = np.array([place % puzzle.columns, -(place // puzzle.columns)])

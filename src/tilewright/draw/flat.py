@@ -7,13 +7,13 @@ from tilewright.draw.colours import colour, picture_colours
 from tilewright.draw.scene import LABEL_WIDTH, PAPER, Label, Patch, Scene, rings
 from tilewright.errors import printable
 from tilewright.geometry.figure import Figure
-from tilewright.puzzle.puzzle import Puzzle
+from tilewright.puzzle.statement import ShapePuzzle
 from tilewright.puzzle.tiling import Tiling
 
 MOST_LABELS = 300
 
 
-def region_scene(puzzle: Puzzle) -> Scene:
+def region_scene(puzzle: ShapePuzzle) -> Scene:
     frame = puzzle.frame
     patches = [Patch(rings(frame.shape(puzzle.figure)), PAPER)]
     if puzzle.cell_size is not None:
@@ -24,7 +24,7 @@ def region_scene(puzzle: Puzzle) -> Scene:
     return Scene(patches, [])
 
 
-def piece_scene(puzzle: Puzzle, piece: int) -> Scene:
+def piece_scene(puzzle: ShapePuzzle, piece: int) -> Scene:
     shape = puzzle.frame.shape(puzzle.orientations[piece][0])
     return Scene([Patch(rings(shape), colour(piece), title=puzzle.pieces[piece].name)], [])
 

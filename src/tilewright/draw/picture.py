@@ -1,7 +1,9 @@
 """The scene of a puzzle, a tiling or a sheet of tilings, and its file."""
 
 from collections.abc import Sequence
+from functools import singledispatch
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -11,20 +13,24 @@ from tilewright.draw.render import to_png, to_svg
 from tilewright.draw.scene import PAPER, Scene, arranged
 from tilewright.errors import InputError, printable
 from tilewright.files import StrPath, writing
-from tilewright.puzzle.edge_puzzle import EdgePuzzle
-from tilewright.puzzle.kinds import AnyPuzzle, AnyTiling
-from tilewright.puzzle.tiling import Layout
+from tilewright.puzzle.edges.layout import Layout
+from tilewright.puzzle.edges.statement import TilePuzzle
+from tilewright.puzzle.protocol import AnyTiling
 
 MOST_PIECES_SHOWN = 400
 
 
-def tiling_scene(tiling: AnyTiling) -> Scene:
-    if isinstance(tiling, Layout):
-        return edges.tiles_scene(tiling.puzzle, tiling.tiles)
+@singledispatch
+def tiling_scene(tiling: Any) -> Scene:
     scene = (solid if len(tiling.puzzle.axes) == 3 else flat).tiling_scene(tiling)
     if tiling.partial:
         return scene.captioned(f"partial: {len(tiling.table)} pieces placed", _span(scene) / 35)
     return scene
+
+
+@tiling_scene.register
+def _(layout: Layout) -> Scene:
+    return edges.tiles_scene(layout.puzzle, layout.tiles)
 
 
 def sheet_scene(tilings: Sequence[AnyTiling]) -> Scene:
@@ -36,10 +42,9 @@ def sheet_scene(tilings: Sequence[AnyTiling]) -> Scene:
     return arranged([scene.captioned(str(k), height) for k, scene in enumerate(scenes, 1)])
 
 
-def puzzle_scene(puzzle: AnyPuzzle) -> Scene:
+@singledispatch
+def puzzle_scene(puzzle: Any) -> Scene:
     """The region beside its pieces."""
-    if isinstance(puzzle, EdgePuzzle):
-        return edges.tiles_scene(puzzle, puzzle.tiles)
     shown = range(min(len(puzzle.pieces), MOST_PIECES_SHOWN))
     if len(puzzle.axes) == 3:
         region = solid.cubes_scene(puzzle.cells, [PAPER] * len(puzzle.cells))
@@ -56,6 +61,11 @@ def puzzle_scene(puzzle: AnyPuzzle) -> Scene:
     ]
     tray = arranged([s.captioned(c, height) for s, c in zip(pieces, captions, strict=False)])
     return arranged([region, tray], columns=2)
+
+
+@puzzle_scene.register
+def _(puzzle: TilePuzzle) -> Scene:
+    return edges.tiles_scene(puzzle, puzzle.tiles)
 
 
 def svg(tiling: AnyTiling) -> str:

@@ -2,7 +2,8 @@
 
 import string
 import textwrap
-from functools import lru_cache
+from functools import lru_cache, singledispatch
+from typing import Any
 
 import numpy as np
 import shapely
@@ -10,11 +11,14 @@ import shapely
 from tilewright.draw.colours import four_colours, neighbours
 from tilewright.errors import InputError, choose, printable
 from tilewright.geometry.figure import Figure
+from tilewright.geometry.lattices import LATTICES
 from tilewright.limits import limit
-from tilewright.puzzle.edge_puzzle import EdgePuzzle
-from tilewright.puzzle.kinds import AnyPuzzle, AnyTiling
-from tilewright.puzzle.tile_list import tile_list
-from tilewright.puzzle.tiling import Layout, Tiling
+from tilewright.puzzle.edges.layout import Layout
+from tilewright.puzzle.edges.statement import TilePuzzle
+from tilewright.puzzle.edges.tile_list import tile_list
+from tilewright.puzzle.protocol import AnyPuzzle, AnyTiling
+from tilewright.puzzle.statement import ShapePuzzle
+from tilewright.puzzle.tiling import Tiling
 
 STYLES = ("names", "numbers", "colours", "sizes")
 COLOURS = "ABCD"
@@ -32,7 +36,7 @@ def style_named(style: str) -> str:
 def style_for(puzzle: AnyPuzzle, style: str | None) -> str | None:
     """The style meant, unless it cannot show this puzzle's tilings."""
     style = style_named(style) if style else None
-    if isinstance(puzzle, EdgePuzzle) and style not in (None, "names"):
+    if puzzle.lattice not in LATTICES and style not in (None, "names"):
         raise InputError(f"the style {style} is not for edge puzzles, which print as tile lists")
     if style == "sizes" and not square_sides(puzzle).all():
         raise InputError(_ONLY_SQUARES)
@@ -41,9 +45,11 @@ def style_for(puzzle: AnyPuzzle, style: str | None) -> str | None:
 
 def text(tiling: AnyTiling, style: str | None = None) -> str:
     """Without a style: `names` if no piece is used twice, and `numbers` otherwise."""
-    style = style_for(tiling.puzzle, style)
-    if isinstance(tiling, Layout):
-        return tile_list(tiling.puzzle, tiling.tiles)
+    return _text(tiling, style_for(tiling.puzzle, style))
+
+
+@singledispatch
+def _text(tiling: Any, style: str | None) -> str:
     if style == "sizes":
         return _sizes(tiling)
     pieces = tiling.table[:, 0].tolist()
@@ -71,10 +77,9 @@ def text(tiling: AnyTiling, style: str | None = None) -> str:
     return f"{drawing}\n{textwrap.fill(legend, 100)}"
 
 
-def puzzle_text(puzzle: AnyPuzzle) -> str:
+@singledispatch
+def puzzle_text(puzzle: Any) -> str:
     """The region and a line on each piece."""
-    if isinstance(puzzle, EdgePuzzle):
-        return tile_list(puzzle)
     lines = []
     canvas = cell_grid(puzzle.figure)
     if canvas is not None and canvas.size <= 40_000:
@@ -90,6 +95,10 @@ def puzzle_text(puzzle: AnyPuzzle) -> str:
             f"{printable(piece.name):{width}}  cells {figures[0].size}, {lying}, copies {copies}"
         )
     return "\n".join(lines)
+
+
+_text.register(Layout, lambda layout, _: tile_list(layout.puzzle, layout.tiles))
+puzzle_text.register(TilePuzzle, tile_list)
 
 
 def _lines(grid: np.ndarray, marks: list[str], between: str = "") -> str:
@@ -150,9 +159,9 @@ def _sizes(tiling: Tiling) -> str:
 
 
 @lru_cache(maxsize=4)
-def square_sides(puzzle: AnyPuzzle) -> np.ndarray:
+def square_sides(puzzle: ShapePuzzle) -> np.ndarray:
     """By piece, its side if it is a square, else 0."""
-    if isinstance(puzzle, EdgePuzzle) or puzzle.lattice != "square":
+    if puzzle.lattice != "square":
         raise InputError("the sizes format is for squares on the square lattice")
     sides = np.array([np.ptp(figure.cells[:, :2], axis=0).max() + 1 for figure in puzzle.drawn])
     return np.where(sides**2 == [figure.size for figure in puzzle.drawn], sides, 0)

@@ -8,7 +8,7 @@ from tilewright.draw.colours import PALETTE
 from tilewright.draw.scene import LABEL_WIDTH, PAPER, Label, Patch, Scene, arranged
 from tilewright.draw.text import cell_grid
 from tilewright.geometry.lattices import SQUARE
-from tilewright.puzzle.puzzle import Puzzle
+from tilewright.puzzle.statement import ShapePuzzle
 
 MOST_DRAWN = 10_000
 MOST_LABELLED = 1_700
@@ -18,7 +18,7 @@ LINE = 64
 """Characters in a line of a caption."""
 
 
-def weights_scene(puzzle: Puzzle, weights: np.ndarray) -> Scene:
+def weights_scene(puzzle: ShapePuzzle, weights: np.ndarray) -> Scene:
     """Cubes are drawn by layers. Of a huge region, only the part at its first weight is drawn."""
     cells, reach = puzzle.cells, max(1, int(abs(weights).max()))
     if len(cells) > MOST_DRAWN:
@@ -75,7 +75,7 @@ def captioned(scene: Scene, *sentences: str) -> Scene:
     return scene
 
 
-def weights_text(puzzle: Puzzle, weights: np.ndarray) -> str | None:
+def weights_text(puzzle: ShapePuzzle, weights: np.ndarray) -> str | None:
     """None if the region is too large, or its cells too small for a character each."""
     if len(weights) > MOST_PRINTED or len(puzzle.frame.lattice.kinds) > 2:
         return None

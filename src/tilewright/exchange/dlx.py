@@ -6,18 +6,15 @@ is an item with multiplicities, which his DLX3 and SSMCC read but DLX1, SSXCC an
 
 from collections.abc import Iterator
 from itertools import compress, pairwise
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from tilewright.errors import InputError
 from tilewright.exchange import legend
-
-if TYPE_CHECKING:
-    from tilewright.model.model import Model
+from tilewright.model.model import Model
 
 
-def lines(model: "Model") -> Iterator[str]:
+def lines(model: Model) -> Iterator[str]:
     _check(model)
     matrix, lo, hi = model.rows
     lo = np.maximum(lo, 0)
@@ -46,7 +43,7 @@ def lines(model: "Model") -> Iterator[str]:
     yield from names[blanks]
 
 
-def _check(model: "Model") -> None:
+def _check(model: Model) -> None:
     _, lo, hi = model.rows
     if model.costs is not None:
         cause = "has no objective, and this puzzle's goal needs one"
@@ -65,7 +62,7 @@ def _item(row: int, lo: int, hi: int) -> str:
     return f"c{row}" if lo == 1 else f"{lo}|c{row}"
 
 
-def _comments(model: "Model", is_item: np.ndarray, kept: np.ndarray, blanks: bool) -> Iterator[str]:
+def _comments(model: Model, is_item: np.ndarray, kept: np.ndarray, blanks: bool) -> Iterator[str]:
     yield from legend.heading(model)
     yield "The items:"
     for i, meaning in compress(enumerate(legend.row_meanings(model)), is_item):

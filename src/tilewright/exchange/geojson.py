@@ -1,12 +1,12 @@
 """Placements as GeoJSON features, in the region's own coordinates."""
 
 import json
+from typing import Any
 
 from shapely.geometry import mapping
 
 from tilewright.errors import InputError
-from tilewright.puzzle.kinds import AnyPuzzle, AnyTiling
-from tilewright.puzzle.tiling import Tiling
+from tilewright.puzzle.protocol import AnyPuzzle
 
 
 def require_flat(puzzle: AnyPuzzle) -> None:
@@ -14,8 +14,7 @@ def require_flat(puzzle: AnyPuzzle) -> None:
         raise InputError("GeoJSON holds flat shapes only; write .json instead")
 
 
-def features(tiling: AnyTiling, number: int) -> list[str]:
-    assert isinstance(tiling, Tiling)
+def features(tiling: Any, number: int) -> list[str]:
     marks = {"tiling": number} | ({"partial": True} if tiling.partial else {})
     return [
         json.dumps(

@@ -6,10 +6,10 @@ from collections.abc import Callable, Hashable, Iterator
 import numpy as np
 
 from tilewright.errors import WrongTiling, about
-from tilewright.puzzle.edge_puzzle import EdgePuzzle
-from tilewright.puzzle.tile import Tile
-from tilewright.puzzle.tile_list import parse_tile_lists
-from tilewright.puzzle.tiling import Layout
+from tilewright.puzzle.edges.layout import Layout
+from tilewright.puzzle.edges.puzzle import EdgePuzzle
+from tilewright.puzzle.edges.tile import Tile
+from tilewright.puzzle.edges.tile_list import parse_tile_lists
 
 # Alike tiles are shared out in rounds, those with the least freedom first. In each round, a tile
 # takes a place where the saved tile has the same key. Turns as written tell alike tiles apart.

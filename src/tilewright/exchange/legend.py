@@ -46,12 +46,11 @@ def variable_meanings(model: "Model") -> Iterator[str]:
 def row_meanings(model: "Model") -> list[str]:
     centres = (model.centres.round(3) + 0.0).tolist()
     cells = [f"the cell centred at ({', '.join(f'{x:.12g}' for x in at)})" for at in centres]
-    edges = ["one label at an inner edge"] * (model.cell_rows - len(cells))
-    if model.anonymous:
-        pieces = ["copies of look-alike pieces"] * (len(model.lo) - model.cell_rows)
-    else:
-        pieces = [f"copies of piece {_name(name)}" for name in model.puzzle.names]
-    return cells + edges + pieces + ["an added constraint"] * len(model.side.lo)
+    names = [] if model.anonymous else model.puzzle.names
+    each = {"cells": cells, "pieces": [f"copies of piece {_name(name)}" for name in names]}
+    return [
+        m for block in model.blocks for m in each.get(block.kind) or [block.meaning] * block.size
+    ]
 
 
 def number(value: float) -> str:

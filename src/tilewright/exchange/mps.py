@@ -2,19 +2,16 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy import sparse
 
 from tilewright.exchange import legend
 from tilewright.exchange.programme import Programme
-
-if TYPE_CHECKING:
-    from tilewright.model.model import Model
+from tilewright.model.model import Model
 
 
-def lines(model: "Model") -> Iterator[str]:
+def lines(model: Model) -> Iterator[str]:
     """The file's lines, a column's at a time."""
     # CBC ignores OBJSENSE, and would give the worst solution as the best.
     programme = Programme.of(model).minimising()

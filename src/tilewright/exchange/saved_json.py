@@ -3,34 +3,18 @@
 import json
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import Any
 
 import msgspec
 import numpy as np
-import shapely
 
 from tilewright.errors import InputError, WrongTiling, about, printable, quoted
-from tilewright.geometry.discretise import as_drawn
-from tilewright.geometry.notations import from_wkt
-from tilewright.puzzle.edge_puzzle import EdgePuzzle
-from tilewright.puzzle.kinds import AnyPuzzle, AnyTiling
-from tilewright.puzzle.puzzle import Puzzle
-from tilewright.puzzle.tiling import Placement
+from tilewright.puzzle.protocol import AnyPuzzle, AnyTiling, SavedPlacement
 
 FORMAT = 1
 
 
-class _Placement(msgspec.Struct, frozen=True):
-    piece: str
-    wkt: str | None = None
-    cells: tuple[tuple[int, ...], ...] | None = None
-    row: int | None = None
-    column: int | None = None
-    turns: int = 0
-
-
 class _Tiling(msgspec.Struct):
-    placements: list[_Placement]
+    placements: list[SavedPlacement]
     partial: bool = False
 
 
@@ -50,20 +34,13 @@ def table_json(puzzle: AnyPuzzle, table: np.ndarray, partial: bool) -> str:
 
 @lru_cache(maxsize=2**16)
 def _placement_json(puzzle: AnyPuzzle, piece: int, orientation: int, *position: int) -> str:
-    fields: dict[str, Any]
-    if isinstance(puzzle, EdgePuzzle):
-        fields = {"piece": puzzle.tiles[piece].name, "row": position[1], "column": position[0]}
-        return json.dumps(fields | {"turns": orientation})
-    placement = Placement(puzzle, piece, orientation, position)
-    if len(position) == 3:
-        return json.dumps({"piece": placement.piece, "cells": placement.cells.tolist()})
-    return json.dumps({"piece": placement.piece, "wkt": shapely.to_wkt(placement.shape, 12)})
+    return json.dumps({"piece": puzzle.names[piece]} | puzzle.saved(piece, orientation, *position))
 
 
 def read_tilings(puzzle: AnyPuzzle, text: str) -> Iterator[AnyTiling]:
     for place, (table, partial) in enumerate(read_tables(puzzle, text), 1):
         with about(f"tiling {place}"):
-            if partial and isinstance(puzzle, Puzzle):
+            if partial:
                 puzzle.tiling(table, partial)
                 raise WrongTiling(f"it is partial, though its {len(table)} pieces fit")
             tiling = puzzle.tiling(table)
@@ -81,38 +58,14 @@ def read_tables(puzzle: AnyPuzzle, text: str) -> Iterator[tuple[np.ndarray, bool
     if not saved.tilings:
         raise InputError("holds no tiling")
     numbers = {name: number for number, name in enumerate(puzzle.names)}
-    rows: dict[_Placement, list[int]] = {}
+    rows: dict[SavedPlacement, list[int]] = {}
     for place, tiling in enumerate(saved.tilings, 1):
         with about(f"tiling {place}"):
             for placed in (each for each in tiling.placements if each not in rows):
                 if placed.piece not in numbers:
                     raise WrongTiling(f"the puzzle has no piece {quoted(placed.piece)}")
                 with about(f"piece {quoted(placed.piece)}"):
-                    rows[placed] = _row(puzzle, numbers[placed.piece], placed)
+                    rows[placed] = puzzle.restored(numbers[placed.piece], placed)
             table = np.array([rows[each] for each in tiling.placements], dtype=np.int64)
             table = table.reshape(-1, 2 + len(puzzle.axes))
         yield table, tiling.partial
-
-
-def _row(puzzle: AnyPuzzle, piece: int, placed: _Placement) -> list[int]:
-    if isinstance(puzzle, Puzzle):
-        return _shape_row(puzzle, piece, placed)
-    if placed.row is None or placed.column is None:
-        raise InputError("it has no row and column")
-    if placed.row not in range(puzzle.rows) or placed.column not in range(puzzle.columns):
-        raise WrongTiling("it is off the board")
-    return [piece, placed.turns % 4, placed.column, placed.row]
-
-
-def _shape_row(puzzle: Puzzle, piece: int, placed: _Placement) -> list[int]:
-    shape = placed.cells if placed.wkt is None else from_wkt(placed.wkt)
-    if shape is None:
-        raise InputError("it has neither wkt nor cells")
-    try:
-        figure = as_drawn(puzzle.frame, shape)
-    except InputError as error:
-        raise WrongTiling(str(error)) from None
-    for orientation, allowed in enumerate(puzzle.orientations[piece]):
-        if allowed.size == figure.size and allowed.key == figure.key:
-            return [piece, orientation, *figure.cells[:, :-1].min(axis=0)]
-    raise WrongTiling("its shape is not an allowed move of the piece")

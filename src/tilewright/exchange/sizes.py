@@ -9,7 +9,6 @@ import numpy as np
 from tilewright.draw.text import square_sides
 from tilewright.errors import InputError, WrongTiling, about, quoted
 from tilewright.limits import require
-from tilewright.puzzle.kinds import AnyPuzzle
 from tilewright.puzzle.puzzle import Puzzle
 from tilewright.puzzle.tiling import Tiling
 
@@ -31,9 +30,8 @@ def size_lines(text: str) -> list[tuple[int, str]]:
     return lines
 
 
-def read_tilings(puzzle: AnyPuzzle, lines: list[tuple[int, str]]) -> Iterator[Tiling]:
+def read_tilings(puzzle: Puzzle, lines: list[tuple[int, str]]) -> Iterator[Tiling]:
     sides = square_sides(puzzle).tolist()
-    assert isinstance(puzzle, Puzzle)
     left, bottom = puzzle.cells[:, :2].min(axis=0).tolist()
     right, top = puzzle.cells[:, :2].max(axis=0).tolist()
     width = right - left + 1

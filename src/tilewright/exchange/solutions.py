@@ -4,7 +4,6 @@ import gzip
 import math
 import zlib
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,15 +11,13 @@ from tilewright.errors import InputError, quoted
 from tilewright.exchange.solution_formats import Listing, listings
 from tilewright.files import StrPath, read_text, reading
 from tilewright.limits import limit, require
-
-if TYPE_CHECKING:
-    from tilewright.model.model import Model
+from tilewright.model.model import Model
 
 LIMIT = "max_solution_bytes"
 WHOLE = 1e-3  # how far from 0 or 1 a value may be; solvers' tolerances are 1e-5 or less
 
 
-def read_solutions(path: StrPath, model: "Model") -> list[np.ndarray]:
+def read_solutions(path: StrPath, model: Model) -> list[np.ndarray]:
     """The chosen columns of each solution in a file, without repeats and not yet verified."""
     text = solution_text(path)
     numbers = {f"x{j}": j for j in range(max(model.variables, 1))}
@@ -50,7 +47,7 @@ def _unpacked(path: StrPath) -> str:
         raise InputError("the file is cut off or damaged: it cannot be unpacked") from None
 
 
-def _columns(listing: Listing, numbers: dict[str, int], model: "Model") -> np.ndarray:
+def _columns(listing: Listing, numbers: dict[str, int], model: Model) -> np.ndarray:
     """Readers reorder columns, so a variable is known by its name."""
     ours = f"{quoted(model.name)} has the {model.variables:,} variables x0 to x{len(numbers) - 1}"
     used: dict[int, bool] = {}
@@ -85,7 +82,7 @@ def _is_one(name: str, value: str | float) -> bool:
     raise InputError(f"{name} is {quoted(str(value)[:40])}, not 0 or 1")
 
 
-def _check_objective(stated: float, columns: np.ndarray, model: "Model") -> None:
+def _check_objective(stated: float, columns: np.ndarray, model: Model) -> None:
     """A packing that has lost its last lines is still a packing, but not the one that was found."""
     if model.costs is None:
         return

@@ -8,7 +8,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import product
-from typing import Any
 
 import numpy as np
 
@@ -30,11 +29,6 @@ class Lattice:
 
     def __repr__(self) -> str:
         return f"<Lattice {self.name}>"
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        from tilewright.geometry.lattices import lattice
-
-        return lattice, (self.name,)
 
     @property
     def dimension(self) -> int:

@@ -1,5 +1,6 @@
 """The lattices, each one table. Saved solutions depend on the order of kinds and turns."""
 
+import copyreg
 from math import sqrt
 
 from tilewright.errors import choose
@@ -68,3 +69,6 @@ LATTICES = {each.name: each for each in (SQUARE, QUARTER_SQUARE, TRIANGLE, DRAFT
 
 def lattice(name: str | Lattice) -> Lattice:
     return name if isinstance(name, Lattice) else LATTICES[choose("lattice", name, LATTICES)]
+
+
+copyreg.pickle(Lattice, lambda each: (lattice, (each.name,)))

@@ -1,1 +1,1 @@
-"""The model, its builders and its symmetry."""
+"""The model, its builders, its presolve and its symmetry."""

@@ -8,7 +8,8 @@ import numpy as np
 from scipy import sparse
 
 from tilewright.errors import InputError, SolverFailed
-from tilewright.model.model import Model, Rows, padded
+from tilewright.model.model import Model, as_stated, narrowed
+from tilewright.model.rows import Rows, padded
 from tilewright.model.symmetry import look_sets
 from tilewright.puzzle.looks import numbered
 
@@ -46,6 +47,8 @@ class Anonymous:
 
 
 def forget_names(model: Model) -> Anonymous:
+    if not as_stated(model):
+        raise InputError("distinct needs the puzzle's own bounds; use constrain to change them")
     puzzle, pieces = model.puzzle, model.table[:, 0]
     usable = np.flatnonzero(puzzle.counts[pieces, 1] > 0)
     pinned = np.where(puzzle.pinned[pieces], pieces, -1)
@@ -54,16 +57,16 @@ def forget_names(model: Model) -> Anonymous:
     if len(firsts) == model.variables:
         return Anonymous(replace(model, anonymous=True), model)
     kept = usable[firsts]
-    side = model.side._replace(matrix=model.side.matrix[:, kept])
-    if (side.matrix[:, merged] != model.side.matrix[:, usable]).nnz:
+    fewer = narrowed(model, kept)
+    if (fewer.side.matrix[:, merged] != model.side.matrix[:, usable]).nnz:
         raise InputError(
             "distinct forgets the pieces' names, but a constraint tells congruent pieces apart"
         )
     counts = _count_rows(model, kept)
     once = model.cell_rows
-    rows = Rows(model.matrix[:, kept][:once], model.lo[:once], model.hi[:once]).plus(counts)
+    rows = Rows(fewer.matrix[:once], model.lo[:once], model.hi[:once]).plus(counts)
     rows.matrix.sort_indices()
-    anonymous = replace(model, table=model.table[kept], side=side, anonymous=True, **rows._asdict())
+    anonymous = replace(fewer, anonymous=True, **rows._asdict())
     alike = sparse.csr_array((np.ones_like(usable), (merged, usable)), (len(kept), model.variables))
     return Anonymous(anonymous, model, alike)
 

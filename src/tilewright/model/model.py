@@ -1,10 +1,10 @@
 """The model: `lo ≤ A x ≤ hi` over binary x, and what each row and column means."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,32 +12,15 @@ from scipy import sparse
 
 from tilewright.errors import InputError, WrongTiling
 from tilewright.model import selection
+from tilewright.model.rows import Block, Rows
+from tilewright.model.structure import Structure
 from tilewright.puzzle.goals import GOALS, total
 from tilewright.puzzle.looks import located
+from tilewright.puzzle.protocol import AnyPuzzle, AnyTiling
 
 if TYPE_CHECKING:
     import pandas as pd
     import pulp
-
-    from tilewright.puzzle.kinds import AnyPuzzle, AnyTiling
-
-
-class Rows(NamedTuple):
-    """`lo ≤ matrix @ x ≤ hi`. Coefficients are integers; bounds are floats, whole or infinite."""
-
-    matrix: sparse.csc_array
-    lo: np.ndarray
-    hi: np.ndarray
-
-    @staticmethod
-    def none(columns: int) -> "Rows":
-        return Rows(sparse.csc_array((0, columns), dtype=np.int64), np.zeros(0), np.zeros(0))
-
-    def plus(self, more: "Rows") -> "Rows":
-        if not len(more.lo):
-            return self
-        matrix = sparse.vstack([self.matrix, more.matrix], format="csc")
-        return Rows(matrix, np.r_[self.lo, more.lo], np.r_[self.hi, more.hi])
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -47,12 +30,12 @@ class Model:
     The rows of `matrix` are, in order:
 
     - `cell_rows` rows that are covered at most once: exactly once where `lo` is 1. The first
-      `len(cells)` of them are the cells; an edge puzzle's rows for its inner edges follow.
+      `len(cells)` of them are the cells; the rows of the seams follow.
       Every column covers at least one cell.
     - rows that count pieces, with any bounds: one per piece, unless the model is `anonymous`.
     """
 
-    puzzle: "AnyPuzzle"
+    puzzle: AnyPuzzle
     table: np.ndarray
     """One row per column: piece, orientation, then the position's two or three integers."""
     matrix: sparse.csc_array
@@ -70,6 +53,9 @@ class Model:
     maximise: bool = False
     anonymous: bool = False
     """Whether pieces' names are forgotten, so that look-alike placements share one column."""
+    structure: Structure = field(default_factory=Structure)
+    stated: tuple[Block, ...] = ()
+    """The first side rows, which come from the puzzle. The rest were added."""
 
     def __post_init__(self) -> None:
         if self.costs is not None:
@@ -110,6 +96,18 @@ class Model:
         if same and self.maximise == GOALS[puzzle.goal].maximise:
             return puzzle.goal
         return "max-value" if self.maximise else "min-cost"
+
+    @property
+    def blocks(self) -> list[Block]:
+        """What the rows mean, in their order."""
+        blocks = [
+            Block("cells", len(self.cells)),
+            Block("seams", self.cell_rows - len(self.cells), "one label at an inner edge"),
+            Block("pieces", len(self.lo) - self.cell_rows, "copies of look-alike pieces"),
+            *self.stated,
+            Block("added", len(self.side.lo) - sum(block.size for block in self.stated)),
+        ]
+        return [block for block in blocks if block.size > 0]
 
     @cached_property
     def rows(self) -> Rows:
@@ -174,23 +172,18 @@ class Model:
         own, given = (np.column_stack([t[:, 0], looks.keys(t)]) for t in (self.table, table))
         return located(given, own)
 
-    def tiling(self, columns: ArrayLike) -> "AnyTiling":
+    def tiling(self, columns: ArrayLike) -> AnyTiling:
         """The verified tiling made of these columns. Raises WrongTiling if they are not one."""
         return self.tilings(selection.numbers(columns, self.variables)[None, :])[0]
 
-    def tilings(self, batch: np.ndarray) -> "list[AnyTiling]":
+    def tilings(self, batch: np.ndarray) -> list[AnyTiling]:
         """Verify many solutions at once: one a row, as column numbers padded with −1."""
         batch = np.sort(batch, axis=1)
         owners, slots = np.nonzero(batch >= 0)
         columns = batch[owners, slots]
         tilings: Sequence[AnyTiling] = self.puzzle.verified(self.table[columns], owners, len(batch))
-        if len(self.side.lo):
-            shape = (self.variables, len(batch))
-            chosen = sparse.csc_array((np.ones_like(columns), (columns, owners)), shape)
-            sums = (self.side.matrix @ chosen).toarray().T
-            broken = np.nonzero((sums < self.side.lo) | (sums > self.side.hi))[1]
-            if len(broken):
-                raise WrongTiling(f"it breaks the added constraint c{len(self.lo) + broken[0]}")
+        if len(self.side.lo) and (row := self.side.broken(batch).max(initial=-1)) >= 0:
+            raise WrongTiling(f"it breaks the added constraint c{len(self.lo) + row}")
         if self.costs is None and self.puzzle.weights is None:
             return list(tilings)
         return [
@@ -204,9 +197,9 @@ class Model:
         """The model as a PuLP problem with variables `x0`, `x1`, …; see `from_pulp`."""
         from tilewright.model.pulp_bridge import to_pulp
 
-        return to_pulp(self)
+        return to_pulp(self.name, self.rows, len(self.lo), self.costs, self.maximise)
 
-    def from_pulp(self, problem: "pulp.LpProblem") -> "AnyTiling":
+    def from_pulp(self, problem: "pulp.LpProblem") -> AnyTiling:
         """The verified tiling that a solved problem from `to_pulp` holds."""
         from tilewright.model.pulp_bridge import chosen_columns
 
@@ -216,10 +209,32 @@ class Model:
         return {name: getattr(self, name) for name in self.__dataclass_fields__}
 
 
-def padded(solutions: Iterable[ArrayLike]) -> np.ndarray:
-    """Solutions as one batch: a row each, padded with −1."""
-    rows = [np.asarray(columns, dtype=np.int32) for columns in solutions]
-    batch = np.full((len(rows), max(map(len, rows), default=0)), -1, dtype=np.int32)
-    for row, columns in zip(batch, rows, strict=True):
-        row[: len(columns)] = columns
-    return batch
+def as_stated(model: Model) -> bool:
+    """Whether the bounds of the cells and pieces are still the puzzle's own."""
+    puzzle, bounds = model.puzzle, np.column_stack([model.lo, model.hi])
+    cells = (
+        np.array_equal(model.lo[: len(model.cells)], puzzle.required)
+        and model.hi[: model.cell_rows].all()
+    )
+    return bool(
+        model.anonymous or (cells and np.array_equal(bounds[model.cell_rows :], puzzle.counts))
+    )
+
+
+def narrowed(model: Model, columns: np.ndarray) -> Model:
+    """The model with only these columns."""
+    return replace(
+        model,
+        table=model.table[columns],
+        matrix=model.matrix[:, columns],
+        side=model.side._replace(matrix=model.side.matrix[:, columns]),
+        costs=None if model.costs is None else model.costs[columns],
+        structure=model.structure.narrowed(columns),
+    )
+
+
+def piece_sizes(model: Model) -> np.ndarray:
+    """By piece, its cells in a model without seams; 1 if it has no placement."""
+    sizes = np.ones(len(model.lo) - model.cell_rows, dtype=np.int64)
+    sizes[model.table[:, 0]] = np.diff(model.matrix.indptr) - 1
+    return sizes

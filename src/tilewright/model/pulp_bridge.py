@@ -6,18 +6,21 @@ import numpy as np
 import pulp
 
 from tilewright.errors import InputError
-from tilewright.model.model import Model
+from tilewright.model.rows import Rows
 
 
-def to_pulp(model: Model) -> pulp.LpProblem:
+def to_pulp(
+    name: str, rows: Rows, plain: int, costs: np.ndarray | None, maximise: bool
+) -> pulp.LpProblem:
+    """The first `plain` rows have no negative weight."""
     pulp.set_v4_migration_warnings(False)
-    sense = pulp.LpMaximize if model.maximise else pulp.LpMinimize
-    problem = pulp.LpProblem(re.sub(r"\W", "_", model.name, flags=re.ASCII), sense)
-    x = [problem.add_variable(f"x{j}", cat=pulp.LpBinary) for j in range(model.variables)]
-    costs = np.zeros(len(x)) if model.costs is None else model.costs
+    sense = pulp.LpMaximize if maximise else pulp.LpMinimize
+    problem = pulp.LpProblem(re.sub(r"\W", "_", name, flags=re.ASCII), sense)
+    x = [problem.add_variable(f"x{j}", cat=pulp.LpBinary) for j in range(rows.matrix.shape[1])]
+    costs = np.zeros(len(x)) if costs is None else costs
     problem.setObjective(pulp.LpAffineExpression(zip(x, costs.tolist(), strict=True)))
-    matrix = model.rows.matrix.tocsr()
-    for i, (lo, hi) in enumerate(zip(model.rows.lo.tolist(), model.rows.hi.tolist(), strict=True)):
+    matrix = rows.matrix.tocsr()
+    for i, (lo, hi) in enumerate(zip(rows.lo.tolist(), rows.hi.tolist(), strict=True)):
         span = slice(matrix.indptr[i], matrix.indptr[i + 1])
         terms = zip(matrix.indices[span].tolist(), matrix.data[span].tolist(), strict=True)
         row = pulp.LpAffineExpression(
@@ -28,7 +31,7 @@ def to_pulp(model: Model) -> pulp.LpProblem:
             continue
         if hi < np.inf:
             problem.addConstraint(row <= hi, f"c{i}")
-        if lo > -np.inf and (lo > 0 or i >= len(model.lo) or hi == np.inf):
+        if lo > -np.inf and (lo > 0 or i >= plain or hi == np.inf):
             problem.addConstraint(row >= lo, f"c{i}_lo" if hi < np.inf else f"c{i}")
     return problem
 

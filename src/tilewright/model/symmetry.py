@@ -7,9 +7,10 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from scipy import sparse
 
-from tilewright.model.model import Model, Rows
-from tilewright.puzzle.kinds import AnyPuzzle
+from tilewright.model.model import Model, as_stated
+from tilewright.model.rows import Rows
 from tilewright.puzzle.looks import Isometry, located
+from tilewright.puzzle.protocol import AnyPuzzle
 
 _groups: WeakKeyDictionary[Model, np.ndarray] = WeakKeyDictionary()
 
@@ -23,7 +24,7 @@ def group(model: Model) -> np.ndarray:
         identity = np.arange(model.variables, dtype=np.int32)
         found = {identity.tobytes(): identity}
         side = _spelling(model.side)
-        for isometry in model.puzzle.isometries[1:]:
+        for isometry in model.puzzle.isometries[1:] if as_stated(model) else ():
             image = _columns(model, isometry)
             if image is not None and side == _spelling(model.side, image):
                 found.setdefault(image.tobytes(), image)

@@ -7,11 +7,11 @@ import numpy as np
 from tilewright.exchange.layouts import arrangement
 from tilewright.exchange.saved_json import read_tables
 from tilewright.play.game import Game, Json, NoSolution
-from tilewright.puzzle.edge_puzzle import EdgePuzzle
-from tilewright.puzzle.moves import Move, moves_to
-from tilewright.puzzle.tile_list import parse_tile_lists, tile_list
-from tilewright.tasks.hint import Hear
-from tilewright.tasks.hint_edges import EdgeHints
+from tilewright.puzzle.edges.moves import Move, moves_to
+from tilewright.puzzle.edges.puzzle import EdgePuzzle
+from tilewright.puzzle.edges.tile_list import parse_tile_lists, tile_list
+from tilewright.tasks.hints.shapes import Hear
+from tilewright.tasks.hints.tiles import EdgeHints
 
 SCRAMBLES = 20
 """Tries at a position that is not solved; some puzzles have none."""

@@ -9,7 +9,7 @@ from tilewright.exchange.saved_json import FORMAT, read_tables, table_json
 from tilewright.play import outlines
 from tilewright.play.game import Game, Json, NoSolution
 from tilewright.puzzle.puzzle import Puzzle
-from tilewright.tasks.hint import Hear, Hints, Route
+from tilewright.tasks.hints.shapes import Hear, Hints, Route
 
 _MEASURES = {
     "max-area": "Area covered",

@@ -15,12 +15,12 @@ import numpy as np
 
 from tilewright.errors import CutShort, InputError, WrongTiling
 from tilewright.model.model import Model
-from tilewright.puzzle.edge_puzzle import EdgePuzzle
+from tilewright.puzzle.edges.puzzle import EdgePuzzle
 from tilewright.puzzle.puzzle import Puzzle
-from tilewright.tasks.catalogue import model_of
+from tilewright.tasks.catalogue.sources import model_of
 from tilewright.tasks.export import file_stem
-from tilewright.tasks.hint import Hear
-from tilewright.tasks.solve import count, solve, tilings
+from tilewright.tasks.hints.shapes import Hear
+from tilewright.tasks.solve.calls import count, solve, tilings
 
 Json = dict[str, Any]
 Kind = TypeVar("Kind", Puzzle, EdgePuzzle)

@@ -15,7 +15,7 @@ from tilewright.files import reading
 from tilewright.play.game import Game, Json
 from tilewright.play.shelf import Shelf
 from tilewright.play.streaming import Work, lines
-from tilewright.tasks.hint import Hear
+from tilewright.tasks.hints.shapes import Hear
 
 T = TypeVar("T")
 Rows = list[tuple[int, int, int, int]]

@@ -18,7 +18,7 @@ from tilewright.errors import InputError, about
 from tilewright.limits import limit
 from tilewright.play.routes import routes
 from tilewright.play.shelf import Shelf, game_of
-from tilewright.tasks.catalogue import Source, resolve, title
+from tilewright.tasks.catalogue.sources import Source, resolve, title
 
 ADDRESS = "127.0.0.1"
 HEADERS = [

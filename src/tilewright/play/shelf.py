@@ -4,17 +4,18 @@ import re
 import secrets
 import threading
 from pathlib import PurePath
+from typing import Any
 
 from tilewright.errors import InputError, about, choose, quoted
 from tilewright.model.model import Model
 from tilewright.play.edge_game import EdgeGame
 from tilewright.play.flat_game import FlatGame
 from tilewright.play.game import Game, Json
-from tilewright.puzzle.edge_puzzle import EdgePuzzle
+from tilewright.puzzle.edges.puzzle import EdgePuzzle
 from tilewright.puzzle.file import parse_puzzle
-from tilewright.puzzle.kinds import AnyPuzzle
-from tilewright.tasks.catalogue import catalogue, load, puzzle_of
-from tilewright.tasks.script import Script, spelled
+from tilewright.puzzle.protocol import AnyPuzzle
+from tilewright.tasks.catalogue.script import Script, spelled
+from tilewright.tasks.catalogue.sources import catalogue, load, puzzle_of
 
 MOST_GAMES = 8
 MOST_CELLS, MOST_PIECES = 20_000, 1000
@@ -23,7 +24,8 @@ _VALUE = re.compile(r"(?:[\w ,-]|(?<=\d)\.(?=\d)){1,40}")
 
 
 def game_of(found: AnyPuzzle | Model) -> Game:
-    puzzle, model = puzzle_of(found), found if isinstance(found, Model) else None
+    puzzle: Any = puzzle_of(found)
+    model = found if isinstance(found, Model) else None
     if len(puzzle.axes) == 3:
         raise InputError("a puzzle of cubes cannot be played on the page; use `tilewright solve`")
     if len(puzzle.names) > MOST_PIECES:

@@ -9,8 +9,8 @@ from collections.abc import AsyncIterator, Callable, Iterable
 
 from tilewright.errors import TilewrightError, printable
 from tilewright.play.game import Json
-from tilewright.solvers.protocol import Event, Progress
-from tilewright.tasks.hint import Hear
+from tilewright.protocol import Event, Progress
+from tilewright.tasks.hints.shapes import Hear
 
 Work = Callable[[Hear], Iterable[Json]]
 PULSE = 0.2

@@ -11,14 +11,14 @@ from tilewright.files import StrPath, read_text
 from tilewright.geometry import lattices, notations
 from tilewright.geometry.lattice import Lattice
 from tilewright.limits import require
-from tilewright.puzzle.edge_puzzle import EdgePuzzle
-from tilewright.puzzle.kinds import AnyPuzzle
+from tilewright.puzzle.edges.puzzle import EdgePuzzle
+from tilewright.puzzle.edges.tile import Tile
+from tilewright.puzzle.edges.tile_list import parse_tile, parse_tile_lists
 from tilewright.puzzle.piece import Piece
+from tilewright.puzzle.protocol import AnyPuzzle
 from tilewright.puzzle.puzzle import Puzzle
 from tilewright.puzzle.sets import by_name, piece_set
 from tilewright.puzzle.tables import ShapeTable, parse_toml, typed
-from tilewright.puzzle.tile import Tile
-from tilewright.puzzle.tile_list import parse_tile, parse_tile_lists
 
 
 class _File(msgspec.Struct):

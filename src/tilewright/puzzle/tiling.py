@@ -1,24 +1,20 @@
-"""Verified answers. Only a puzzle's `verified` makes them."""
+"""A tiling by shapes, and its placements."""
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 import shapely
 
 from tilewright.errors import InputError
 from tilewright.geometry.figure import Figure
-
-if TYPE_CHECKING:
-    from tilewright.puzzle.edge_puzzle import EdgePuzzle
-    from tilewright.puzzle.puzzle import Puzzle
-    from tilewright.puzzle.tile import Tile
+from tilewright.puzzle.protocol import AnyTiling
+from tilewright.puzzle.statement import ShapePuzzle
 
 
 @dataclass(frozen=True, repr=False)
 class Placement:
-    puzzle: "Puzzle"
+    puzzle: ShapePuzzle
     number: int
     """The piece's place in the puzzle's list."""
     orientation: int
@@ -49,31 +45,8 @@ class Placement:
         return cells if len(self.figure.lattice.kinds) > 1 else cells[:, :-1]
 
 
-class _Drawable:
-    def text(self, style: str | None = None) -> str:
-        """A picture in characters, in the style names, numbers, colours or sizes."""
-        from tilewright.draw.text import text
-
-        return text(self, style)  # type: ignore[arg-type]
-
-    def __str__(self) -> str:
-        return self.text()
-
-    def _repr_svg_(self) -> str:
-        from tilewright.draw.picture import svg
-
-        return svg(self)  # type: ignore[arg-type]
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Tiling(_Drawable):
-    puzzle: "Puzzle"
-    table: np.ndarray
-    """One row per placement: piece, orientation, position."""
-    partial: bool = False
-    """A partial tiling may leave cells bare and pieces over."""
-    objective: float | None = None
-    """By the costs of the model that it came from, or else by the puzzle's goal."""
+class Tiling(AnyTiling):
+    puzzle: ShapePuzzle
 
     def __repr__(self) -> str:
         return f"<Tiling of {self.puzzle.name!r}: {len(self.table)} pieces>"
@@ -98,25 +71,3 @@ class Tiling(_Drawable):
     def owners(self) -> np.ndarray:
         """By cell of the region, the number of the placement that covers it, or −1."""
         return self.puzzle.owners(self.table)
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Layout(_Drawable):
-    """A solved edge puzzle."""
-
-    puzzle: "EdgePuzzle"
-    table: np.ndarray
-    """One row per place, in board order: tile, turns, column, row."""
-    objective: float | None = None
-
-    partial = False
-
-    def __repr__(self) -> str:
-        return f"<Layout of {self.puzzle.name!r}: {len(self.table)} tiles>"
-
-    @property
-    def tiles(self) -> "tuple[Tile, ...]":
-        """The tiles in board order, each with the turns that it now has."""
-        return tuple(
-            self.puzzle.tiles[tile].turned(turns) for tile, turns, *_ in self.table.tolist()
-        )

@@ -1,7 +1,5 @@
 """Checking placements against the puzzle's shapes. The model's matrix plays no part."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 import shapely
 
@@ -10,9 +8,7 @@ from tilewright.geometry.cells import ranges
 from tilewright.geometry.discretise import point_text
 from tilewright.geometry.figure import Figure
 from tilewright.puzzle.looks import numbered
-
-if TYPE_CHECKING:
-    from tilewright.puzzle.puzzle import Puzzle
+from tilewright.puzzle.statement import ShapePuzzle
 
 
 class Verifier:
@@ -21,7 +17,7 @@ class Verifier:
     The arrays have one entry for each orientation of each piece, from `first[piece]` on.
     """
 
-    def __init__(self, puzzle: "Puzzle") -> None:
+    def __init__(self, puzzle: ShapePuzzle) -> None:
         self.puzzle, self.index = puzzle, puzzle.figure.index
         figures = [figure for own in puzzle.orientations for figure in own]
         self.first = np.cumsum([0, *map(len, puzzle.orientations)])

@@ -1,1 +1,1 @@
-"""One file per backend, behind the protocol in `protocol.py`."""
+"""The solvers other than `search`, and the list of all."""

@@ -1,18 +1,13 @@
-"""Which solvers `auto` runs, in turn, judged from the model's structure alone.
+"""The solver `auto`: which solvers are candidates, judged from the model's structure alone."""
 
-The last stage is exhaustive, unless a checkpoint or scheduler ties the run to `guided`. After the
-first, the caller looks for a short proof that there is no tiling, so a plan that could otherwise
-search for ever opens with a brief stage.
-"""
-
-import math
-from typing import NamedTuple
+from importlib import metadata
 
 import numpy as np
 
-from tilewright.model.model import Model
-from tilewright.puzzle.puzzle import Puzzle
-from tilewright.solvers.protocol import Request
+from tilewright.model.model import Model, piece_sizes
+from tilewright.protocol import Events, Request
+from tilewright.solvers import registry
+from tilewright.solvers.turns import PROOF, Candidate, in_turns
 
 FEW_PIECES = 16
 """A tiling with no more pieces is searched out in moments."""
@@ -23,132 +18,74 @@ CROWD = 100
 SMALL_MODEL = 3_000
 """Up to this many variables CP-SAT closes a gap sooner; beyond, HiGHS has the better bounds."""
 HUGE_MODEL = 10_000_000
-"""In non-zeros. Merely setting up a search takes longer than a glance."""
-GLANCE, WHILE, SPELL, DAY = 1.5, 20.0, 120.0, 86_400.0
-"""Seconds for a stage."""
+"""In non-zeros. Merely setting up a search takes long, and much memory."""
 
 
-class Stage(NamedTuple):
-    solver: str
-    why: str = ""
-    seconds: float = math.inf
-    """After this long without an answer, the next stage takes over."""
-
-    def lasting(self, seconds: float) -> "Stage":
-        return self._replace(seconds=float(seconds))
+DIRECT = Candidate("construct", "the board is a square with one hole")
 
 
-_SEARCH = Stage("search", "the model is an exact cover")
-_LAST_SEARCH = Stage("search", "it is exhaustive")
-_GUIDED = Stage("guided", "there are too many different pieces to search out")
+def refusal(model: Model, request: Request) -> str | None:
+    """Some solver takes whatever makes sense."""
+    return None
 
 
-class _Outline(NamedTuple):
-    """What any tiling will be like."""
+def run(model: Model, request: Request) -> Events:
+    def takes(each: Candidate) -> bool:
+        return each is PROOF or not registry.solver(each.solver).refusal(model, request)
 
-    pieces: float
-    """About how many."""
-    kinds: int
-    largest: int
-    slack: float
-    """The share of the region that may stay empty."""
-
-    @staticmethod
-    def of(model: Model) -> "_Outline":
-        assert isinstance(model.puzzle, Puzzle)
-        sizes = np.array([figure.size for figure in model.puzzle.drawn])
-        least, most = model.puzzle.counts.T
-        cells = len(model.cells)
-        area = cells if model.maximise else max(model.lo[:cells].sum(), least @ sizes)
-        mean = np.average(sizes, weights=np.maximum(least, 1))
-        return _Outline(area / mean, int((most > 0).sum()), sizes.max(), 1 - area / cells)
-
-    @property
-    def repeats(self) -> bool:
-        return self.pieces > FEW_PIECES and self.pieces >= 2 * self.kinds
+    candidates = [DIRECT] if takes(DIRECT) else list(filter(takes, _candidates(model, request)))
+    if request.options or request.checkpoint or request.scheduler:  # these are one solver's own
+        own = [each for each in candidates if each.solver in _owners(model, request)]
+        candidates = own[:1]
+    return in_turns(candidates, model, request)
 
 
-def plan(model: Model, request: Request) -> list[Stage]:
-    if request.limit != 1:
-        return [Stage("search", "it lists and counts fastest")]
-    if not isinstance(model.puzzle, Puzzle):
-        return [Stage("search", "it matches edges fastest")]
-    outline = _Outline.of(model)
-    if model.costs is not None:
-        stages = _optimising(model, request, outline)
-        return stages[-1:] if request.options else stages
-    if request.options:  # they are one solver's own
-        return [_SEARCH]
-    if request.checkpoint or request.scheduler:  # a checkpoint is one solver's own too
-        if outline.pieces >= MANY_PIECES and _guidable(model, outline):
-            return [_GUIDED]
-        return [_SEARCH]
-    if outline.slack > 0.05:
-        return _packing(model, outline)
-    if outline.repeats:
-        return _repeating(model, outline)
-    return _dissecting(model, outline)
+def version() -> str:
+    return metadata.version("tilewright")
 
 
-def _optimising(model: Model, request: Request, outline: _Outline) -> list[Stage]:
-    why = "only it can prove the optimum"
-    last = Stage("cpsat" if model.variables <= SMALL_MODEL else "highs", why)
-    first = Stage("highs", "the goal has an objective", 2 * GLANCE)
-    # Windows find the better tilings, but the last stage needs time for the better bound.
-    windows = _windows(model, 0.75 * request.seconds_left)
-    return [*windows, last] if windows and outline.pieces >= CROWD else [first, *windows, last]
+def _owners(model: Model, request: Request) -> tuple[str, ...]:
+    if request.task == "optimise":
+        return ("cpsat" if model.variables <= SMALL_MODEL else "highs",)
+    return ("search",) if request.options else ("search", "guided")
 
 
-def _packing(model: Model, outline: _Outline) -> list[Stage]:
-    return [
-        Stage("search", "a loose packing is often found at once", 2 * GLANCE),
-        *_windows(model, WHILE if outline.pieces < CROWD else math.inf),
-        Stage("cpsat", "it proves best that pieces do not fit"),
-    ]
+def _candidates(model: Model, request: Request) -> list[Candidate]:
+    search = Candidate("search", "the model is an exact cover")
+    if request.many:
+        return [search._replace(why="it lists and counts fastest")]
+    pieces, kinds, slack = _outline(model)
+    windows = Candidate("windows", "parts of the region can be solved apart", 0.5, beside=True)
+    cpsat = Candidate("cpsat", "it learns from dead ends", 10, beside=True)
+    if request.task == "optimise":
+        highs = Candidate("highs", "only a backend can prove the optimum", beside=True)
+        both = [windows, highs._replace(after=3)] if pieces >= CROWD else [highs, windows]
+        return both + [cpsat._replace(after=3)] * (model.variables <= SMALL_MODEL)
+    if pieces <= FEW_PIECES and slack <= 0.05:
+        return [search]
+    if slack <= 0.05 and pieces < 2 * kinds:
+        guided = Candidate("guided", "there are too many different pieces to search out", 1)
+        if pieces < MANY_PIECES or registry.solver("guided").refusal(model, request):
+            return [search, PROOF, guided]
+        return [
+            guided,
+            PROOF,
+            search._replace(after=600 if model.nonzeros > HUGE_MODEL else 5, share=0.1),
+        ]
+    if pieces < CROWD and slack <= 0.05:
+        return [search, PROOF, windows._replace(after=1.5)]
+    if pieces * 2 >= len(model.cells):
+        cpsat = Candidate("highs", "the model is a matching", cpsat.after, beside=True)
+    return [search._replace(share=0.1), PROOF, windows, cpsat]
 
 
-def _repeating(model: Model, outline: _Outline) -> list[Stage]:
-    from tilewright.search import skyline
-    from tilewright.search.problem import Problem
-
-    first = _SEARCH.lasting(GLANCE)
-    if outline.largest <= 2:
-        return [first, *_windows(model, SPELL), Stage("highs", "the model is a matching")]
-    if outline.pieces >= CROWD:
-        return [first, *_windows(model, math.inf), Stage("cpsat", "it learns from dead ends")]
-    if skyline.suits(Problem.of(model)):
-        return [_SEARCH.lasting(min(WHILE, GLANCE * outline.kinds)), _LAST_SEARCH]
-    return [_SEARCH.lasting(2 * GLANCE), *_windows(model, WHILE), _LAST_SEARCH]
-
-
-def _dissecting(model: Model, outline: _Outline) -> list[Stage]:
-    """A short sample of the search tree can be low by many powers of ten, so where the tree may
-    be out of reach, search and guided take turns."""
-    if outline.pieces <= FEW_PIECES:
-        return [_SEARCH]
-    if not _guidable(model, outline):
-        return [_SEARCH.lasting(WHILE), _LAST_SEARCH]
-    if model.nonzeros >= HUGE_MODEL:
-        return [_GUIDED, _LAST_SEARCH]
-    if outline.pieces < MANY_PIECES:
-        return [_SEARCH.lasting(WHILE), _GUIDED.lasting(SPELL), _LAST_SEARCH]
-    return [
-        _SEARCH.lasting(2 * GLANCE),
-        _GUIDED.lasting(5 * SPELL),
-        _LAST_SEARCH.lasting(SPELL),
-        _GUIDED.lasting(DAY),
-        _LAST_SEARCH,
-    ]
-
-
-def _windows(model: Model, seconds: float) -> list[Stage]:
-    from tilewright.solvers import windows
-
-    stage = Stage("windows", "parts of the region can be solved apart", seconds)
-    return [stage] if windows.suits(model) else []
-
-
-def _guidable(model: Model, outline: _Outline) -> bool:
-    from tilewright.solvers import guided
-
-    return not outline.repeats and guided.suits(model)
+def _outline(model: Model) -> tuple[float, int, float]:
+    """About how many pieces a tiling has, of how many kinds, and the share that may stay empty."""
+    cells, least, most = len(model.cells), model.lo[model.cell_rows :], model.hi[model.cell_rows :]
+    if not model.structure.lattice:
+        return 0, 0, 0
+    sizes = piece_sizes(model)
+    area = cells if model.maximise else max(model.lo[:cells].sum(), least @ sizes)
+    placed = np.bincount(model.table[:, 0], minlength=len(sizes)) > 0
+    mean = np.average(sizes[placed], weights=np.maximum(least, 1)[placed])
+    return area / mean, int((most > 0).sum()), 1 - area / cells

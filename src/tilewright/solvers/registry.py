@@ -1,50 +1,43 @@
-"""The solvers by name, what each can do, and whether it is installed here."""
+"""The solvers by name, and whether each is installed here."""
 
-from dataclasses import dataclass
 from importlib import import_module
 from importlib.util import find_spec
-from typing import cast
+from typing import NamedTuple, cast
 
-from tilewright.errors import SolverUnavailable
-from tilewright.solvers.protocol import Solver
+from tilewright.errors import SolverUnavailable, choose
+from tilewright.protocol import Solver
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(NamedTuple):
+    module: str
     about: str
-    package: str
+    package: str = "numba"
     extra: bool = False
     """Whether the package comes with the extra of the solver's name, not by default."""
-    optimises: bool = True
-    exhaustive: bool = True
-    """Whether it can list and count every tiling."""
-    sharded: bool = False
-    """Whether it takes `checkpoint` and `scheduler`."""
 
 
+_B = "solvers.backends"
 SOLVERS = {
-    "search": Entry("compiled exact-cover search", "numba", optimises=False, sharded=True),
-    "cbc": Entry("COIN-OR CBC, as bundled with PuLP", "pulp"),
-    "highs": Entry("HiGHS", "highspy"),
-    "cpsat": Entry("OR-Tools CP-SAT", "ortools"),
-    "scip": Entry("SCIP", "pyscipopt", extra=True),
-    "gurobi": Entry("Gurobi (free licence: 2,000 variables or rows)", "gurobipy", extra=True),
-    "cplex": Entry("CPLEX (free licence: 1,000 variables or rows)", "cplex", extra=True),
-    "windows": Entry("large regions, solved a window at a time", "ortools", exhaustive=False),
-    "guided": Entry(
-        "beam search for exact covers too large to search out",
-        "numba",
-        optimises=False,
-        exhaustive=False,
-        sharded=True,
+    "auto": Entry("solvers.auto", "picks among these by the model's structure"),
+    "search": Entry("search.solver", "compiled exact-cover search"),
+    "cbc": Entry(f"{_B}.cbc", "COIN-OR CBC, as bundled with PuLP", "pulp"),
+    "highs": Entry(f"{_B}.highs", "HiGHS", "highspy"),
+    "cpsat": Entry(f"{_B}.cpsat", "OR-Tools CP-SAT", "ortools"),
+    "scip": Entry(f"{_B}.scip", "SCIP", "pyscipopt", extra=True),
+    "gurobi": Entry(
+        f"{_B}.gurobi", "Gurobi (free licence: 2,000 variables or rows)", "gurobipy", True
     ),
+    "cplex": Entry(f"{_B}.cplex", "CPLEX (free licence: 1,000 variables or rows)", "cplex", True),
+    "windows": Entry("solvers.windows", "large regions, solved a window at a time", "ortools"),
+    "guided": Entry("solvers.guided", "beam search for exact covers too large to search out"),
     "construct": Entry(
-        "L-trominoes on a square with one hole, without a model",
-        "numpy",
-        optimises=False,
-        exhaustive=False,
+        "solvers.construct", "L-trominoes on a square with one hole, without a model"
     ),
 }
+
+
+def named(name: str) -> str:
+    return choose("solver", name, SOLVERS)
 
 
 def missing(name: str) -> str | None:
@@ -68,4 +61,4 @@ def unusable(name: str) -> str | None:
 def solver(name: str) -> Solver:
     if advice := missing(name):
         raise SolverUnavailable(f"the solver {name} is not installed; run: {advice}")
-    return cast(Solver, import_module(f"tilewright.solvers.{name}"))
+    return cast(Solver, import_module(f"tilewright.{SOLVERS[name].module}"))

@@ -7,17 +7,17 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import replace
 from hashlib import blake2b
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
 from tilewright.errors import InputError, about
 from tilewright.exchange import saved_json, sizes
 from tilewright.files import StrPath, read_text, reading
+from tilewright.geometry.lattices import LATTICES
 from tilewright.model.model import Model
-from tilewright.puzzle.edge_puzzle import EdgePuzzle
-from tilewright.puzzle.kinds import AnyPuzzle, AnyTiling
-from tilewright.tasks.catalogue import Source, model_of, puzzle_of, resolve, title
+from tilewright.puzzle.protocol import AnyPuzzle, AnyTiling
+from tilewright.tasks.catalogue.sources import Source, model_of, puzzle_of, resolve, title
 from tilewright.tasks.result import Result
 
 T = TypeVar("T")
@@ -40,7 +40,7 @@ class Check:
         self._start, self._title = time.perf_counter(), title(puzzle)
         self._given = resolve(puzzle, goal, seed)
         self._path, self._line, self._seed = solution, line, seed
-        self.puzzle = puzzle_of(self._given)
+        self.puzzle: Any = puzzle_of(self._given)
         self.found = self.repeats = 0
         self.picked: int | None = None
         """Which tiling `line` picked, counted from 1."""
@@ -79,7 +79,7 @@ class Check:
             if kind == "sizes":
                 yield from sizes.read_tilings(self.puzzle, self._pick(sizes.size_lines(text)))
                 return
-            if isinstance(self.puzzle, EdgePuzzle) and kind == "tiles":
+            if kind == "tiles":
                 from tilewright.exchange.layouts import read_layouts
 
                 found: Iterator[AnyTiling] = read_layouts(self.puzzle, text)
@@ -150,6 +150,6 @@ def _kind(puzzle: AnyPuzzle, path: StrPath) -> str:
         return "json"
     if _FROM_A_SOLVER.search(head) and not re.search(r"(?im)^\s*match\s*[:=]", head):
         return "solver"
-    if isinstance(puzzle, EdgePuzzle):
+    if puzzle.lattice not in LATTICES:
         return "tiles"
     return "sizes" if any(map(sizes.is_sizes, head.splitlines())) else "solver"

@@ -12,7 +12,7 @@ from tilewright.errors import InputError, about, choose, printable
 from tilewright.exchange import dlx, lp, mps
 from tilewright.files import StrPath, writing
 from tilewright.model.model import Model
-from tilewright.tasks.catalogue import Source, build, resolve
+from tilewright.tasks.catalogue.sources import Source, build, resolve
 
 WRITERS: dict[str, Callable[[Model], Iterator[str]]] = {
     ".lp": lp.lines,

@@ -7,9 +7,9 @@ from itertools import accumulate
 
 from tilewright.errors import InputError
 from tilewright.limits import require
-from tilewright.puzzle.edge_puzzle import EdgePuzzle
-from tilewright.puzzle.tile import BOTTOM, RIGHT, Tile
-from tilewright.tasks.solve import solve
+from tilewright.puzzle.edges.puzzle import EdgePuzzle
+from tilewright.puzzle.edges.tile import BOTTOM, RIGHT, Tile
+from tilewright.tasks.solve.calls import solve
 
 LETTERS = string.ascii_lowercase
 ATTEMPTS = 300

@@ -8,10 +8,9 @@ from typing import Any, Literal
 
 from tilewright.errors import printable
 from tilewright.exchange.saved_json import FORMAT, tiling_json
-from tilewright.model.reasons import Reason
-from tilewright.puzzle.kinds import AnyPuzzle, AnyTiling
-from tilewright.puzzle.moves import Move
-from tilewright.puzzle.puzzle import Puzzle
+from tilewright.proofs.reasons import Reason
+from tilewright.puzzle.edges.moves import Move
+from tilewright.puzzle.protocol import AnyPuzzle, AnyTiling
 
 Status = Literal["solved", "optimal", "feasible", "infeasible", "limit"]
 _STOPS = {
@@ -106,7 +105,7 @@ class Result:
             "explanation": self.reason and self.reason.text,
             "shards": self.shards and dict(self.shards),
         }
-        if isinstance(self.puzzle, Puzzle) and self.puzzle.cell_size is not None:
+        if self.puzzle.cell_size is not None:
             fields["area_lost"] = self.puzzle.area_lost
         if self.moves is not None:
             fields["moves"] = [

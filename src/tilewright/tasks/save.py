@@ -13,13 +13,13 @@ from tilewright.errors import InputError
 from tilewright.exchange.geojson import features, require_flat
 from tilewright.exchange.saved_json import tiling_json
 from tilewright.files import StrPath, require_writable, writing
+from tilewright.geometry.lattices import LATTICES
 from tilewright.model.model import Model
-from tilewright.puzzle.kinds import AnyPuzzle, AnyTiling
-from tilewright.puzzle.tiling import Layout
+from tilewright.puzzle.protocol import AnyPuzzle, AnyTiling
 from tilewright.tasks import show
 from tilewright.tasks.check import Check
 from tilewright.tasks.result import JSON_OPENING, Result, Status
-from tilewright.tasks.run import Run
+from tilewright.tasks.solve.run import Run
 
 MOST_ON_A_SHEET = 100
 NUMBER = "{n}"
@@ -38,7 +38,7 @@ class TextSink:
 
     def add(self, tiling: AnyTiling, number: int) -> None:
         before = "\n" * (number > 1 and self._style != "sizes")
-        if self._many and isinstance(tiling, Layout):
+        if self._many and tiling.puzzle.lattice not in LATTICES:
             before += f"Layout {number}:\n"
         if tiling.partial:
             before += f"Partial: {len(tiling.table)} pieces placed.\n"

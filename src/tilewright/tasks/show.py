@@ -10,9 +10,8 @@ from tilewright.errors import InputError, printable
 from tilewright.exchange.saved_json import FORMAT
 from tilewright.files import StrPath, writing
 from tilewright.model.model import Model
-from tilewright.puzzle.kinds import AnyPuzzle
-from tilewright.puzzle.puzzle import Puzzle
-from tilewright.tasks.catalogue import model_of, puzzle_of
+from tilewright.puzzle.protocol import AnyPuzzle
+from tilewright.tasks.catalogue.sources import model_of, puzzle_of
 
 
 def facts(model: Model) -> dict[str, Any]:
@@ -20,7 +19,7 @@ def facts(model: Model) -> dict[str, Any]:
     found = {
         "puzzle": puzzle.name,
         "source": puzzle.source,
-        "lattice": puzzle.lattice if isinstance(puzzle, Puzzle) else "edge-matching",
+        "lattice": puzzle.lattice,
         "goal": model.goal,
         "cells": len(model.cells),
         "pieces": len(puzzle.names),
@@ -28,7 +27,7 @@ def facts(model: Model) -> dict[str, Any]:
         "constraints": model.constraints,
         "nonzeros": model.nonzeros,
     }
-    if isinstance(puzzle, Puzzle) and puzzle.cell_size is not None:
+    if puzzle.cell_size is not None:
         found["area_lost"] = puzzle.area_lost
     return found
 

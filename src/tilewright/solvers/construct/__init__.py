@@ -3,30 +3,62 @@
 import math
 from collections.abc import Iterator
 from importlib.metadata import version as package_version
+from typing import Any
 
 import numpy as np
 import shapely
 
 from tilewright.errors import InputError
 from tilewright.limits import require
+from tilewright.model.model import Model, as_stated
+from tilewright.proofs.reasons import Reason, exhausted
+from tilewright.protocol import Events, Finished, Request, Tiled
+from tilewright.puzzle.protocol import AnyPuzzle
 from tilewright.puzzle.puzzle import Puzzle
 from tilewright.solvers.construct import text
-from tilewright.solvers.construct.board import CORNER, Board, pointing
+from tilewright.solvers.construct.board import CORNER, HoledSquare, pointing
 from tilewright.solvers.construct.rules import rule_for
 
 BAND_CELLS = 2**17
 """About how many cells are made, checked and written at a time."""
 
 
+def refusal(given: Model | AnyPuzzle, request: Request) -> str | None:
+    """It alone is given the puzzle where no model has been built."""
+    if cause := request.beyond(given, "first"):  # type: ignore[arg-type]
+        return cause
+    if isinstance(given, Model) and (len(given.side.lo) or not as_stated(given)):
+        return "takes no added constraint"
+    if request.options or not board(_puzzle(given)):
+        return "only tiles a square with one cell missing by L-trominoes, and takes no options"
+    return None
+
+
+def run(given: Model | AnyPuzzle, request: Request) -> Events:
+    puzzle = _puzzle(given)
+    if (placements := table(puzzle)) is not None:
+        yield Tiled(placements)
+        yield Finished()
+    elif (cells := puzzle.figure.size) % 3:
+        yield Finished(reason=Reason("area", f"{cells} cells are no multiple of 3"))
+    else:
+        yield Finished(reason=exhausted(puzzle))
+
+
+def _puzzle(given: Model | AnyPuzzle) -> Any:
+    return getattr(given, "puzzle", given)
+
+
 def version() -> str:
     return package_version("tilewright")
 
 
-def board(puzzle: Puzzle) -> Board | None:
+def board(puzzle: Puzzle) -> HoledSquare | None:
     """The puzzle as a board, if it asks for nothing more. Only outlines are looked at."""
+    if puzzle.lattice != "square" or puzzle.goal != "cover" or puzzle.symmetry:
+        return None
     side = math.isqrt(puzzle.figure.size + 1)
-    plain = puzzle.goal == "cover" and puzzle.optional is None and not puzzle.symmetry
-    if not plain or puzzle.lattice != "square" or side * side != puzzle.figure.size + 1:
+    if puzzle.optional is not None or side * side != puzzle.figure.size + 1:
         return None
     if _suppliers(puzzle) is None:
         return None
@@ -36,7 +68,7 @@ def board(puzzle: Puzzle) -> Board | None:
         return None
     require("max_side", side, "the board's side is {}")
     x, _, _, y = shapely.box(*outline.bounds).difference(outline).bounds
-    return Board(side, (round(x - left), round(top - y)))
+    return HoledSquare(side, (round(x - left), round(top - y)))
 
 
 def table(puzzle: Puzzle) -> np.ndarray | None:
@@ -54,7 +86,7 @@ def table(puzzle: Puzzle) -> np.ndarray | None:
     return np.column_stack([suppliers[missing], left + columns, top - rows - 2])
 
 
-def stream(board: Board, style: str) -> Iterator[bytes]:
+def stream(board: HoledSquare, style: str) -> Iterator[bytes]:
     """Whole lines from the top down, in the style `numbers` or `colours`, each checked first."""
     if (rule := rule_for(board)) is None:
         raise InputError("the board has no tiling")

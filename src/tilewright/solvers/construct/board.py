@@ -21,20 +21,20 @@ CORNER = 15
 COLOUR_SHIFT = 4
 
 
-class Board(NamedTuple):
+class HoledSquare(NamedTuple):
     side: int
     hole: tuple[int, int]
     """Column and row from the top left."""
 
 
-class Window(NamedTuple):
+class Band(NamedTuple):
     """Checked rows of a tiling."""
 
     cells: np.ndarray
     knees: np.ndarray
     """Whether each corner point of those cells is a knee: one more row, and one more column."""
     hole: tuple[int, int] | None
-    """Row and column in this window."""
+    """Row and column in this band."""
 
 
 def pointing(corners: np.ndarray) -> list[np.ndarray]:
@@ -43,7 +43,7 @@ def pointing(corners: np.ndarray) -> list[np.ndarray]:
     return [cells == RIGHT + BELOW - place for place, cells in enumerate(around)]
 
 
-def checked(board: Board, bands: Iterable[np.ndarray], coloured: bool) -> Iterator[Window]:
+def checked(board: HoledSquare, bands: Iterable[np.ndarray], coloured: bool) -> Iterator[Band]:
     """All rows, each as soon as the next shows it to be right. Knows nothing of their making."""
     (column, row), top = board.hole, 0
     for framed in _framed(board.side, bands):
@@ -61,7 +61,7 @@ def checked(board: Board, bands: Iterable[np.ndarray], coloured: bool) -> Iterat
             _demand(shown, top, "the colours do not show the pieces")
         top += len(cells)
         _demand(top <= board.side, top, "there are too many rows")
-        yield Window(framed[1:-1, 1:-1], knees, hole)
+        yield Band(framed[1:-1, 1:-1], knees, hole)
     _demand(top == board.side, top, "rows are missing")
 
 

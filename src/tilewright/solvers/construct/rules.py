@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tilewright.draw.colours import four_colours
-from tilewright.solvers.construct.board import BELOW, COLOUR_SHIFT, NO_PIECE, RIGHT, Board
+from tilewright.solvers.construct.board import BELOW, COLOUR_SHIFT, NO_PIECE, RIGHT, HoledSquare
 
 PERIOD = 6
 TILE = 256
@@ -24,22 +24,22 @@ class Induction(NamedTuple):
     that cell lacks the same. A piece at the centre takes the inner corner of the other three.
     """
 
-    coarse: Board
+    coarse: HoledSquare
     """The board with a cell for each tile."""
     tiles: np.ndarray
     """Blocks of one size, worked out in full, by what they lack."""
 
     @staticmethod
-    def of(board: Board) -> "Induction":
+    def of(board: HoledSquare) -> "Induction":
         size = min(board.side, TILE)
         coarse, fine = zip(*(divmod(at, size) for at in board.hole), strict=True)
         tiles = np.zeros((NO_PIECE + 1, size, size), dtype=np.uint8)
         for lacks in *range(4), NO_PIECE:
-            tiles[lacks] = _halved(Board(size, fine), lacks, 0, size)
+            tiles[lacks] = _halved(HoledSquare(size, fine), lacks, 0, size)
         # Pieces inside 2×2 blocks alternate like a chessboard. No two of the others touch.
         y, x = np.indices((size, size), dtype=np.uint8)
         colours = (1 + (y // 2 + x // 2) % 2) * (tiles == _INWARD[y % 2, x % 2])
-        return Induction(Board(board.side // size, coarse), tiles | colours << COLOUR_SHIFT)
+        return Induction(HoledSquare(board.side // size, coarse), tiles | colours << COLOUR_SHIFT)
 
     def rows(self, top: int, bottom: int) -> np.ndarray:
         coarse, fine = np.divmod(np.arange(top, bottom), self.tiles.shape[1])
@@ -47,7 +47,7 @@ class Induction(NamedTuple):
         return self.tiles[lacks[coarse - coarse[0]], fine[:, None]].reshape(bottom - top, -1)
 
 
-def _halved(block: Board, lacks: int, top: int, bottom: int) -> np.ndarray:
+def _halved(block: HoledSquare, lacks: int, top: int, bottom: int) -> np.ndarray:
     """Some rows of a block that lacks a corner, or its hole if `lacks` is NO_PIECE."""
     column, row = block.hole
     parts, first = np.full((1, 1), lacks, dtype=np.uint8), 0
@@ -76,7 +76,7 @@ class Reduction(NamedTuple):
         return self.pattern[self.down[top:bottom]].take(self.across, axis=1)
 
 
-def rule_for(board: Board) -> Induction | Reduction | None:
+def rule_for(board: HoledSquare) -> Induction | Reduction | None:
     """None if the board has no tiling."""
     side = board.side
     if side % 3 == 0:

@@ -6,12 +6,12 @@ from functools import cache
 import numpy as np
 
 from tilewright.draw.text import COLOURS, HOLE
-from tilewright.solvers.construct.board import BELOW, COLOUR_SHIFT, RIGHT, Board, checked
+from tilewright.solvers.construct.board import BELOW, COLOUR_SHIFT, RIGHT, HoledSquare, checked
 
 _LOW_DIGITS = 4
 
 
-def colours(board: Board, bands: Iterable[np.ndarray]) -> Iterator[bytes]:
+def colours(board: HoledSquare, bands: Iterable[np.ndarray]) -> Iterator[bytes]:
     symbols = np.frombuffer(COLOURS.encode(), dtype=np.uint8)
     for cells, _, hole in checked(board, bands, coloured=True):
         lines = np.full((len(cells), board.side + 1), ord("\n"), dtype=np.uint8)
@@ -21,7 +21,7 @@ def colours(board: Board, bands: Iterable[np.ndarray]) -> Iterator[bytes]:
         yield lines.tobytes()
 
 
-def numbers(board: Board, bands: Iterable[np.ndarray]) -> Iterator[bytes]:
+def numbers(board: HoledSquare, bands: Iterable[np.ndarray]) -> Iterator[bytes]:
     """Knees in reading order are in the order of their pieces' first cells."""
     width, done = len(str(board.side**2 // 3)), 0
     for cells, knees, hole in checked(board, bands, coloured=False):

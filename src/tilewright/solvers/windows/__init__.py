@@ -12,38 +12,37 @@ from itertools import chain
 
 import numpy as np
 
-from tilewright.background import HEARTBEAT
-from tilewright.errors import SolverUnavailable, choose
+from tilewright.background import HEARTBEAT as HEARTBEAT
+from tilewright.errors import SolverUnavailable as SolverUnavailable
+from tilewright.errors import choose
 from tilewright.model.model import Model
-from tilewright.puzzle.puzzle import Puzzle
-from tilewright.solvers.account import Account
+from tilewright.model.presolve.settle import binding_rows, reduced
+from tilewright.protocol import Events, Finished, Loaded, Partial, Progress, Request
+from tilewright.puzzle.puzzle import Puzzle as Puzzle
+from tilewright.solvers.answers import Answers
 from tilewright.solvers.child import Child, Send
-from tilewright.solvers.protocol import Events, Finished, Loaded, Partial, Progress, Request
 
 REPORT_SECONDS = 0.5
 
 
-def suits(model: Model) -> bool:
+def refusal(model: Model, request: Request) -> str | None:
     """A window can keep to cells and counts, but not to rows that tie distant placements."""
-    return isinstance(model.puzzle, Puzzle) and not len(model.side.lo)
+    if cause := request.beyond(model, "first", "optimise"):
+        return cause
+    if not model.structure.lattice or model.structure.seams or binding_rows(model):
+        return "takes no edge puzzle, and only constraints that fix or forbid; use cpsat"
+    return None
 
 
 def run(model: Model, request: Request) -> Events:
-    if not suits(model):
-        raise SolverUnavailable(
-            "windows takes no edge puzzle, required symmetry or added constraint; use cpsat"
-        )
     for key in request.options:
         choose("windows option", key, [])
-    account = Account(model, request)
-    gains = None if account.costs is None else -account.sign * account.costs
+    answers = Answers(model, request)
+    gains = None if answers.costs is None else -answers.sign * answers.costs
     with Child("windows", request.log) as child:
         child.start(_work, lambda: (model, gains, request))
-        while account.stop is None and request.seconds_left:
-            messages = child.receive(min(HEARTBEAT, request.seconds_left))
-            yield from (message for message in messages if isinstance(message, Partial))
-            yield from account.read([m for m in messages if not isinstance(m, Partial)])
-    yield account.finished()
+        yield from answers.follow(child)
+    yield answers.finished()
 
 
 def version() -> str:
@@ -52,21 +51,22 @@ def version() -> str:
 
 def _work(send: Send, model: Model, gains: np.ndarray | None, request: Request) -> None:
     """The child's side. `gains` are the costs as something to maximise."""
-    from tilewright.solvers.windows.board import Board
     from tilewright.solvers.windows.fill import fill
     from tilewright.solvers.windows.improve import improve
+    from tilewright.solvers.windows.packing import Packing
 
-    board = Board(model, gains, request.seed)
+    fewer, kept = reduced(model)
+    packing = Packing(fewer, None if gains is None else gains[kept], request.seed)
     sign = 1 if model.maximise else -1
     send(Loaded())
-    send(Progress(bound=sign * board.bound))
-    for _ in _at_times(chain(fill(board), improve(board))):
-        columns = board.chosen.astype(np.int32)
+    send(Progress(bound=sign * packing.bound))
+    for _ in _at_times(chain(fill(packing), improve(packing))):
+        columns = kept[packing.chosen].astype(np.int32)
         if request.log:
-            print(f"windows: {len(columns)} pieces placed, {board.lack} lacking", file=sys.stderr)
-        send(Partial(columns) if board.lack else columns.tobytes())
-    send(Progress(bound=sign * board.bound))
-    send(Finished("done" if board.settled else "limit"))
+            print(f"windows: {len(columns)} pieces placed, {packing.lack} lacking", file=sys.stderr)
+        send(Partial(columns) if packing.lack else columns.tobytes())
+    send(Progress(bound=sign * packing.bound))
+    send(Finished("done" if packing.settled else "limit"))
 
 
 def _at_times(changes: Iterator[bool]) -> Iterator[None]:

@@ -11,9 +11,10 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse import csgraph
 
-from tilewright.search import sparse as kernel
-from tilewright.search.problem import Problem
-from tilewright.solvers.windows.board import Board, Window
+from tilewright.geometry.cells import CellIndex
+from tilewright.model.presolve.problem import Problem
+from tilewright.search.kernels import sparse as kernel
+from tilewright.solvers.windows.packing import Packing, Window
 
 WIDTHS = (8, 8, *[12, 12, 16, 16, 20, 24] * 5, 32, 32, 40, 48, 64)
 """In pieces: the windows tried in turn around a cell that must be covered."""
@@ -27,42 +28,44 @@ STAY = 0.8
 """The chance that a piece which lags well behind is not taken up."""
 
 
-def fill(board: Board) -> Iterator[bool]:
+def fill(packing: Packing) -> Iterator[bool]:
     """Yields after each change; none is urgent."""
-    for column in np.argwhere(board.puzzle.pinned[board.piece]):
-        if (board.owner[board.cells_of(column)] < 0).all():
-            board.lay(board.window(np.zeros(0, dtype=int)), column)
-    order = _outside_in(board)
+    for column in np.argwhere(packing.forced):
+        spare = (packing.used < packing.most)[packing.piece[column]]
+        if spare.all() and (packing.owner[packing.cells_of(column)] < 0).all():
+            packing.lay(packing.window(np.zeros(0, dtype=int)), column)
+    order = _outside_in(packing)
     rank = np.argsort(order)
-    crowded = board.least @ board.sizes > board.required.sum()
-    wanted = board.required | crowded | board.model.maximise
+    crowded = packing.least @ packing.sizes > packing.required.sum()
+    wanted = packing.required | crowded | packing.model.maximise
     failures = 0
     for cell in order:
-        if board.owner[cell] >= 0 or not wanted[cell]:
+        if packing.owner[cell] >= 0 or not wanted[cell]:
             continue
-        if (board.used == board.most).all() or not (board.lack or board.model.maximise):
+        if (packing.used == packing.most).all() or not (packing.lack or packing.model.maximise):
             return
-        if board.priced and _drop_one(board, cell):
+        if packing.priced and _drop_one(packing, cell):
             yield False
             continue
-        needed = board.required[cell]
+        needed = packing.required[cell]
         widths = WIDTHS if needed and failures < PATIENCE else OPTIONAL_WIDTHS
         earlier = rank < rank[cell]
         if not any(
-            _fill_window(board, cell, width, earlier, board.required if late else wanted)
+            _fill_window(packing, cell, width, earlier, packing.required if late else wanted)
             for width, late in zip(widths, np.arange(len(widths)) > 1, strict=True)
         ):
             failures += int(needed)
-            wanted[cell] = _drop_one(board, cell)
+            wanted[cell] = _drop_one(packing, cell)
         yield False
 
 
-def _outside_in(board: Board) -> np.ndarray:
-    region = board.puzzle.figure
-    beside = region.index.find(region.lattice.neighbours(region.cells))
+def _outside_in(packing: Packing) -> np.ndarray:
+    cells, lattice = packing.model.cells, packing.model.structure.lattice
+    assert lattice
+    beside = CellIndex(cells, len(lattice.kinds)).find(lattice.neighbours(cells))
     here, side = np.nonzero(beside >= 0)
     links = here.astype(np.int32), beside[here, side].astype(np.int32)
-    graph = sparse.csr_array((np.ones(len(here)), links), shape=(region.size,) * 2)
+    graph = sparse.csr_array((np.ones(len(here)), links), shape=(len(cells),) * 2)
     depth = csgraph.dijkstra(graph, indices=np.flatnonzero((beside < 0).any(1)), min_only=True)
     deepest = np.argsort(-depth, kind="stable")
     parts = csgraph.connected_components(graph, directed=False)[1]
@@ -72,91 +75,91 @@ def _outside_in(board: Board) -> np.ndarray:
 
 
 def _fill_window(
-    board: Board, cell: int, width: int, earlier: np.ndarray, wanted: np.ndarray
+    packing: Packing, cell: int, width: int, earlier: np.ndarray, wanted: np.ndarray
 ) -> bool:
     """Cover the wanted cells near this one, and uncover none that comes earlier."""
-    near = board.around(cell, width)
-    share = np.count_nonzero(board.owner >= 0) / wanted.sum()
-    window = board.window(near, staying=_staying(board, share))
-    freed = board.cells_of(window.lifted)
+    near = packing.around(cell, width)
+    share = np.count_nonzero(packing.owner >= 0) / wanted.sum()
+    window = packing.window(near, staying=_staying(packing, share))
+    freed = packing.cells_of(window.lifted)
     near = near[window.open[near] & wanted[near] & ~earlier[near]]
     targets = np.union1d(near, freed[earlier[freed] & wanted[freed]])
-    columns = board.candidates(window, targets)
-    reached = np.unique(board.cells_of(columns))
-    targets = targets[np.isin(targets, reached) | board.required[targets]]
-    if cell not in reached or len(targets) > (board.most - window.used) @ board.sizes:
+    columns = packing.candidates(window, targets)
+    reached = np.unique(packing.cells_of(columns))
+    targets = targets[np.isin(targets, reached) | packing.required[targets]]
+    if cell not in reached or len(targets) > (packing.most - window.used) @ packing.sizes:
         return False
     last = np.count_nonzero(window.open & wanted) == len(targets)
-    problem = _problem(board, window, targets, columns, last)
-    search = kernel.load(problem, int(board.random.integers(1, 2**31)))
+    problem = _problem(packing, window, targets, columns, last)
+    search = kernel.load(problem, int(packing.random.integers(1, 2**31)))
     covered = np.count_nonzero(~window.open) + len(targets)
-    lag = _due(board, covered / wanted.sum()) - window.used
+    lag = _due(packing, covered / wanted.sum()) - window.used
     for count in HEAD_STARTS if lag.max() >= 1 else HEAD_STARTS[-1:]:
-        path = _head_start(board, columns, lag, count)
+        path = _head_start(packing, columns, lag, count)
         found = search.run(path, NODES_A_PIECE * width * (1 if count else width), 1).solutions
         if len(found):
-            board.lay(window, columns[found[0][found[0] >= 0]])
+            packing.lay(window, columns[found[0][found[0] >= 0]])
             return True
     return False
 
 
-def _staying(board: Board, share: float) -> np.ndarray:
+def _staying(packing: Packing, share: float) -> np.ndarray:
     """By piece, the chance that a copy is left where it lies. The search would seldom put back
     one that is awkward."""
-    lag = _due(board, share) - board.used
-    return np.where(board.puzzle.pinned, 1, STAY * np.clip(lag / 2, 0, 1))
+    lag = _due(packing, share) - packing.used
+    return STAY * np.clip(lag / 2, 0, 1)
 
 
-def _due(board: Board, share: float) -> np.ndarray:
+def _due(packing: Packing, share: float) -> np.ndarray:
     """By piece, the copies to have used by now. Pieces with few placements are wanted early, so
     that the last window is left with easy ones."""
-    ease = board.placements / board.placements.max()
-    return np.minimum(board.least, board.least * share + (1 - ease) * np.sqrt(board.least))
+    ease = packing.placements / packing.placements.max()
+    return np.minimum(packing.least, packing.least * share + (1 - ease) * np.sqrt(packing.least))
 
 
 def _problem(
-    board: Board, window: Window, targets: np.ndarray, columns: np.ndarray, last: bool
+    packing: Packing, window: Window, targets: np.ndarray, columns: np.ndarray, last: bool
 ) -> Problem:
     """The other cells that the placements reach are rows to be covered at most once. The last
     window must take all the pieces that are still due."""
-    rows = np.r_[targets, np.setdiff1d(board.cells_of(columns), targets)]
-    cover = board.cover[:, columns][rows].sorted_indices()
-    pieces, kind = np.unique(board.piece[columns], return_inverse=True)
+    rows = np.r_[targets, np.setdiff1d(packing.cells_of(columns), targets)]
+    cover = packing.cover[:, columns][rows].sorted_indices()
+    pieces, kind = np.unique(packing.piece[columns], return_inverse=True)
     tally = sparse.csc_array((np.ones_like(kind), kind, np.arange(len(kind) + 1)))
-    spare = (board.most - window.used)[pieces]
+    spare = (packing.most - window.used)[pieces]
     return Problem(
         cover,
         np.arange(len(rows)) < len(targets),
         tally,
-        np.maximum(board.least - window.used, 0)[pieces] * last,
+        np.maximum(packing.least - window.used, 0)[pieces] * last,
         spare,
         np.ones(len(columns), dtype=bool),
-        board.model.cells[targets],
-        board.model.centres[targets],
+        packing.model.cells[targets],
+        packing.model.centres[targets],
     )
 
 
-def _head_start(board: Board, columns: np.ndarray, lag: np.ndarray, count: int) -> np.ndarray:
+def _head_start(packing: Packing, columns: np.ndarray, lag: np.ndarray, count: int) -> np.ndarray:
     """Random places for the pieces that lag most behind their share of the board. The search
     prefers easy pieces, and would leave the awkward ones to the end."""
     lag, path = lag.copy(), np.zeros(0, dtype=np.int32)
     for _ in range(count):
-        piece = np.argmax(lag + 0.5 * board.random.random(len(lag)))
-        places = np.flatnonzero(board.piece[columns] == piece)
+        piece = np.argmax(lag + 0.5 * packing.random.random(len(lag)))
+        places = np.flatnonzero(packing.piece[columns] == piece)
         if lag[piece] >= 1 and len(places):
-            longer = np.append(path, np.int32(board.random.choice(places)))
-            cells = board.cells_of(columns[longer])
+            longer = np.append(path, np.int32(packing.random.choice(places)))
+            cells = packing.cells_of(columns[longer])
             if len(np.unique(cells)) == len(cells):
                 path, lag[piece] = longer, lag[piece] - 1
     return path
 
 
-def _drop_one(board: Board, cell: int) -> bool:
+def _drop_one(packing: Packing, cell: int) -> bool:
     """Of the placements that fit on this cell, lay the one worth most for its size."""
-    window = board.window(np.zeros(0, dtype=int))
-    columns = board.candidates(window, np.array([cell]))
+    window = packing.window(np.zeros(0, dtype=int))
+    columns = packing.candidates(window, np.array([cell]))
     if len(columns):
-        sizes = board.sizes[board.piece[columns]]
-        keys = [sizes] if board.gains is None else [sizes, board.gains[columns] / sizes]
-        board.lay(window, columns[np.lexsort(keys)[-1:]])
+        sizes = packing.sizes[packing.piece[columns]]
+        keys = [sizes] if packing.gains is None else [sizes, packing.gains[columns] / sizes]
+        packing.lay(window, columns[np.lexsort(keys)[-1:]])
     return bool(len(columns))

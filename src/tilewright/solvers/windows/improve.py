@@ -1,4 +1,4 @@
-"""Improving a board, each window by CP-SAT: first until nothing lacks, then for the goal.
+"""Improving a packing, each window by CP-SAT: first until nothing lacks, then for the goal.
 
 A round opens windows all over the board. After a round without gain, the windows grow.
 """
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from tilewright.solvers.windows.board import Board, Window
+from tilewright.solvers.windows.packing import Packing, Window
 
 if TYPE_CHECKING:
     from ortools.sat.python.cp_model import CpModel
@@ -21,51 +21,53 @@ EFFORT_A_PIECE = 0.02
 WHOLE_EFFORT = 10.0
 
 
-def improve(board: Board) -> Iterator[bool]:
+def improve(packing: Packing) -> Iterator[bool]:
     """Yields after each window whether it is better."""
     yield True
     for width in WIDTHS:
         gained = True
-        while gained and not board.settled:
+        while gained and not packing.settled:
             gained = False
-            for cells in _round(board, width):
-                better = _improve_window(board, cells, width)
+            for cells in _round(packing, width):
+                better = _improve_window(packing, cells, width)
                 gained |= better
                 if better:
                     yield True
-                if board.settled:
+                if packing.settled:
                     return
-        if width * board.typical >= len(board.owner):
+        if width * packing.typical >= len(packing.owner):
             return
 
 
-def _round(board: Board, width: int) -> Iterator[np.ndarray]:
+def _round(packing: Packing, width: int) -> Iterator[np.ndarray]:
     """Windows around the bare cells that matter; then, if there are none or pieces differ in
     worth, around the others."""
-    bare = board.owner < 0
-    waiting = bare & board.required
+    bare = packing.owner < 0
+    waiting = bare & packing.required
     if not waiting.any():
-        waiting = bare if bare.any() and (board.lack or not board.priced) else np.ones_like(bare)
-    for cell in board.random.permutation(np.flatnonzero(waiting)):
+        waiting = (
+            bare if bare.any() and (packing.lack or not packing.priced) else np.ones_like(bare)
+        )
+    for cell in packing.random.permutation(np.flatnonzero(waiting)):
         if waiting[cell]:
-            cells = board.around(cell, width)
+            cells = packing.around(cell, width)
             waiting[cells[: (len(cells) + 1) // 2 if len(cells) < len(bare) else None]] = False
             yield cells
 
 
-def _improve_window(board: Board, cells: np.ndarray, width: int) -> bool:
+def _improve_window(packing: Packing, cells: np.ndarray, width: int) -> bool:
     from ortools.sat.python import cp_model
 
-    window = board.window(cells)
-    cells = np.union1d(cells, board.cells_of(window.lifted))
-    columns = board.candidates(window, cells)
-    gains = None if board.lack else board.gains
-    programme, variables = _programme(board, window, columns, gains)
-    whole = len(cells) == len(board.owner)
+    window = packing.window(cells)
+    cells = np.union1d(cells, packing.cells_of(window.lifted))
+    columns = packing.candidates(window, cells)
+    gains = None if packing.lack else packing.gains
+    programme, variables = _programme(packing, window, columns, gains)
+    whole = len(cells) == len(packing.owner)
     solver = cp_model.CpSolver()
     settings = solver.parameters
     settings.max_deterministic_time = WHOLE_EFFORT if whole else EFFORT_A_PIECE * width
-    settings.num_workers, settings.random_seed = 1, int(board.random.integers(2**31))
+    settings.num_workers, settings.random_seed = 1, int(packing.random.integers(2**31))
     settings.cp_model_presolve, settings.symmetry_level = False, 0
     settings.cp_model_probing_level, settings.linearization_level = 0, 2
     settings.absolute_gap_limit, settings.catch_sigint_signal = 0, False
@@ -73,26 +75,28 @@ def _improve_window(board: Board, cells: np.ndarray, width: int) -> bool:
     if status not in (cp_model.OPTIMAL, cp_model.FEASIBLE):
         return False
     laid = columns[np.array([solver.boolean_value(x) for x in variables], dtype=bool)]
-    gain = _worth(board, window, laid, gains) - _worth(board, window, window.lifted, gains)
+    gain = _worth(packing, window, laid, gains) - _worth(packing, window, window.lifted, gains)
     if gain >= 0:
-        board.lay(window, laid)
+        packing.lay(window, laid)
     if whole and status == cp_model.OPTIMAL:
-        board.hopeless = bool(board.lack)
+        packing.hopeless = bool(packing.lack)
         if gains is not None and not np.any(gains % 1):
-            board.bound = math.fsum(gains[board.chosen])
+            packing.bound = math.fsum(gains[packing.chosen])
     return gain > 0
 
 
-def _worth(board: Board, window: Window, columns: np.ndarray, gains: np.ndarray | None) -> float:
+def _worth(
+    packing: Packing, window: Window, columns: np.ndarray, gains: np.ndarray | None
+) -> float:
     """What these placements gain; or, while something lacks, the cells and pieces they supply."""
     if gains is not None:
         return math.fsum(gains[columns])
-    supplied = np.minimum(board.copies(columns), np.maximum(board.least - window.used, 0))
-    return float(board.required[board.cells_of(columns)].sum() + supplied @ board.sizes)
+    supplied = np.minimum(packing.copies(columns), np.maximum(packing.least - window.used, 0))
+    return float(packing.required[packing.cells_of(columns)].sum() + supplied @ packing.sizes)
 
 
 def _programme(
-    board: Board, window: Window, columns: np.ndarray, gains: np.ndarray | None
+    packing: Packing, window: Window, columns: np.ndarray, gains: np.ndarray | None
 ) -> "tuple[CpModel, list[Any]]":
     """Maximise `_worth`, from the present placements. With gains, nothing may come to lack."""
     from ortools.sat.python.cp_model import CpModel, LinearExpr
@@ -101,25 +105,25 @@ def _programme(
     variables = [programme.new_bool_var("") for _ in columns]
     for variable, present in zip(variables, np.isin(columns, window.lifted).tolist(), strict=True):
         programme.add_hint(variable, present)
-    cover = board.cover[:, columns]
+    cover = packing.cover[:, columns]
     by_cell = cover.tocsr()
     for cell in np.unique(cover.indices):
         rivals = by_cell.indices[by_cell.indptr[cell] : by_cell.indptr[cell + 1]]
-        exactly = gains is not None and board.required[cell]
+        exactly = gains is not None and packing.required[cell]
         add = programme.add_exactly_one if exactly else programme.add_at_most_one
         add([variables[k] for k in rivals.tolist()])
-    worth = board.required.astype(int) @ cover if gains is None else np.rint(gains[columns])
+    worth = packing.required.astype(int) @ cover if gains is None else np.rint(gains[columns])
     objective = LinearExpr.weighted_sum(variables, worth.astype(np.int64).tolist())
-    for piece in np.unique(board.piece[columns]):
+    for piece in np.unique(packing.piece[columns]):
         copies = LinearExpr.sum(
-            [variables[k] for k in np.flatnonzero(board.piece[columns] == piece)]
+            [variables[k] for k in np.flatnonzero(packing.piece[columns] == piece)]
         )
-        least, most = (int(b[piece] - window.used[piece]) for b in (board.least, board.most))
+        least, most = (int(b[piece] - window.used[piece]) for b in (packing.least, packing.most))
         programme.add_linear_constraint(copies, 0 if gains is None else least, most)
         if gains is None and least > 0:
             supplied = programme.new_int_var(0, min(least, most), "")
             programme.add(supplied <= copies)
-            programme.add_hint(supplied, min(least, int(board.used[piece] - window.used[piece])))
-            objective += int(board.sizes[piece]) * supplied
+            programme.add_hint(supplied, min(least, int(packing.used[piece] - window.used[piece])))
+            objective += int(packing.sizes[piece]) * supplied
     programme.maximize(objective)
     return programme, variables

@@ -19,15 +19,15 @@ from msgspec.structs import asdict
 
 from tilewright.errors import InputError, choose, printable, quoted
 from tilewright.files import StrPath, writing
+from tilewright.protocol import Settings
 from tilewright.puzzle.goals import GOALS
 from tilewright.puzzle.piece import distinct_names
 from tilewright.solvers import registry
-from tilewright.tasks.catalogue import Source, model_of, resolve
+from tilewright.tasks.catalogue.sources import Source, model_of, resolve
 from tilewright.tasks.compare.plot import PICTURES, plot_profile
 from tilewright.tasks.compare.rows import COLUMNS, Row, locked, save_rows, saved_rows
 from tilewright.tasks.compare.run import measured
 from tilewright.tasks.compare.summary import disagreements, summary
-from tilewright.tasks.settings import Settings
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -153,7 +153,7 @@ class Comparison:
     def _planned(self, puzzles: list[str], entrants: list[Entrant]) -> Iterator[Row]:
         """Solvers take turns, so that a slow spell of the machine falls on all alike."""
         ours, cpu = metadata.version("tilewright"), _cpu()
-        names = {entrant.solver for entrant in entrants} - {"auto"}
+        names = {entrant.solver for entrant in entrants}
         versions = {name: registry.solver(name).version() for name in names}
         seeds = range(self.seed, self.seed + self.repeats)
         for puzzle, seed, (label, solver, options) in product(puzzles, seeds, entrants):
@@ -162,7 +162,7 @@ class Comparison:
                 solver=solver,
                 label=label,
                 seed=seed,
-                solver_version=versions.get(solver, ours),
+                solver_version=versions[solver],
                 options=printable(":".join(map("=".join, sorted(options.items())))),
                 task=self.task,
                 threads=self.workers,
@@ -181,7 +181,7 @@ def _entrants(solvers: str | Sequence[str]) -> dict[str, Entrant]:
         if wrong := [pair for pair in pairs if "=" not in pair]:
             raise InputError(f"{quoted(spec)}: write the option {quoted(wrong[0])} as name=value")
         options = {k.strip(): v.strip() for k, _, v in (pair.partition("=") for pair in pairs)}
-        solver = Settings(name).solver
+        solver = registry.named(name)
         label = printable(label.strip() or ":".join([solver, *pairs]))
         if label in entrants:
             raise InputError(f"{quoted(label)} is listed twice; tell them apart as LABEL={solver}")

@@ -2,7 +2,6 @@
 
 import pickle
 import time
-from collections import deque
 from contextlib import suppress
 from dataclasses import replace as changed
 from decimal import Decimal
@@ -14,13 +13,13 @@ from msgspec.structs import replace
 from tilewright.errors import InputError, printable
 from tilewright.limits import DEFAULTS, limit, with_limits
 from tilewright.model.model import Model
-from tilewright.puzzle.kinds import AnyPuzzle
+from tilewright.protocol import Settings
+from tilewright.puzzle.protocol import AnyPuzzle
 from tilewright.solvers.child import Child, Send
-from tilewright.tasks.catalogue import model_of
+from tilewright.tasks.catalogue.sources import model_of
 from tilewright.tasks.compare.rows import Row
 from tilewright.tasks.result import Result
-from tilewright.tasks.run import Run
-from tilewright.tasks.settings import Settings
+from tilewright.tasks.solve.run import Run
 
 SAMPLE = 0.05  # seconds between looks at the memory
 START_UP = 120  # seconds for the interpreter to start, which the time limit leaves out
@@ -75,23 +74,16 @@ def _work(
     send: Send, puzzle: bytes, settings: Settings, counting: bool, sizes: dict[str, int]
 ) -> None:
     given, wanted = pickle.loads(puzzle), None if counting else 1
-    heard: deque[float] = deque(maxlen=1)
     run = Run(given, settings, wanted, counting)
     send("started")
     with with_limits(**sizes):
-        if run.board is None:  # `construct` builds no model
+        if not run.direct:
             model = _built(given, send)
-            settings = changed(
-                settings,
-                time_limit=run.request.seconds_left,
-                progress=lambda _: heard.append(time.perf_counter()),
-            )
+            settings = changed(settings, time_limit=run.request.seconds_left)
             run = Run(model, settings, wanted, counting)
         verified = sum(not tiling.partial for tiling in run.tilings())
-    # The search for a reason after the solver's last word is not the solver's time.
-    after = time.perf_counter() - heard[0] if heard else 0
-    facts = _outcome(run.result(), counting, after) | {"verified": verified > 0}
-    if not heard and run.board is None:
+    facts = _outcome(result := run.result(), counting) | {"verified": verified > 0}
+    if result.reason and "load" not in result.seconds and not run.direct:
         facts["message"] = "settled before the solver was called"
     elif settings.solver == "auto":
         facts["message"] = f"chose {run.result().solver}"
@@ -107,12 +99,12 @@ def _built(given: AnyPuzzle | Model, send: Send) -> Model:
     return model
 
 
-def _outcome(result: Result, counting: bool, after: float) -> dict[str, Any]:
+def _outcome(result: Result, counting: bool) -> dict[str, Any]:
     return {
         "status": "memory" if result.stop == "memory" else result.status,
         "count": str(Decimal(result.count)) if counting and result.count is not None else "",
         "objective": result.objective,
         "bound": result.bound,
         "load_seconds": round(result.seconds.get("load", 0), 4),
-        "solve_seconds": round(max(0, result.seconds["solve"] - after), 4),
+        "solve_seconds": round(result.seconds["solve"], 4),
     }

@@ -1,0 +1,108 @@
+"""Every way to put each piece inside the region, found with whole-array look-ups."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from tilewright.background import stop_if_unwanted
+from tilewright.errors import about
+from tilewright.geometry.figure import Figure
+from tilewright.limits import require
+from tilewright.model.structure import Structure
+from tilewright.puzzle.protocol import AnyPuzzle
+from tilewright.puzzle.statement import ShapePuzzle
+
+CHUNK = 2**22  # cells looked up at a time
+
+
+class Run(NamedTuple):
+    """Placements of one piece in one orientation, in the order of their positions."""
+
+    piece: int
+    orientation: int
+    positions: np.ndarray
+    cells: np.ndarray
+    """One row per placement: the numbers of its cells, ascending."""
+
+
+class Columns(NamedTuple):
+    """A model's placements, before its seams and side rows. The fields are the model's."""
+
+    table: np.ndarray
+    matrix: sparse.csc_array
+    cells: np.ndarray
+    centres: np.ndarray
+    structure: Structure
+
+
+def columns(puzzle: ShapePuzzle) -> Columns:
+    _check_size(puzzle)
+    lattice = puzzle.frame.lattice
+    structure = Structure(lattice, str(puzzle.moves))
+    return Columns(
+        *gathered(puzzle, _runs(puzzle)), puzzle.cells, lattice.centres(puzzle.cells), structure
+    )
+
+
+def gathered(puzzle: AnyPuzzle, runs: Iterable[Run]) -> tuple[np.ndarray, sparse.csc_array]:
+    """The table, and the rows of the cells and the pieces."""
+    cell_rows, tables = len(puzzle.required), [np.zeros((0, 2 + len(puzzle.axes)), dtype=np.int32)]
+    entries, sizes = [np.zeros(0, dtype=np.int32)], [np.zeros(1, dtype=np.int64)]
+    for piece, orientation, positions, cells in runs:
+        stop_if_unwanted()
+        which = np.broadcast_to((piece, orientation), (len(cells), 2))
+        tables.append(np.concatenate([which, positions], axis=1, dtype=np.int32))
+        rows = np.concatenate([cells, which[:, :1] + cell_rows], axis=1, dtype=np.int32)
+        entries.append(rows.ravel())
+        sizes.append(np.full(len(rows), rows.shape[1]))
+    table, indices = np.concatenate(tables), np.concatenate(entries)
+    starts = np.cumsum(np.concatenate(sizes), dtype=np.int32 if len(indices) < 2**31 else np.int64)
+    shape = (cell_rows + len(puzzle.names), len(table))
+    return table, sparse.csc_array((np.ones(len(indices), np.int8), indices, starts), shape)
+
+
+def _runs(puzzle: ShapePuzzle) -> Iterator[Run]:
+    """All placements in the canonical order: by piece, orientation, then position (z, y, x)."""
+    index, region = puzzle.figure.index, puzzle.cells
+    of_kind = [np.flatnonzero(region[:, -1] == kind) for kind in range(index.high[-1] + 1)]
+    for piece, figures in enumerate(puzzle.orientations):
+        for orientation, figure in enumerate(figures):
+            # The piece's first cell goes on each cell of its kind that keeps it in the box.
+            first = figure.cells[0]
+            anchors = of_kind[first[-1]]
+            positions = region[anchors, :-1] - first[:-1]
+            fits = (positions >= index.low[:-1]) & (positions + _reach(figure) <= index.high[:-1])
+            if puzzle.pinned[piece]:
+                fits &= positions == puzzle.position(piece)
+            keep = fits.all(axis=1)
+            keys, positions = index.keys[anchors[keep]], positions[keep]
+            offsets = (figure.cells - first) @ index.strides
+            step = max(1, CHUNK // figure.size)
+            for start in range(0, len(keys), step):
+                cells = index.at(keys[start : start + step, None] + offsets)
+                inside = cells.min(axis=1) >= 0
+                yield Run(
+                    piece, orientation, positions[start : start + step][inside], cells[inside]
+                )
+
+
+def _reach(figure: Figure) -> np.ndarray:
+    return np.asarray(figure.cells[:, :-1].max(axis=0))
+
+
+def _check_size(puzzle: ShapePuzzle) -> None:
+    """Refuse a model that is too large, from areas and bounding boxes alone."""
+    region = puzzle.figure
+    with about("region"):
+        require("max_cells", region.size, "it has {} cells")
+    periods = -(-region.size // len(region.lattice.kinds))
+    span = np.ptp(region.cells[:, :-1], axis=0) + 1.0
+    most = sum(
+        (figure.size + 1)
+        * min(1 if fixed else periods, np.maximum(span - _reach(figure), 0).prod())
+        for figures, fixed in zip(puzzle.orientations, puzzle.pinned, strict=True)
+        for figure in figures
+    )
+    require("max_nonzeros", most, "the model would have up to {} non-zeros")

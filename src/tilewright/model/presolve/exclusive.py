@@ -1,0 +1,73 @@
+"""A problem as kernels take it: without forbidden columns, and with "at most one" as a cell."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from tilewright.model.presolve.problem import Problem
+from tilewright.model.rows import owner_of_entries
+
+
+class Exclusive(NamedTuple):
+    """Column k here is the problem's column `columns[k]`; those left out are in no solution."""
+
+    columns: np.ndarray
+    exclusive: sparse.csc_array
+    """Rows covered at most once: those of the problem's `cover`, then tallies of at most 1."""
+    required: np.ndarray
+    tally: sparse.csc_array
+    """The other tallies, but for those that cannot be broken."""
+    bounds: np.ndarray
+    """Four rows: each tally's lo and hi, and the most that one column adds and takes away."""
+    spare: int
+    """No solution leaves more cells empty than this."""
+
+    @staticmethod
+    def of(problem: Problem) -> "Exclusive":
+        tally, lo, hi = problem.tally, problem.lo, problem.hi
+        rows, owners = tally.indices, owner_of_entries(tally)
+        fall = _largest(len(lo), rows, -tally.data * problem.allowed[owners])
+        usable = problem.allowed.copy()
+        usable[owners[(fall[rows] == 0) & (tally.data > hi[rows])]] = False
+        rise = _largest(len(lo), rows, tally.data * usable[owners])
+        once = (fall == 0) & (hi == 1) & (lo <= 1)
+        idle = (lo <= -fall * problem.longest) & (hi >= rise * problem.longest)
+        kept = ~once & ~idle
+        exclusive = problem.cover
+        if once.any():
+            exclusive = sparse.vstack([exclusive, tally[once].astype(bool)], format="csc")
+        tally = tally[kept]
+        columns = np.flatnonzero(usable)
+        if not usable.all():
+            exclusive, tally = exclusive[:, columns], tally[:, columns]
+        required = np.concatenate([problem.required, lo[once] > 0])
+        bounds = np.array([lo[kept], hi[kept], rise[kept], fall[kept]])
+        return Exclusive(columns, exclusive, required, tally, bounds, _spare(problem, usable))
+
+
+def _largest(count: int, rows: np.ndarray, values: np.ndarray) -> np.ndarray:
+    largest = np.zeros(count, dtype=np.int64)
+    np.maximum.at(largest, rows, values)
+    return largest
+
+
+def _spare(problem: Problem, usable: np.ndarray) -> int:
+    """The cells left over when tallies that share no column each get the least area they need."""
+    cells = len(problem.cells)
+    optional = cells - int(problem.required[:cells].sum())
+    if not optional:
+        return 0
+    areas = np.diff(problem.cover[:cells].indptr).astype(np.int64)
+    by_row = problem.tally.tocsr()
+    taken = np.zeros(problem.columns, dtype=bool)
+    needed = 0.0
+    for row in np.flatnonzero(problem.lo > 0):
+        span = slice(by_row.indptr[row], by_row.indptr[row + 1])
+        columns, weights = by_row.indices[span], by_row.data[span]
+        useful = usable[columns] & (weights > 0)
+        columns, weights = columns[useful], weights[useful]
+        if len(columns) and not taken[columns].any():
+            taken[columns] = True
+            needed += problem.lo[row] * (areas[columns] / weights).min()
+    return max(0, min(optional, int(cells - needed + 1e-6)))

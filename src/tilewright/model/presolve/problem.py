@@ -1,0 +1,98 @@
+"""A model as kernels see it: cells covered at most once, and tallies kept within bounds."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from tilewright.model.model import Model
+from tilewright.model.rows import Rows
+from tilewright.model.structure import Seams
+from tilewright.model.sweep import sweep
+
+UNBOUNDED = 2**61
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """A solution is a set of allowed columns that covers no cell twice and every required cell
+    once, and has `lo ≤ tally @ x ≤ hi`. Every column covers at least one cell of `cells`.
+    """
+
+    cover: sparse.csc_array
+    """Cells by columns, with sorted indices. The seams' rows follow those of `cells`."""
+    required: np.ndarray
+    """For each row of `cover`, whether it must be covered."""
+    tally: sparse.csc_array
+    """The rows that count pieces, then the side rows, with int64 coefficients of any sign."""
+    lo: np.ndarray
+    hi: np.ndarray
+    """Bounds of the tallies, as int64; `±UNBOUNDED` stands for none."""
+    allowed: np.ndarray
+    """For each column, whether it may be chosen."""
+    cells: np.ndarray
+    """As in the model: each cell's integer x, y (and z), then its kind."""
+    centres: np.ndarray
+    side: int = 0
+    """How many of the tallies are side rows."""
+    seams: Seams | None = None
+    members: np.ndarray | None = None
+    """Where columns are tied, the least stands for its class, and only it is allowed. Row j lists
+    the class of column j, padded with −1; so does a last row, for j = −1."""
+
+    @staticmethod
+    def of(model: Model) -> "Problem":
+        split = model.cell_rows
+        matrix, lo, hi = model.rows
+        tally = matrix[split:].astype(np.int64)
+        tally.eliminate_zeros()
+        lo, hi = (np.clip(b[split:], -UNBOUNDED, UNBOUNDED).astype(np.int64) for b in (lo, hi))
+        allowed = np.ones(model.variables, dtype=bool)
+        required = model.lo[:split] > 0
+        cover = model.matrix[:split]
+        rest = model.cells, model.centres, len(model.side.lo), model.structure.seams
+        return Problem(cover, required, tally, lo, hi, allowed, *rest)
+
+    @property
+    def columns(self) -> int:
+        return len(self.allowed)
+
+    @cached_property
+    def order(self) -> np.ndarray:
+        """The cells in the order of a sweep."""
+        return sweep(self.centres, self.cover)
+
+    def changed(self, **fields: Any) -> "Problem":
+        """A problem on the same cells, which keeps their order."""
+        problem = replace(self, **fields)
+        problem.__dict__["order"] = self.order
+        return problem
+
+    def keeping(self, side_rows: np.ndarray) -> "Problem":
+        """With only those side rows that this mask has."""
+        kept = np.r_[np.ones(len(self.lo) - self.side, dtype=bool), side_rows]
+        bounds = {"lo": self.lo[kept], "hi": self.hi[kept]}
+        return replace(self, tally=self.tally[kept], side=int(side_rows.sum()), **bounds)
+
+    @cached_property
+    def relaxed(self) -> "Problem":
+        return self.keeping(np.zeros(self.side, dtype=bool)) if self.side else self
+
+    @cached_property
+    def side_rows(self) -> Rows:
+        first = len(self.lo) - self.side
+        return Rows(self.tally[first:], self.lo[first:], self.hi[first:])
+
+    def untied(self, solutions: np.ndarray) -> np.ndarray:
+        if self.members is None or not len(solutions):
+            return solutions
+        columns = self.members[solutions].reshape(len(solutions), -1)
+        return np.sort(columns, axis=1)[:, ::-1][:, : (columns >= 0).sum(axis=1).max()]
+
+    @cached_property
+    def longest(self) -> int:
+        """No solution has more columns than this."""
+        sizes = np.diff(self.cover.indptr)
+        return len(self.required) // int(sizes.min()) if len(sizes) else 0

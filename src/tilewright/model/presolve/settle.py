@@ -1,0 +1,75 @@
+"""Rows that only fix or forbid columns.
+
+To fix a column is to forbid those that overlap it and to require its cells, so no solver needs
+more than a mask of the columns that are allowed.
+"""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from tilewright.model.model import Model, narrowed
+from tilewright.model.presolve.problem import Problem
+from tilewright.model.presolve.ties import tied
+from tilewright.model.rows import Rows, owner_of_entries
+
+ROUNDS = 20
+"""Each draws what follows from the last. Rows that are not settled by then simply stay."""
+
+
+class Presolved(NamedTuple):
+    problem: Problem
+    """With the model's solutions, and only the side rows that still bind."""
+    fixed: np.ndarray
+    """By column, whether every solution has it."""
+
+
+def presolve(problem: Problem) -> Presolved:
+    allowed, fixed = problem.allowed, np.zeros(problem.columns, dtype=bool)
+    if not problem.side:
+        return Presolved(problem, fixed)
+    rows, weights, owners = (
+        problem.tally.indices,
+        problem.tally.data,
+        owner_of_entries(problem.tally),
+    )
+    taken = np.zeros(len(problem.required), dtype=np.int32)
+    for last in range(ROUNDS, -1, -1):
+        free = (allowed & ~fixed)[owners]
+        reach = np.zeros((2, len(problem.lo)), dtype=np.int64)
+        for end, sign in zip(reach, (-1, 1), strict=True):
+            np.add.at(end, rows, weights * (fixed[owners] | free & (sign * weights > 0)))
+        above, below = problem.hi - reach[0], reach[1] - problem.lo
+        overshoots, is_needed = abs(weights) > above[rows], abs(weights) > below[rows]
+        forbids = owners[free & np.where(weights > 0, overshoots, is_needed)]
+        fixes = owners[free & np.where(weights > 0, is_needed, overshoots)]
+        if not last or not len(forbids) + len(fixes):
+            break
+        allowed = allowed.copy()
+        allowed[forbids], fixed[fixes] = False, True
+        if len(fixes):
+            taken = problem.cover @ fixed.astype(np.int32)
+            allowed &= taken @ problem.cover == np.diff(problem.cover.indptr) * fixed
+    binding = (reach[0] < problem.lo) | (reach[1] > problem.hi)
+    settled = replace(problem, allowed=allowed, required=problem.required | (taken > 0))
+    return Presolved(settled.keeping(binding[len(binding) - problem.side :]), fixed)
+
+
+def reduced(model: Model) -> tuple[Model, np.ndarray]:
+    """The model without side rows or the columns that they rule out; and the columns left."""
+    if not len(model.side.lo):
+        return model, np.arange(model.variables)
+    problem = tied(presolve(Problem.of(model)).problem)
+    columns = np.flatnonzero(problem.allowed)
+    columns = np.unique(problem.untied(columns[:, None]))
+    columns = columns[columns >= 0]
+    lo = np.r_[problem.required, model.lo[model.cell_rows :]]
+    return replace(
+        narrowed(model, columns), lo=lo, side=Rows.none(len(columns)), stated=()
+    ), columns
+
+
+def binding_rows(model: Model) -> int:
+    """How many side rows do more than fix or forbid."""
+    return len(model.side.lo) and presolve(Problem.of(model)).problem.side

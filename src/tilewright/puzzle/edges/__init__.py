@@ -1,0 +1,1 @@
+"""Edge puzzles: tiles, layouts, tile lists and moves."""

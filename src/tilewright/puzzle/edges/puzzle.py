@@ -1,0 +1,88 @@
+"""An edge puzzle: square tiles whose touching sides must match."""
+
+from functools import cached_property
+
+import numpy as np
+
+from tilewright.errors import WrongTiling, quoted
+from tilewright.puzzle.edges.layout import Layout
+from tilewright.puzzle.edges.statement import TilePuzzle
+from tilewright.puzzle.edges.tile import BOTTOM, LEFT, RIGHT, STEPS, TOP
+
+
+class EdgePuzzle(TilePuzzle):
+    """Tiles are listed in board order. The board is square unless rows or columns are given.
+
+    With `match="case"`, A matches a; with "equal", A matches A. Every outer side must show the
+    `border` label, if there is one. With `moves="slide"`, no tile turns.
+    """
+
+    def verified(
+        self, table: np.ndarray, owners: np.ndarray, total: int, partial: bool = False
+    ) -> list[Layout]:
+        tables = self.arranged(table, owners, total)
+        for owner, place, side in np.argwhere(self.mismatched(tables))[:1].tolist():
+            raise WrongTiling(self._mismatch(tables[owner], place, side))
+        return [Layout(self, each) for each in tables]
+
+    def arranged(self, table: np.ndarray, owners: np.ndarray, total: int) -> np.ndarray:
+        """A table in board order for each owner, if all are legal, whether or not sides match."""
+        size, (tile, turns, column, row) = len(self.tiles), table.T
+        place = row * self.columns + column
+        used = np.bincount(owners * size + tile, minlength=total * size)
+        for key in np.flatnonzero(used != 1)[:1]:
+            use = f"used {used[key]} times" if used[key] else "missing"
+            raise WrongTiling(f"{self._tile(key % size)} is {use}")
+        faults = {
+            "is off the board": ((table[:, 2:] < 0) | (table[:, 2:] >= self._extent)).any(axis=1),
+            "is fixed, but has been moved": self.pinned[tile] & (place != tile),
+            "may not turn": ~self._allowed[tile, turns],
+        }
+        for fault, wrong in faults.items():
+            if wrong.any():
+                raise WrongTiling(f"{self._tile(tile[wrong][0])} {fault}")
+        keys = owners * size + place
+        for key in np.flatnonzero(np.bincount(keys, minlength=total * size) == 0)[:1]:
+            raise WrongTiling(f"{self._place(key % size)} is empty")
+        return table[np.argsort(keys)].reshape(total, size, 4)
+
+    def mismatched(self, tables: np.ndarray) -> np.ndarray:
+        """By arranged table, place and side: whether it fails its neighbour or the border."""
+        shape = (len(tables), self.rows, self.columns, 4)
+        shown, wanted = (v[tables[..., 0], tables[..., 1]].reshape(shape) for v in self._views)
+        wrong = np.zeros(shape, dtype=bool) if self.border is None else shown != self.border
+        across = wanted[:, :, :-1, RIGHT] != shown[:, :, 1:, LEFT]
+        down = wanted[:, :-1, :, BOTTOM] != shown[:, 1:, :, TOP]
+        wrong[:, :, :-1, RIGHT] = wrong[:, :, 1:, LEFT] = across
+        wrong[:, :-1, :, BOTTOM] = wrong[:, 1:, :, TOP] = down
+        return wrong.reshape(len(tables), len(self.tiles), 4)
+
+    @property
+    def _extent(self) -> tuple[int, int]:
+        return self.columns, self.rows
+
+    @cached_property
+    def _views(self) -> tuple[np.ndarray, np.ndarray]:
+        """By tile, turns and side: the label shown, and its partner."""
+        shown = [[tile.shows(turns) for turns in range(4)] for tile in self.tiles]
+        return np.array(shown), np.vectorize(self.partner, otypes=[object])(shown).astype(str)
+
+    @cached_property
+    def _allowed(self) -> np.ndarray:
+        tiles = self.tiles
+        return np.array([[t.may_turn or t.shows(k) == t.shows() for k in range(4)] for t in tiles])
+
+    def _mismatch(self, table: np.ndarray, place: int, side: int) -> str:
+        shown = self._views[0][table[:, 0], table[:, 1]]
+        beyond = table[place, 2:] + STEPS[side]
+        if ((beyond < 0) | (beyond >= self._extent)).any():
+            here = f"{self._place(place)} shows {shown[place, side]}"
+            return f"{here} on the border, not {self.border}"
+        other = beyond[1] * self.columns + beyond[0]
+        return (
+            f"{shown[place, side]} at {self._place(place)} does not match "
+            f"{shown[other, side - 2]} at {self._place(other)}"
+        )
+
+    def _tile(self, number: int) -> str:
+        return f"tile {quoted(self.tiles[number].name)}"

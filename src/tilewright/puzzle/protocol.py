@@ -1,0 +1,106 @@
+"""What every kind of puzzle, and of tiling, offers to the model, the solvers and the files.
+
+A *table* has a row for each placement: its piece, its orientation, then its position.
+"""
+
+import pkgutil
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import msgspec
+import numpy as np
+
+from tilewright.puzzle.looks import Isometry, Looks
+
+
+class SavedPlacement(msgspec.Struct, frozen=True):
+    """As JSON has it. Each kind of puzzle uses some of the fields."""
+
+    piece: str
+    wkt: str | None = None
+    cells: tuple[tuple[int, ...], ...] | None = None
+    row: int | None = None
+    column: int | None = None
+    turns: int = 0
+
+
+class AnyPuzzle(ABC):
+    """A frozen dataclass. A kind may make each of these a field or a property."""
+
+    __dataclass_fields__: ClassVar[dict[str, Any]]
+    name: str
+    source: str
+    lattice: str
+    goal: str
+    axes: Sequence[str]
+    names: list[str]
+    cell_size: float | None
+    area_lost: float
+    counts: np.ndarray
+    pinned: np.ndarray
+    areas: np.ndarray
+    weights: np.ndarray | None
+    """By piece: its least and most copies, whether it is fixed, its cells, and its objective."""
+    required: np.ndarray
+    looks: Looks
+    isometries: list[Isometry]
+    imposed: list[Isometry]
+
+    @abstractmethod
+    def verified(
+        self, table: np.ndarray, owners: np.ndarray, total: int, partial: bool = False
+    ) -> Sequence["AnyTiling"]:
+        """Check `total` tilings at once. `owners` says, in order, whose each placement is."""
+
+    def tiling(self, table: np.ndarray, partial: bool = False) -> Any:
+        """The verified tiling whose placements are the rows of this table."""
+        return self.verified(table, np.zeros(len(table), dtype=np.int64), 1, partial)[0]
+
+    @abstractmethod
+    def describe(self, piece: int, orientation: int) -> str:
+        """One orientation at position zero, on one line."""
+
+    @abstractmethod
+    def describe_bare(self, cell: int) -> str:
+        """That nothing can cover this cell."""
+
+    @abstractmethod
+    def saved(self, piece: int, orientation: int, *position: int) -> dict[str, Any]:
+        """A placement's fields in JSON, after its piece's name."""
+
+    @abstractmethod
+    def restored(self, piece: int, saved: SavedPlacement) -> list[int]:
+        """A saved placement as a row of a table."""
+
+    def remarks(self) -> list[str]:
+        """What may be why there is no tiling."""
+        return []
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class AnyTiling:
+    """A verified answer. Only a puzzle's `verified` makes one."""
+
+    puzzle: AnyPuzzle
+    table: np.ndarray
+    partial: bool = False
+    """A partial tiling may leave cells bare and pieces over."""
+    objective: float | None = None
+    """By the costs of the model that it came from, or else by the puzzle's goal."""
+
+    def text(self, style: str | None = None) -> str:
+        """A picture in characters, in the style names, numbers, colours or sizes."""
+        return _drawn("text:text", self, style)
+
+    def __str__(self) -> str:
+        return self.text()
+
+    def _repr_svg_(self) -> str:
+        return _drawn("picture:svg", self)
+
+
+def _drawn(function: str, *arguments: object) -> str:
+    """`draw` builds on this folder, so it is found by name, as a solver is."""
+    return pkgutil.resolve_name(f"tilewright.draw.{function}")(*arguments)

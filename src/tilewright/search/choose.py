@@ -1,0 +1,121 @@
+"""Which kernels suit a problem and a request, the likeliest first. Nothing else decides that."""
+
+import math
+from importlib import import_module
+from typing import NamedTuple, cast
+
+import numpy as np
+
+from tilewright.errors import InputError, choose, quoted
+from tilewright.model.presolve.problem import UNBOUNDED, Problem
+from tilewright.model.presolve.ties import tied
+from tilewright.protocol import Request
+from tilewright.search.kernels.contract import Method
+
+KERNELS = ("edges", "skyline", "bitboard", "sparse", "small")
+"""The first that suits is the likeliest. `sparse` suits any problem."""
+MERGING = "merging"
+FEW_KINDS_BITS = 8
+EFFORT = 400_000
+"""For a glance: rows counted, at about ten million a second. It is not a time, so runs repeat."""
+EDGES_GLANCE, FEW_PIECES, FEW_COLUMNS = 20_000, 8, 400
+
+
+class Choice(NamedTuple):
+    glance: tuple[str, int] | None
+    """A kernel to try first in plain Python, and its nodes. It spares a tiny puzzle numba."""
+    kernels: tuple[str, ...]
+    """The first begins. A search that looks long samples the trees of the others."""
+    merging: bool
+    merging_first: bool
+    forced: str
+    memory: float
+    """The most bytes that merged states may take."""
+
+
+def method(name: str) -> Method:
+    return cast(Method, import_module(f"tilewright.search.kernels.{name}"))
+
+
+def form_for(kernel: str, problem: Problem) -> Problem | None:
+    """What a kernel would search: the tied problem, or else the one without side rows, whose
+    solutions must then be sifted."""
+    forms = [tied(problem), *[problem.relaxed] * bool(problem.side)]
+    return next(filter(method(kernel).suits, forms), None)
+
+
+def choice(problem: Problem, request: Request) -> Choice:
+    forced, memory = _options(request)
+    counting, plentiful = request.task == "count", _few_kinds(problem)
+    if forced in KERNELS:
+        if not form_for(forced, problem):
+            raise InputError(f"the kernel {forced} cannot search this model; sparse takes any")
+        return Choice(None, (forced,), False, False, forced, memory)
+    # Sifting is hopeless where tilings are countless, or where the rows pass next to none of them.
+    sifts = gentle(problem) or not (plentiful or tied(problem).members is not None)
+    kernel = next(
+        name
+        for name in KERNELS
+        if (request.limit is None or method(name).FINDS_ONE)
+        and (form := form_for(name, problem))
+        and (sifts or form.side == problem.side)
+    )
+    rival = kernel != "sparse" and (problem.side or not method(kernel).FINDS_ONE)
+    kernels = (kernel, *["sparse"] * bool(rival))
+    if forced:
+        return Choice(None, kernels, True, True, forced, memory)
+    glance = None if request.checkpoint or request.scheduler else _glance(problem, request, kernel)
+    return Choice(glance, kernels, counting, counting and plentiful, forced, memory)
+
+
+def gentle(problem: Problem) -> bool:
+    """Whether a good share of the solutions without the side rows is likely to keep them."""
+    matrix, lo, hi = problem.side_rows
+    if not problem.side or (lo > 0).any() or (hi < 0).any() or not problem.columns:
+        return not problem.side
+    cover = problem.cover[: len(problem.cells)]
+    chance = 1 / np.maximum(cover.sum(axis=1, dtype=int), 1) @ cover / np.diff(cover.indptr)
+    # A row that takes k of its columns to break, where it expects m, breaks about m^k / k! times.
+    heaviest = np.maximum(abs(matrix).max(axis=1).toarray().ravel(), 1)
+    needed = np.minimum(np.minimum(hi, -lo) // heaviest + 1, 20)
+    factorials = np.cumprod(np.arange(1.0, 21))[needed - 1]
+    return bool((((matrix != 0) @ chance) ** needed / factorials).sum() < 1)
+
+
+def _few_kinds(problem: Problem) -> bool:
+    """Whether some piece is plentiful, and the pieces left can be in only a few states."""
+    pieces = problem.relaxed
+    most = pieces.hi[np.bincount(pieces.tally.indices, minlength=len(pieces.lo)) > 2]
+    choices = np.sort(np.log2(np.maximum(most[most < problem.longest], 0) + 1))
+    # The area filled tells the count of one piece from those of the others.
+    return bool(np.any(most > 2) and choices[:-1].sum() <= FEW_KINDS_BITS and not problem.seams)
+
+
+def _glance(problem: Problem, request: Request, kernel: str) -> tuple[str, int] | None:
+    if kernel == "edges":
+        return kernel, EDGES_GLANCE
+    effort = EFFORT * method("small").suits(problem)
+    if (
+        request.limit is None
+        and min(problem.longest, sum(problem.relaxed.hi.tolist())) > FEW_PIECES
+    ):
+        endless = request.task == "count" and UNBOUNDED in problem.relaxed.hi
+        effort = 0 if problem.columns > FEW_COLUMNS or endless else effort // 4
+    rows = len(problem.required) // 2 + 4 * len(problem.lo) + 20
+    return ("small", effort * 2000 // (rows * (2000 + problem.columns)) + 1) if effort else None
+
+
+def _options(request: Request) -> tuple[str, float]:
+    """The kernel that is forced, if one is, and the memory for merging in bytes."""
+    known = ("kernel", "memory")
+    given = {choose("option of search", key, known): text for key, text in request.options.items()}
+    kernel = choose("kernel", given.get("kernel", "auto"), ("auto", *KERNELS, MERGING))
+    try:
+        memory = float(given.get("memory", 1000)) * 1e6
+    except ValueError:
+        memory = math.nan
+    if not 0 <= memory < math.inf:
+        raise InputError(
+            f"the option memory is a number of megabytes, not {quoted(given['memory'])}"
+        )
+    return kernel.removeprefix("auto"), memory

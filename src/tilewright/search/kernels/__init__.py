@@ -1,0 +1,1 @@
+"""The kernels that search a tree. `contract.py` says what one is."""

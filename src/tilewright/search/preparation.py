@@ -1,0 +1,106 @@
+"""What a search needs, each part made when it is first asked for."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from tilewright.errors import InputError
+from tilewright.model.model import Model
+from tilewright.model.presolve.problem import Problem
+from tilewright.model.presolve.settle import presolve
+from tilewright.model.rows import Rows
+from tilewright.model.symmetry import group
+from tilewright.protocol import Request
+from tilewright.search.choose import KERNELS, MERGING, Choice, choice, form_for, gentle, method
+from tilewright.search.estimate.sampling import Tree, sample
+from tilewright.search.symmetry_breaking import SymmetryBreak, single_pieces
+from tilewright.search.transfer import merging
+from tilewright.search.transfer.merging import Merger
+from tilewright.search.worker import Job, Worker
+
+SAMPLE_SECONDS = 0.4
+ENDLESS_SECONDS = 1e4
+MANY_COLUMNS = 100_000
+
+
+class Preparation:
+    def __init__(self, model: Model, request: Request) -> None:
+        self.model, self.request = model, request
+
+    @cached_property
+    def stated(self) -> Problem:
+        return Problem.of(self.model)
+
+    @cached_property
+    def problem(self) -> Problem:
+        return presolve(self.stated).problem
+
+    @cached_property
+    def choice(self) -> Choice:
+        return choice(self.problem, self.request)
+
+    @cached_property
+    def group(self) -> np.ndarray:
+        """The symmetries under which solutions count as one."""
+        if self.request.distinct and self.request.task == "count":
+            return group(self.model)
+        return np.arange(self.model.variables, dtype=np.int32)[None]
+
+    @cached_property
+    def breaking(self) -> SymmetryBreak:
+        """Gentle side rows cost no symmetry: the model is searched without them, and sifted."""
+        model, request = self.model, self.request
+        # Symmetry does not bring a first tiling nearer, and a huge model's takes long to find.
+        futile = request.limit is not None and model.variables > MANY_COLUMNS
+        if futile or request.no_symmetry or not len(single_pieces(self.problem)):
+            return SymmetryBreak.none(model.variables)
+        preference = method(self.choice.kernels[0]).preference
+        if self.stated.side and gentle(self.stated):
+            bare = replace(model, side=Rows.none(model.variables), stated=())
+            return SymmetryBreak.of(self.stated.relaxed, group(bare), preference)
+        return SymmetryBreak.of(self.problem, group(model), preference)
+
+    def breakings_of_format_1(self) -> Iterator[SymmetryBreak]:
+        yield SymmetryBreak.none(self.model.variables)
+        for kernel in filter(lambda name: form_for(name, self.stated), KERNELS):
+            yield SymmetryBreak.of(self.stated, group(self.model), method(kernel).preference)
+
+    @cached_property
+    def worker(self) -> Worker:
+        stated, problem, kernel = self.stated, self.problem, self.choice.kernels[0]
+        if stated.side and len(symmetries := self.breaking.group):
+            own = {symmetry.tobytes() for symmetry in group(self.model)}
+            if not own.issuperset(symmetry.tobytes() for symmetry in symmetries):
+                problem = stated.relaxed
+        job = Job(problem, self.breaking, stated.side_rows, self.group, self.request)
+        return Worker(
+            job, kernel if problem is self.problem or form_for(kernel, problem) else "sparse"
+        )
+
+    @cached_property
+    def merger(self) -> Merger | None:
+        """Ready to work, or None if states cannot or may not be merged."""
+        if self.request.task == "count" and self.model.nonzeros <= merging.MOST_ENTRIES:
+            merger = Merger(self.problem, self.group, self.choice.memory)
+            if merger.suits:
+                merger.load()
+                return merger
+        if self.choice.forced == MERGING:
+            raise InputError("the kernel merging only counts, and only where the board is narrow")
+        return None
+
+    def tree(self, seconds: float = SAMPLE_SECONDS) -> Tree:
+        return sample(self.worker, seconds, self.request.seed)
+
+    def reconsider(self, fruitless: bool) -> None:
+        """Before a long search, sample the other kernels' trees too, and take one that is clearly
+        the quicker, or any if tilings are wanted from an endless search with none yet."""
+        for rival in (Worker(self.worker.job, name) for name in self.choice.kernels[1:]):
+            ours, theirs = (
+                self.tree().seconds,
+                sample(rival, SAMPLE_SECONDS, self.request.seed).seconds,
+            )
+            if theirs < ours / 2 or (fruitless and ours > ENDLESS_SECONDS):
+                self.worker = rival

@@ -1,0 +1,219 @@
+"""The solver `search`: try the cheap ways first, then search in shards for as long as it takes."""
+
+import math
+import sys
+import time
+from collections.abc import Callable, Generator
+from contextlib import ExitStack, closing
+from functools import partial
+from importlib import metadata
+from typing import Any, TypeVar
+
+import numpy as np
+
+from tilewright.background import HEARTBEAT, OutOfTime, awaiting
+from tilewright.model.model import Model
+from tilewright.protocol import SETTING_UP, Event, Events, Loaded, Progress, Request, Stop
+from tilewright.search.checkpoint import Standing
+from tilewright.search.choose import MERGING, form_for, method
+from tilewright.search.estimate.progress import ProgressSampler
+from tilewright.search.preparation import Preparation
+from tilewright.search.symmetry_breaking import stabilisers
+from tilewright.search.transfer.layers import TooManyStates
+from tilewright.search.worker import Worker
+from tilewright.shards.places import open_ledger, open_pool
+from tilewright.shards.schedule import Account, ShardPool, schedule
+
+TRIAL_SECONDS = 1.0
+LONG_SECONDS = 8.0
+"""A search that looks longer than this is worth a second thought."""
+COMMITTED_SECONDS = 100.0
+"""A search that has had this long was chosen over merging in an earlier run."""
+HOPELESS_SECONDS = 1e9
+LAYER_SECONDS = 20.0
+LAYER_FILE = "layer.npz"
+LARGE_MODEL = 1_000_000
+MOST_AT_A_GLANCE = 1000
+
+T = TypeVar("T")
+
+
+def refusal(model: Model, request: Request) -> str | None:
+    return request.beyond(model, "first", "list", "count", long_runs=True)
+
+
+def run(model: Model, request: Request) -> Events:
+    """`Loaded` comes again whenever another kernel takes over."""
+    search = _Search(Preparation(model, request))
+    stop: Stop = "done"
+    with search.exits:
+        try:
+            yield from search.work()
+        except OutOfTime:
+            stop = "time"
+        except (TooManyStates, MemoryError):
+            stop = "memory"
+    end = search.standing.end(stop)
+    if request.log and end.shards:
+        figures = ", ".join(f"{name} {value:.4g}" for name, value in end.shards.items())
+        print(f"search: {stop}; shards: {figures}", file=sys.stderr)
+    yield end
+
+
+def version() -> str:
+    return f"tilewright {metadata.version('tilewright')}, numba {metadata.version('numba')}"
+
+
+class _Search:
+    def __init__(self, prepared: Preparation) -> None:
+        self._prepared, self._request = prepared, prepared.request
+        self.standing, self.exits = Standing(prepared), ExitStack()
+        self._pools: dict[Worker, ShardPool] = {}
+        self._kernel = self._note = ""
+
+    def work(self) -> Events:
+        prepared = self._prepared
+        if prepared.model.nonzeros > LARGE_MODEL:
+            yield from self._await(lambda: prepared.choice)
+        elif prepared.choice.glance and (yield from self._glance(*prepared.choice.glance)):
+            return
+        if self._request.checkpoint:
+            yield from self._resume()
+        if prepared.choice.forced == MERGING:
+            yield from self._merge()
+        elif prepared.choice.merging or prepared.choice.kernels[1:]:
+            yield from self._trials()
+        yield from self._search()
+
+    def _glance(self, kernel: str, nodes: int) -> Generator[Event, None, bool]:
+        """Returns whether that was enough."""
+        problem, wanted = self._prepared.problem, self._request.limit
+        form, plain = form_for(kernel, problem), method(kernel)
+        assert form
+        room = min(wanted if wanted and form.side == problem.side else math.inf, MOST_AT_A_GLANCE)
+        search: Any = plain.uncompiled(form, self._request.seed)  # type: ignore[attr-defined]
+        outcome = search.run(np.zeros(0, np.int32), nodes, int(room))
+        found = form.untied(outcome.solutions)
+        found = found[problem.side_rows.broken(found) < 0] if problem.side else found
+        if outcome.stack and self._request.still_wanted(len(found)) != 0:
+            return False
+        yield from self._status(kernel, 0.0)
+        if self._request.task == "count":
+            self.standing.record(Account((), int(stabilisers(found, self._prepared.group).sum())))
+        else:
+            yield from self.standing.listing([found])
+        return True
+
+    def _resume(self) -> Events:
+        standing = self.standing
+        ledger = yield from open_ledger(self._request, self.exits)
+        yield from self._await(lambda: (self._prepared.breaking, self._prepared.group))
+        standing.keep_in(ledger)
+        worker = yield from self._await(lambda: self._prepared.worker)
+        if standing.resumed:
+            yield from self._status(worker.kernel, None)
+        for solutions in ledger.solutions():
+            if standing.satisfied:
+                return
+            if not self._request.seconds_left:
+                raise OutOfTime
+            yield from standing.listing([worker.job.meant(solutions)])
+
+    def _trials(self) -> Events:
+        """Give merging and search a moment each, the likelier first. If the search looks long,
+        let merging go on for half as long, and then see whether another kernel would do better."""
+        prepared, standing = self._prepared, self.standing
+        may_merge = prepared.choice.merging and standing.account.seconds < COMMITTED_SECONDS
+        likely = may_merge and prepared.choice.merging_first
+        crowded = likely and not (yield from self._try_merging(TRIAL_SECONDS, likely))
+        yield from self._search(TRIAL_SECONDS)
+        projected = standing.account.seconds / max(standing.account.fraction, 1e-18)
+        if standing.finished or projected < LONG_SECONDS:
+            return
+        if may_merge and not crowded:
+            crowded = not (yield from self._try_merging(projected / 2, likely))
+        prepared.merger = None
+        if standing.finished:
+            return
+        fruitless = self._request.task != "count" and not standing.account.found
+        yield from self._await(partial(prepared.reconsider, fruitless))
+        if (
+            likely
+            and crowded
+            and (yield from self._await(prepared.tree)).seconds > HOPELESS_SECONDS
+        ):
+            raise TooManyStates
+
+    def _try_merging(self, seconds: float, likely: bool) -> Generator[Event, None, bool]:
+        """Returns whether there was room."""
+        try:
+            yield from self._merge(seconds, likely)
+        except TooManyStates:
+            if likely:
+                self._note = "merging needs more than --option memory=MB allows; searching"
+            return False
+        return True
+
+    def _merge(self, seconds: float = math.inf, likely: bool = True) -> Events:
+        standing, ledger = self.standing, self.standing.ledger
+        if standing.finished or not (
+            merger := (yield from self._await(lambda: self._prepared.merger))
+        ):
+            return
+        if ledger and not merger.states and merger.restore(ledger.read(LAYER_FILE)):
+            standing.resumed = max(1, standing.resumed)
+        started = saved = told = time.monotonic()
+        yield from self._status(MERGING, merger.fraction, f"{merger.width:,} states")
+        for _ in merger.work():
+            now = time.monotonic()
+            late = now > self._request.deadline
+            if ledger and merger.width and (late or now > saved + LAYER_SECONDS):
+                ledger.write(LAYER_FILE, merger.saved())
+                saved = time.monotonic()
+            if late:
+                raise OutOfTime
+            if now > started + seconds:
+                return
+            if now > told + HEARTBEAT:
+                if not likely and not merger.pays:
+                    raise TooManyStates
+                told = now
+                yield from self._status(MERGING, merger.fraction, f"{merger.width:,} states")
+        before, states = standing.account, merger.states
+        spent = before.seconds + time.monotonic() - started
+        standing.record(Account((), merger.place.total, before.shards + 1, states, states, spent))
+        if ledger:
+            ledger.save()
+            ledger.remove(LAYER_FILE)
+
+    def _search(self, seconds: float = math.inf) -> Events:
+        request, standing = self._request, self.standing
+        if standing.finished:
+            return
+        worker = yield from self._await(lambda: self._prepared.worker)
+        if worker not in self._pools:
+            self._pools[worker] = yield from open_pool(worker, request, self.exits)
+        pool, end = self._pools[worker], min(request.deadline, time.monotonic() + seconds)
+        in_order = request.limit is not None and not standing.ledger
+        with closing(ProgressSampler(worker)) as sampler:
+            yield from self._status(worker.kernel, sampler.fraction(standing.account))
+            for account, solutions in schedule(pool, standing.account, end, in_order=in_order):
+                standing.record(account, solutions)
+                yield from standing.listing(map(worker.job.meant, solutions))
+                if standing.finished:
+                    return
+                note = "" if pool.width() else "waiting for workers"
+                yield from self._status(worker.kernel, sampler.fraction(account), note)
+        if end == request.deadline:
+            raise OutOfTime
+
+    def _status(self, kernel: str, fraction: float | None, note: str = "") -> Events:
+        if kernel != self._kernel:
+            self._kernel = kernel
+            if self._request.log:
+                print(f"search: {kernel} kernel. {self._note}".strip(), file=sys.stderr)
+            yield Loaded(kernel)
+        yield Progress(fraction, self.standing.count, note=note or self._note)
+
+    def _await(self, work: Callable[[], T]) -> Generator[Event, None, T]:
+        return awaiting(work, self._request.deadline, SETTING_UP)

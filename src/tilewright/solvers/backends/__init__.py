@@ -1,0 +1,1 @@
+"""The integer-programming backends, one file each."""

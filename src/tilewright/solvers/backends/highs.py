@@ -1,0 +1,114 @@
+"""HiGHS, through highspy."""
+
+from functools import partial
+from importlib import metadata
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from tilewright.errors import SolverFailed
+from tilewright.exchange.programme import Programme
+from tilewright.protocol import Stop
+from tilewright.solvers.backends.cuts import list_by_cuts
+from tilewright.solvers.backends.job import Job, chosen, run_backend, typed, wrong_value
+from tilewright.solvers.backends.job import refusal as refusal
+
+if TYPE_CHECKING:
+    from highspy import Highs
+
+RESERVED = ("objective_bound", "solve_relaxation")
+STOPS: dict[str, Stop] = {
+    "kOptimal": "done",
+    "kInfeasible": "done",
+    "kUnboundedOrInfeasible": "done",  # binary variables cannot be unbounded
+    "kMemoryLimit": "memory",
+    "kTimeLimit": "time",
+    "kIterationLimit": "limit",
+    "kSolutionLimit": "limit",
+    "kObjectiveTarget": "limit",
+}
+
+
+def _solve(job: Job) -> Stop:
+    highs = _configured(job)
+    _load(highs, job.programme)
+    job.loaded()
+    if job.programme.costs is None:
+        return list_by_cuts(job, partial(_find, highs))
+    highs.cbMipImprovingSolution.subscribe(lambda e: job.found(chosen(e.data_out.mip_solution)))
+    unit = 2.0 ** -int(highs.getOptionValue("user_objective_scale")[1])  # its bounds stay scaled
+    highs.cbMipInterrupt.subscribe(lambda event: job.bounded(unit * event.data_out.mip_dual_bound))
+    best, stop = _outcome(highs)
+    if best is not None:
+        job.found(best)
+        job.bounded(unit * highs.getInfo().mip_dual_bound)
+    return stop
+
+
+def _configured(job: Job) -> "Highs":
+    import highspy
+
+    highs = highspy.Highs()
+    ours: dict[str, Any] = {
+        "output_flag": job.request.log,
+        "threads": job.request.workers,
+        "random_seed": job.seed,
+        "mip_rel_gap": 0.0,
+        "mip_abs_gap": 0.0,
+    }
+    for key, setting in ours.items():
+        highs.setOptionValue(key, setting)
+    # The options object lists most of the names, but not all.
+    names = [*dir(highs.getOptions()), *job.request.options, *RESERVED]
+    known = [name for name in names if highs.getOptionType(name)[0] == highspy.HighsStatus.kOk]
+    for key, text in job.options("HiGHS", known, RESERVED).items():
+        value = typed(key, text, highs.getOptionValue(key)[1])
+        if highs.setOptionValue(key, value) != highspy.HighsStatus.kOk:
+            raise wrong_value(key, text)
+    return highs
+
+
+def _load(highs: "Highs", programme: Programme) -> None:
+    import highspy
+
+    count = programme.variables
+    status = highs.passModel(
+        count,
+        len(programme.rhs),
+        len(programme.columns),
+        int(highspy.MatrixFormat.kRowwise),
+        int(highspy.ObjSense.kMaximize if programme.maximise else highspy.ObjSense.kMinimize),
+        0.0,
+        programme.objective,
+        np.zeros(count),
+        np.ones(count),
+        *programme.bounds,
+        programme.starts.astype(np.int32),
+        programme.columns.astype(np.int32),
+        programme.weights.astype(float),
+        np.full(count, int(highspy.HighsVarType.kInteger), dtype=np.int32),
+    )
+    if status == highspy.HighsStatus.kError:
+        raise SolverFailed("HiGHS refused the model; --log shows why")
+
+
+def _find(highs: "Highs", programme: Programme) -> np.ndarray | Stop:
+    if highs.getModelStatus().name != "kNotset":  # the first programme is loaded already
+        _load(highs, programme)
+    solution, stop = _outcome(highs)
+    return stop if solution is None else solution
+
+
+def _outcome(highs: "Highs") -> tuple[np.ndarray | None, Stop]:
+    import highspy
+
+    highs.run()
+    status = highs.getModelStatus()
+    solved = highs.getInfo().primal_solution_status == highspy.kSolutionStatusFeasible
+    if status.name not in STOPS or (status.name == "kOptimal" and not solved):
+        raise SolverFailed(f"HiGHS ended with the status {highs.modelStatusToString(status)}")
+    return chosen(highs.getSolution().col_value) if solved else None, STOPS[status.name]
+
+
+run = partial(run_backend, "HiGHS", _solve)
+version = partial(metadata.version, "highspy")

@@ -1,0 +1,130 @@
+"""SCIP, through PySCIPOpt. A constraint handler lists tilings in one search tree.
+
+SCIP's counting mode is not used: it gives nothing to verify, and overflows 64 bits in silence.
+"""
+
+import tempfile
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from tilewright.errors import SolverFailed
+from tilewright.exchange import lp
+from tilewright.protocol import Stop
+from tilewright.solvers.backends.cuts import forbid
+from tilewright.solvers.backends.job import Job, chosen, run_backend, typed, wrong_value
+from tilewright.solvers.backends.job import refusal as refusal
+
+# Reductions that keep one solution and lose others.
+LOSSLESS = {
+    "misc/allowstrongdualreds": False,
+    "misc/allowweakdualreds": False,
+    "misc/usesymmetry": 0,
+    "presolving/maxrestarts": 0,
+    "constraints/components/maxprerounds": 0,
+    "constraints/components/propfreq": -1,
+}
+LAST = -9_000_000  # a priority after every other handler's
+
+
+def version() -> str:
+    from pyscipopt import Model
+
+    scip = Model()
+    return f"{scip.getMajorVersion()}.{scip.getMinorVersion()}.{scip.getTechVersion()}"
+
+
+def _solve(job: Job) -> Stop:
+    scip = _configured(job)
+    path = Path(tempfile.gettempdir()) / "model.lp"
+    lp.save(job.programme, path)
+    scip.readProblem(str(path))
+    variables = sorted(scip.getVars(), key=lambda variable: int(variable.name[1:]))
+    job.loaded()
+    (_list if job.listing else _optimise)(scip, variables, job)
+    status = scip.getStatus()
+    if status in ("optimal", "infeasible", "inforunbd") or job.satisfied:
+        return "done"
+    if not status.endswith("limit"):
+        raise SolverFailed(f"SCIP ended with the status {status}")
+    return "time" if status == "timelimit" else "memory" if status == "memlimit" else "limit"
+
+
+def _configured(job: Job) -> Any:
+    from pyscipopt import SCIP_PARAMSETTING, Model
+
+    scip = Model()
+    scip.hideOutput(not job.request.log)
+    scip.setParams({"randomization/randomseedshift": job.seed, "misc/catchctrlc": False})
+    if job.listing:
+        scip.setHeuristics(SCIP_PARAMSETTING.OFF)
+        scip.setParams(LOSSLESS)
+    present = scip.getParams()
+    reserved = ["constraints/countsols/active", *(LOSSLESS if job.listing else ())]
+    for key, text in job.options("SCIP", present, reserved).items():
+        try:
+            scip.setParam(key, typed(key, text, present[key]))
+        except (ValueError, TypeError, OverflowError):
+            raise wrong_value(key, text) from None
+    return scip
+
+
+def _ones(scip: Any, variables: list[Any], solution: Any) -> np.ndarray:
+    return chosen([scip.getSolVal(solution, variable) for variable in variables])
+
+
+def _optimise(scip: Any, variables: list[Any], job: Job) -> None:
+    from pyscipopt import SCIP_EVENTTYPE as EVENT
+
+    def report(*_: object) -> None:
+        job.found(_ones(scip, variables, scip.getBestSol()))
+
+    def report_bound(*_: object) -> None:
+        job.bounded(scip.getDualbound())
+
+    scip.attachEventHandlerCallback(report, [EVENT.BESTSOLFOUND], "solutions")
+    scip.attachEventHandlerCallback(report_bound, [EVENT.DUALBOUNDIMPROVED], "bounds")
+    scip.optimizeNogil()
+    if scip.getNSols():
+        report()
+        report_bound()
+
+
+def _list(scip: Any, variables: list[Any], job: Job) -> None:
+    """Note each solution and reject it, so that the search goes on."""
+    from pyscipopt import SCIP_RESULT, Conshdlr, quicksum
+
+    class Lister(Conshdlr):
+        def conscheck(self, _: object, candidate: Any, *flags: object) -> dict[str, Any]:
+            # Where presolving fixes every variable, the one solution is only checked.
+            if job.programme.admits(solution := _ones(scip, variables, candidate)):
+                job.found_once(solution)
+            return {"result": SCIP_RESULT.INFEASIBLE}
+
+        def consenfolp(self, _: object, __: int, infeasible: bool, *more: bool) -> dict[str, Any]:
+            if infeasible:  # another handler has rejected it, and SCIP will branch
+                return {"result": SCIP_RESULT.INFEASIBLE}
+            solution = _ones(scip, variables, None)
+            job.found_once(solution)
+            if job.satisfied:
+                scip.interruptSolve()
+            columns, weights, _sense, rhs = forbid(solution, job.spare)
+            terms = zip(weights.tolist(), columns.tolist(), strict=True)
+            scip.addConsLocal(quicksum(w * variables[j] for w, j in terms) <= rhs, removable=False)
+            return {"result": SCIP_RESULT.CONSADDED}
+
+        def consenfops(self, *arguments: Any) -> dict[str, Any]:
+            return self.consenfolp(*arguments)
+
+        def conslock(self, _: object, kind: Any, positive: int, negative: int) -> None:
+            for variable in variables:
+                locks = positive + negative
+                scip.addVarLocksType(scip.getTransformedVar(variable), kind, locks, locks)
+
+    scip.includeConshdlr(Lister(), "lister", "", 0, LAST, LAST, needscons=False)
+    scip.optimizeNogil()
+
+
+run = partial(run_backend, "SCIP", _solve)

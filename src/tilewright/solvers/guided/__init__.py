@@ -1,0 +1,35 @@
+"""A beam search that learns as it goes, for exact covers too large to search out."""
+
+import numpy as np
+
+from tilewright.model.model import Model
+from tilewright.model.presolve.settle import binding_rows
+from tilewright.protocol import Events, Request
+from tilewright.search.solver import version as version
+
+MOST_CELLS = 100_000
+MOST_SHAPE_CELLS = 2_000_000
+"""Over all orientations of all pieces. The tables take up to 256 bytes for each."""
+
+
+def refusal(model: Model, request: Request) -> str | None:
+    if cause := request.beyond(model, "first", long_runs=True):
+        return cause
+    firsts = np.flatnonzero(np.diff(model.table[:, :2], axis=0, prepend=-1).any(axis=1))
+    obstacles = {
+        "edge-matching puzzles; use search": not model.structure.lattice or model.structure.seams,
+        "constraints that do more than fix or forbid; use search or cpsat": binding_rows(model),
+        "cells that may stay empty; use search or cpsat": not model.lo[: model.cell_rows].all(),
+        f"more than {MOST_CELLS:,} cells; use windows": model.cell_rows > MOST_CELLS,
+        f"pieces with more than {MOST_SHAPE_CELLS:,} cells in all orientations; use search": (
+            np.diff(model.matrix.indptr)[firsts].sum() > MOST_SHAPE_CELLS
+        ),
+    }
+    return next((f"cannot take {what}" for what, applies in obstacles.items() if applies), None)
+
+
+def run(model: Model, request: Request) -> Events:
+    """Never ends with a proof that there is no tiling: where it gives up, the stop is `limit`."""
+    from tilewright.solvers.guided.driver import Guide
+
+    yield from Guide(model, request).run()

@@ -1,0 +1,197 @@
+"""The guided search's driver: run descents side by side, and pool what they learn."""
+
+import math
+import sys
+import time
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import ExitStack
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from tilewright.background import HEARTBEAT, OutOfTime, awaiting
+from tilewright.errors import about, printable
+from tilewright.model.model import Model
+from tilewright.protocol import (
+    SETTING_UP,
+    Events,
+    Finished,
+    Found,
+    Loaded,
+    Partial,
+    Progress,
+    Request,
+    Stop,
+)
+from tilewright.shards.ledger import SAVE_SECONDS, Ledger
+from tilewright.shards.places import open_ledger, open_pool
+from tilewright.shards.pool import Pool
+from tilewright.solvers.guided.board import Board, Grid
+from tilewright.solvers.guided.descent import Descender, Descent
+from tilewright.solvers.guided.record import Flight, Record, Tally
+from tilewright.solvers.guided.schedule import next_descent
+from tilewright.solvers.guided.scores import Scores
+from tilewright.solvers.guided.tuning import Tuning
+
+TASK, RECORD_FILE = "guided", "guided.npz"
+LONGEST_UNSAVED = 30.0
+"""In seconds. A record with wide beams in it is slow to write, so it is saved less often."""
+
+
+class _Start(NamedTuple):
+    """How a descent in flight began."""
+
+    number: int
+    scores: Scores
+    time: float
+    whole: bool
+    """False if it was resumed."""
+
+
+class Guide:
+    def __init__(self, model: Model, request: Request) -> None:
+        self.model, self.request, self.tuning = model, request, Tuning.read(request.options)
+        self.record: Record | None = None
+        self.resumed = Tally()
+        """What earlier stretches of this run did."""
+        self._ledger: Ledger | None = None
+        self._saved: Record | None = None
+        self._exits = ExitStack()
+        self._pace = 0.0
+        """The wall-clock seconds that the last attempt took for each unit of its width."""
+        self._exhausted, self._began = False, time.monotonic()
+
+    def run(self) -> Events:
+        stop: Stop = "limit"
+        with self._exits:
+            try:
+                yield from self._work()
+            except OutOfTime:
+                stop = "time"
+        if not self.record:
+            yield Finished(stop)
+            return
+        if self.solved:
+            yield Found(self.record.best[None])
+        tally = self.record.tally
+        shards = {
+            "total": tally.started,
+            "resumed": self.resumed.descents,
+            "seconds": tally.seconds,
+        }
+        yield Finished("done" if self.solved else stop, shards=shards)
+
+    @property
+    def solved(self) -> bool:
+        return self.record is not None and not self._waste(self.record.best)
+
+    def _waste(self, columns: np.ndarray) -> int:
+        starts = self.model.matrix.indptr
+        return self.model.cell_rows - int((starts[columns + 1] - starts[columns] - 1).sum())
+
+    def _work(self) -> Events:
+        patience = self.request.deadline, SETTING_UP
+        grid = yield from awaiting(partial(Grid, self.model), *patience)
+        if not (board := (yield from awaiting(grid.board, *patience))):
+            return
+        self.record = Record(Scores.untaught(board))
+        if self.request.checkpoint:
+            self._resume((yield from open_ledger(self.request, self._exits)))
+            yield from self._news(None)
+        if not self.solved:
+            descender = Descender(board, self.tuning)
+            pool = yield from open_pool(descender, self.request, self._exits)
+            yield Loaded()
+            yield from self._descend(grid, descender, pool)
+
+    def _news(self, before: Record | None) -> Events:
+        assert self.record
+        best, tally = self.record.best, self.record.tally
+        if len(best) and not self.solved and not (before and before.best is best):
+            yield Partial(best)
+        rate = (tally.endgames - self.resumed.endgames) / max(time.monotonic() - self._began, 1e-3)
+        note = f"most pieces placed: {len(best):,}, {rate:,.1f} endgames a second, "
+        note += f"{tally.descents:,} descents"
+        if self.request.log and before and tally.descents > before.tally.descents:
+            print(f"guided: {note}; reached {tally.reached}", file=sys.stderr)
+        yield Progress(note=note)
+
+    def _resume(self, ledger: Ledger) -> None:
+        assert self.request.checkpoint and self.record
+        self._ledger = ledger
+        if not ledger.resume(self.model.digest, TASK):
+            ledger.begin(self.model.name, self.model.digest, TASK, {})
+        if saved := ledger.read(RECORD_FILE):
+            with about(printable(str(self.request.checkpoint / RECORD_FILE))):
+                self.record = self.record.restored(saved)
+        self._saved, self.resumed = self.record, self.record.tally
+        self._exits.callback(self._save)
+
+    def _save(self) -> None:
+        if self._ledger and self.record and self.record is not self._saved:
+            self._saved = self.record
+            self._ledger.write(RECORD_FILE, self.record.to_bytes())
+
+    def _descend(self, grid: Grid, descender: Descender, pool: Pool[Descent, Descent]) -> Events:
+        assert self.record
+        running: dict[Future[Descent], _Start] = {}
+        waiting = list(self.record.flights)
+        allowed, due = self.tuning.descents, time.monotonic() + 1
+        while not (self.solved or self._exhausted) and (running or allowed):
+            if (left := self.request.deadline - time.monotonic()) <= 0:
+                raise OutOfTime
+            turn, before = min(pool.turn, left / 2), self.record
+            for _ in range(min(allowed, pool.width() - len(running))):
+                number = waiting.pop() if waiting else self.record.tally.started
+                descent = self._begin(descender.board, number, left)
+                start = _Start(number, descent.scores, time.monotonic(), not descent.beam.depth)
+                running[pool.submit(descent, turn)] = start
+                allowed -= 1
+            if not running:
+                time.sleep(HEARTBEAT / 4)
+            for future in wait(running, min(HEARTBEAT, left), FIRST_COMPLETED).done:
+                start, descent = running.pop(future), pool.result(future)
+                self._take_in(grid, descent, start.number)
+                if descent.over:
+                    self._learn_from(descent, start, max(1, pool.width()))
+                else:
+                    running[pool.submit(descent, turn)] = start
+            if (now := time.monotonic()) > due:
+                self._save()
+                due = now + min(max(SAVE_SECONDS, 50 * (time.monotonic() - now)), LONGEST_UNSAVED)
+            yield from self._news(before)
+
+    def _begin(self, board: Board, number: int, seconds_left: float) -> Descent:
+        assert self.record
+        tally, seed = self.record.tally, [self.request.seed % 2**64, number]
+        start = partial(Descent.start, board, scores=self.record.scores, seed=seed)
+        if flight := self.record.flights.get(number):
+            return replace(start(flight.width, learns=False), beam=flight.beam, narrowed=True)
+        # With a checkpoint, an attempt that the time limit cuts short is taken up again.
+        timely = seconds_left / self._pace if self._pace and not self._ledger else math.inf
+        width, learns = next_descent(tally, self.tuning.width, timely)
+        tally += Tally(started=1, lessons=int(learns), widths=0 if learns else width)
+        self.record = replace(self.record, tally=tally)
+        return start(width, learns=learns)
+
+    def _take_in(self, grid: Grid, descent: Descent, number: int) -> None:
+        assert self.record
+        flights = self.record.flights | {number: Flight(descent.width, descent.beam)}
+        if descent.over or descent.lesson:
+            del flights[number]
+        record = replace(self.record, tally=self.record.tally + descent.tally, flights=flights)
+        if descent.best.waste < self._waste(record.best):
+            record = replace(record, best=grid.columns(descent.best.moves))
+        self.record = record
+
+    def _learn_from(self, descent: Descent, start: _Start, rivals: int) -> None:
+        assert self.record
+        if descent.lesson:
+            scores = self.record.scores.pooled(start.scores, descent.scores, rivals)
+            self.record = replace(self.record, scores=scores)
+        elif start.whole:
+            self._pace = (time.monotonic() - start.time) / descent.width
+        # A beam that dropped nothing would only be repeated.
+        self._exhausted |= not descent.narrowed

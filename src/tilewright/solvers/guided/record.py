@@ -1,0 +1,92 @@
+"""What a guided run has learnt and reached, and its form in a checkpoint (see `docs/guided.md`)."""
+
+import io
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+import msgspec
+import numpy as np
+
+from tilewright.errors import InputError
+from tilewright.shards.ledger import unpacked_arrays
+from tilewright.solvers.guided.expansion import Beam
+from tilewright.solvers.guided.scores import SCORES_VERSION, Scores
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Tally:
+    started: int = 0
+    """Descents begun. Each takes its random numbers from the seed and its place in this count."""
+    descents: int = 0
+    nodes: int = 0
+    endgames: int = 0
+    seconds: float = 0.0
+    reached: dict[int, int] = field(default_factory=dict)
+    """How many endgames got no further, without a gap, than each number of pieces not fixed."""
+    lessons: int = 0
+    widths: int = 0
+    """Of the descents begun, how many are lessons; and the sum of the attempts' widths."""
+
+    def __add__(self, other: "Tally") -> "Tally":
+        return Tally(
+            self.started + other.started,
+            self.descents + other.descents,
+            self.nodes + other.nodes,
+            self.endgames + other.endgames,
+            self.seconds + other.seconds,
+            dict(Counter(self.reached) + Counter(other.reached)),
+            self.lessons + other.lessons,
+            self.widths + other.widths,
+        )
+
+
+class Flight(NamedTuple):
+    """An attempt that is under way."""
+
+    width: int
+    beam: Beam
+
+
+@dataclass(frozen=True, eq=False)
+class Record:
+    scores: Scores
+    tally: Tally = field(default_factory=Tally)
+    best: np.ndarray = field(default_factory=lambda: np.zeros(0, dtype=np.int32))
+    """The columns that cover the most cells."""
+    flights: dict[int, Flight] = field(default_factory=dict)
+    """By the descent's number."""
+
+    def to_bytes(self) -> bytes:
+        file = io.BytesIO()
+        tally = np.frombuffer(msgspec.json.encode(self.tally), dtype=np.uint8)
+        own: dict[str, Any] = {"scores": SCORES_VERSION, **self.scores._asdict()}
+        own["flights"] = [(number, flight.width) for number, flight in self.flights.items()]
+        for number, flight in self.flights.items():
+            own |= {f"{name}{number}": array for name, array in flight.beam._asdict().items()}
+        np.savez(file, format=FORMAT, best=self.best, tally=tally, **own)
+        return file.getvalue()
+
+    def restored(self, saved: bytes) -> "Record":
+        """The saved record; with these scores instead, if its own are of another version."""
+        arrays = unpacked_arrays(saved) or {}
+        try:
+            if (version := int(arrays["format"])) == FORMAT:
+                tally = msgspec.json.decode(arrays["tally"].tobytes(), type=Tally)
+                if arrays["scores"] != SCORES_VERSION:
+                    return Record(self.scores, replace(tally, lessons=0, widths=0), arrays["best"])
+                scores = Scores(*(arrays[name] for name in Scores._fields))
+                return Record(scores, tally, arrays["best"], _flights(arrays))
+        except (ValueError, KeyError):
+            raise InputError("is damaged; delete it to start afresh") from None
+        raise InputError(f"has format {version}, from a later release; upgrade tilewright")
+
+
+def _flights(arrays: dict[str, np.ndarray]) -> dict[int, Flight]:
+    flights = {}
+    for number, width in arrays["flights"].tolist():
+        tree, depth, *rest = (arrays[f"{name}{number}"] for name in Beam._fields)
+        flights[number] = Flight(width, Beam(tree, int(depth), *rest))
+    return flights

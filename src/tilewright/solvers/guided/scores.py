@@ -1,0 +1,52 @@
+"""How easy each piece and each pattern of boundary is, and how that is learnt."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tilewright.solvers.guided.board import Board
+
+SCORES_VERSION = 1
+"""Raise this when a score changes its meaning, so that saved ones are learnt afresh."""
+FEATURE_BITS = 18
+GRADES = 64
+"""Features 1 to this grade a view by the choices that it leaves its tightest cell, and as many
+more by those of all its cells. The rest name patterns. Feature 0 is worth nothing."""
+PRIOR = 0.2
+"""What a view is worth less, before any learning, for each halving of its choices."""
+RATE = 0.5
+
+
+class Scores(NamedTuple):
+    patterns: np.ndarray
+    """By feature, what it adds to the logarithm of the ways to finish."""
+    evidence: np.ndarray
+    """By feature, its squared slopes so far, by which its steps shrink (AdaGrad)."""
+    uses: np.ndarray
+    """By piece, its copies in the tilings that drills have found, corrected for its handicap."""
+
+    @staticmethod
+    def untaught(board: Board) -> "Scores":
+        patterns, evidence = np.zeros((2, 2**FEATURE_BITS), dtype=np.float32)
+        patterns[1 : GRADES + 1] = -PRIOR * np.arange(GRADES) / 2
+        return Scores(patterns, evidence, np.zeros(len(board.stock.size)))
+
+    @property
+    def ease(self) -> np.ndarray:
+        """By piece, the logarithm of how readily it fits, up to a constant."""
+        ease = np.log(self.uses + 1 + 0.02 * self.uses.mean())
+        return np.asarray(ease - ease.mean())
+
+    def taught(self, slopes: np.ndarray, views: float) -> "Scores":
+        """After a step up each feature's slope, where a move changes so many views."""
+        moved = np.flatnonzero(slopes[1:] != 0) + 1
+        patterns, evidence = self.patterns.copy(), self.evidence.copy()
+        evidence[moved] += slopes[moved] ** 2
+        patterns[moved] += RATE / views * slopes[moved] / np.sqrt(1 + evidence[moved])
+        return Scores(patterns, evidence, self.uses)
+
+    def pooled(self, before: "Scores", after: "Scores", rivals: int) -> "Scores":
+        """With what one of several descents has learnt. Whole steps from many would overshoot."""
+        patterns = self.patterns + (after.patterns - before.patterns) * min(1, 2 / rivals)
+        evidence = self.evidence + (after.evidence - before.evidence)
+        return Scores(patterns, evidence, self.uses + (after.uses - before.uses))

@@ -1,0 +1,131 @@
+"""The pieces laid so far, and the windows that can be cut out of them."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+from scipy.spatial import KDTree
+
+from tilewright.geometry.cells import ranges
+from tilewright.model.model import Model, piece_sizes
+
+LEAST_TYPICAL = 4.0
+"""Setting up a window of smaller pieces would cost more than solving it."""
+
+
+class Window(NamedTuple):
+    lifted: np.ndarray
+    """The placements that are taken up, so that others may take their place."""
+    open: np.ndarray
+    """By cell of the whole board, whether it is bare once they are."""
+    used: np.ndarray
+    """By piece, the copies that stay."""
+
+
+class Packing:
+    """Placements that do not overlap and use no piece too often."""
+
+    def __init__(self, model: Model, gains: np.ndarray | None, seed: int) -> None:
+        self.model, self.gains = model, gains
+        self.random = np.random.default_rng(seed)
+        self.cover = model.matrix[: model.cell_rows]
+        self._by_cell = self.cover.tocsr()
+        self._tree = KDTree(model.centres)
+        self.required = model.lo[: model.cell_rows] > 0
+        self.piece = model.table[:, 0]
+        self.sizes = piece_sizes(model)
+        self.placements = np.bincount(self.piece, minlength=len(self.sizes))
+        least, most = model.lo[model.cell_rows :], model.hi[model.cell_rows :]
+        self.least = least.astype(np.int64)
+        limits = most, self.placements, model.cell_rows // self.sizes
+        self.most = np.min(limits, axis=0).astype(np.int64)
+        self.typical = max(LEAST_TYPICAL, np.average(self.sizes, weights=np.maximum(least, 1)))
+        """The cells in a piece. Windows are measured in these."""
+        self.priced = gains is not None and model.goal != "max-area"
+        """Whether it matters which pieces cover a cell."""
+        self.owner = np.full(model.cell_rows, -1)
+        self.used = np.zeros_like(self.least)
+        self.bound = math.inf if gains is None else self._area_bound(gains)
+        """No tiling gains more."""
+        alone = (model.matrix.sum(axis=1, dtype=int) == 1) & (model.lo > 0)
+        self.forced = alone @ model.matrix.astype(bool)
+        """By column, whether nothing else can meet one of its rows. Once laid, it stays."""
+        self.hopeless = False
+        """Whether it is proved that there is no tiling."""
+
+    @property
+    def chosen(self) -> np.ndarray:
+        return np.unique(self.owner[self.owner >= 0])
+
+    @property
+    def lack(self) -> int:
+        """Bare cells that must be covered, plus copies that must still be placed."""
+        bare = np.count_nonzero(self.required & (self.owner < 0))
+        return int(bare + np.maximum(self.least - self.used, 0).sum())
+
+    @property
+    def settled(self) -> bool:
+        """Whether nothing better can be found."""
+        if self.hopeless or self.lack:
+            return self.hopeless
+        return self.gains is None or math.fsum(self.gains[self.chosen]) >= self.bound
+
+    def around(self, cell: int, pieces: float) -> np.ndarray:
+        """The nearest cells, nearest first: about as many as so many pieces cover."""
+        count = min(len(self.owner), math.ceil(pieces * self.typical))
+        return np.atleast_1d(self._tree.query(self.model.centres[cell], count)[1])
+
+    def cells_of(self, columns: np.ndarray) -> np.ndarray:
+        return _entries(self.cover, columns)[0]
+
+    def window(self, cells: np.ndarray, staying: np.ndarray | None = None) -> Window:
+        """Take up the placements on these cells. `staying` is, by piece, the chance not to."""
+        lifted = np.setdiff1d(self.owner[cells], [-1])
+        lifted = lifted[~self.forced[lifted]]
+        if staying is not None:
+            lifted = lifted[self.random.random(len(lifted)) >= staying[self.piece[lifted]]]
+        bare = self.owner < 0
+        bare[self.cells_of(lifted)] = True
+        return Window(lifted, bare, self.used - self.copies(lifted))
+
+    def candidates(self, window: Window, cells: np.ndarray) -> np.ndarray:
+        """The placements that fit in the window and cover one of these cells."""
+        columns = np.unique(_entries(self._by_cell, cells)[0])
+        columns = columns[(window.used < self.most)[self.piece[columns]]]
+        covered, starts = _entries(self.cover, columns)
+        return columns[np.logical_and.reduceat(window.open[covered], starts)]
+
+    def copies(self, columns: np.ndarray) -> np.ndarray:
+        return np.bincount(self.piece[columns], minlength=len(self.used))
+
+    def lay(self, window: Window, columns: np.ndarray) -> None:
+        self.owner[self.cells_of(window.lifted)] = -1
+        self.owner[self.cells_of(columns)] = np.repeat(columns, self.sizes[self.piece[columns]])
+        self.used = window.used + self.copies(columns)
+
+    def _area_bound(self, gains: np.ndarray) -> float:
+        """The most to gain if pieces were liquid. Any price for a cell gives a bound."""
+        gain = np.where(self.placements, -np.inf, 0)
+        np.maximum.at(gain, self.piece, gains)
+        room, needed = np.count_nonzero(np.diff(self._by_cell.indptr)), self.required.sum()
+
+        def bound(price: float) -> float:
+            profit = gain - price * self.sizes
+            copies = np.where(profit > 0, self.most, self.least)
+            return float(profit @ copies + price * (room if price > 0 else needed))
+
+        best = min(map(bound, np.unique(np.r_[0, gain / self.sizes])))
+        if np.any(gains % 1):
+            return best
+        step = int(np.gcd.reduce(gains.astype(np.int64))) or 1
+        return step * math.floor((best + 1e-12 * room * abs(gain).max()) / step)
+
+
+def _entries(
+    matrix: sparse.csc_array | sparse.csr_array, which: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The indices in some compressed columns or rows, end to end, and where each begins."""
+    starts = matrix.indptr[which]
+    lengths = matrix.indptr[which + 1] - starts
+    return matrix.indices[ranges(starts, lengths)], np.cumsum(lengths) - lengths

@@ -1,0 +1,1 @@
+"""Finding puzzles by file or by name."""

@@ -1,0 +1,98 @@
+"""Model scripts: Python files that define `puzzle(**parameters)`. Loading one runs it."""
+
+import inspect
+import runpy
+import sys
+import traceback
+import typing
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, redirect_stdout
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from tilewright.errors import InputError, TilewrightError, choose, printable, quoted
+from tilewright.files import reading
+from tilewright.model.model import Model
+from tilewright.puzzle.protocol import AnyPuzzle
+
+
+class Script:
+    def __init__(self, path: Path, name: str = "") -> None:
+        self._path = path
+        with reading(name or path):
+            path.stat()
+            with self._running():
+                names = runpy.run_path(str(path), run_name="model_script")
+            if not callable(names.get("puzzle")):
+                raise InputError("a model script must define the function puzzle()")
+        self._function = names["puzzle"]
+        self.about = (names["__doc__"] or "").strip().partition("\n")[0]
+        every = inspect.signature(self._function).parameters.values()
+        self.defaults = {
+            p.name: p.default
+            for p in every
+            if p.kind < p.VAR_KEYWORD and p.kind != p.VAR_POSITIONAL
+        }
+        self._open = any(p.kind == p.VAR_KEYWORD for p in every)
+
+    def puzzle(self, given: Mapping[str, object], seed: int | None) -> AnyPuzzle | Model:
+        values = {}
+        for key, value in given.items():
+            name = key if self._open else choose("parameter", key, self.defaults)
+            values[name] = self._converted(name, value) if isinstance(value, str) else value
+        if seed is not None and "seed" in self.defaults:
+            values.setdefault("seed", seed)
+        with self._running():
+            made = self._function(**values)
+        if not isinstance(made, AnyPuzzle | Model):
+            raise InputError(f"puzzle() must return a Puzzle or a Model, not {type(made).__name__}")
+        if made.name != "puzzle":
+            return made
+        name = self._path.stem.replace("_", "-") + "".join(
+            f":{k}={spelled(v)}" for k, v in values.items()
+        )
+        if isinstance(made, Model):
+            return replace(made, puzzle=replace(made.puzzle, name=name))
+        return replace(made, name=name)
+
+    def _converted(self, name: str, text: str) -> object:
+        """Typed text as the parameter's annotation, or else its default, says."""
+        default = self.defaults.get(name)
+        with self._running():
+            kind: Any = typing.get_type_hints(self._function).get(name)
+        if kind is None:
+            kind = str if default in (None, inspect.Parameter.empty) else type(default)
+        parts = [part.strip() for part in text.strip("()[] ").split(",")]
+        for value in text.strip(), parts:
+            try:
+                return msgspec.convert(value, kind, strict=False)
+            except (msgspec.ValidationError, TypeError):
+                continue
+        wanted = getattr(kind, "__name__", "") if isinstance(kind, type) else str(kind)
+        raise InputError(
+            f"parameter {name}: {quoted(text)} is not of type {wanted.removesuffix(' | None')}"
+        )
+
+    @contextmanager
+    def _running(self) -> Iterator[None]:
+        """A fault in the user's code becomes one line; what it prints stays out of results."""
+        try:
+            with redirect_stdout(sys.stderr):
+                yield
+        except TilewrightError:
+            raise
+        except (Exception, SystemExit) as error:
+            frames = traceback.extract_tb(error.__traceback__)
+            lines = [f"line {f.lineno}: " for f in frames if f.filename == str(self._path)]
+            cause = printable(f"{type(error).__name__}: {error}")
+            raise InputError("".join(lines[-1:]) + cause) from error
+
+
+def spelled(value: object) -> str:
+    """A parameter's value as it is typed."""
+    if isinstance(value, tuple | list):
+        return ",".join(map(str, value))
+    return str(value).lower() if isinstance(value, bool) else str(value)

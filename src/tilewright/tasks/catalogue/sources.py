@@ -1,0 +1,119 @@
+"""Finding a puzzle: by its file, or by name and parameters in `shapes/` and `models/`."""
+
+import os
+import re
+from dataclasses import dataclass, replace
+from importlib import resources
+from pathlib import Path
+from typing import Any
+
+from tilewright.errors import InputError, about, choose
+from tilewright.files import StrPath, read_text
+from tilewright.geometry.lattices import LATTICES
+from tilewright.model.builders import build as builder
+from tilewright.model.model import Model
+from tilewright.puzzle.file import read_puzzle
+from tilewright.puzzle.goals import GOALS
+from tilewright.puzzle.protocol import AnyPuzzle
+from tilewright.puzzle.tables import parse_toml
+from tilewright.tasks.catalogue.script import Script
+
+Source = StrPath | AnyPuzzle | Model
+"""A file, a catalogue name with parameters, a puzzle or a model."""
+SUFFIXES = (".toml", ".txt", ".py")
+
+
+@dataclass(frozen=True)
+class Entry:
+    name: str
+    path: Path
+
+    @property
+    def parameters(self) -> dict[str, object]:
+        """Their defaults, by name."""
+        return Script(self.path).defaults if self.path.suffix == ".py" else {}
+
+    @property
+    def about(self) -> str:
+        if self.path.suffix == ".py":
+            return Script(self.path).about
+        text = read_text(self.path)
+        title = text.partition("\n")[0]
+        return title.lstrip("# ") if title.startswith("#") else parse_toml(text).get("source", "")
+
+
+def catalogue() -> dict[str, Entry]:
+    found = {}
+    for package in "tilewright.shapes", "tilewright.models":
+        for path in Path(str(resources.files(package))).iterdir():
+            if path.suffix in SUFFIXES and not path.name.startswith("_"):
+                name = path.stem.replace("_", "-")
+                found[name] = Entry(name, path)
+    return dict(sorted(found.items()))
+
+
+def load(source: StrPath, **parameters: object) -> AnyPuzzle | Model:
+    """The puzzle in a file or in the catalogue: `load("pentominoes:width=20", height=3)`.
+
+    A model script may return a model instead.
+    """
+    return _load(os.fspath(source), parameters, seed=None)
+
+
+def _load(spec: str, given: dict[str, object], seed: int | None) -> AnyPuzzle | Model:
+    name, *pairs = [spec] if os.path.isfile(spec) else re.split(r":(?=[^:/\\]*(?:=|:|$))", spec)  # noqa: PTH113
+    path = Path(name)
+    if path.suffix.lower() not in SUFFIXES:
+        if name.strip().lower() not in catalogue() and (path.suffix or len(path.parts) > 1):
+            raise InputError(f"{name}: a puzzle file's name ends in .toml, .txt or .py")
+        path = catalogue()[choose("puzzle", name, catalogue())].path
+    with about(name):
+        if wrong := [pair for pair in pairs if "=" not in pair]:
+            raise InputError(f"write the parameter {wrong[0]!r} as name=value")
+        typed = dict(pair.split("=", 1) for pair in pairs) | given
+        if typed and path.suffix.lower() != ".py":
+            raise InputError("it takes no parameters")
+    if path.suffix.lower() != ".py":
+        return read_puzzle(path)
+    script = Script(path, name)
+    with about(name):
+        return script.puzzle(typed, seed)
+
+
+def resolve(source: Source, goal: str | None = None, seed: int | None = None) -> AnyPuzzle | Model:
+    """The puzzle or model meant, under another goal if one is given.
+
+    `seed` goes to a model script that has such a parameter.
+    """
+    found = _load(os.fspath(source), {}, seed) if isinstance(source, str | os.PathLike) else source
+    if not isinstance(found, AnyPuzzle | Model):
+        raise InputError(
+            f"expected a puzzle, a model, a name or a file, not {type(found).__name__}"
+        )
+    puzzle: Any = puzzle_of(found)
+    if goal is None or choose("goal", goal, GOALS) == found.goal:
+        return found
+    if puzzle.lattice not in LATTICES:
+        raise InputError(f"{title(source)}: an edge puzzle takes no goal but cover")
+    puzzle = replace(puzzle, goal=goal)
+    return replace(builder.build(puzzle), side=found.side) if isinstance(found, Model) else puzzle
+
+
+def puzzle_of(found: AnyPuzzle | Model) -> AnyPuzzle:
+    return found.puzzle if isinstance(found, Model) else found
+
+
+def title(source: Source) -> str:
+    """What a message calls it."""
+    return os.fspath(source) if isinstance(source, str | os.PathLike) else source.name
+
+
+def build(source: Source, goal: str | None = None, seed: int | None = None) -> Model:
+    """The model of a puzzle: one binary variable per placement, one row per cell and piece."""
+    found = resolve(source, goal, seed)
+    with about(title(source)):
+        return model_of(found)
+
+
+def model_of(found: AnyPuzzle | Model) -> Model:
+    return found if isinstance(found, Model) else builder.build(found)

@@ -1,0 +1,148 @@
+"""What `explain` found, as text, JSON and a picture."""
+
+import json
+import textwrap
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from tilewright.draw import picture
+from tilewright.draw.render import to_svg
+from tilewright.draw.scene import Scene, arranged
+from tilewright.draw.weights import MOST_DRAWN, MOST_PRINTED, captioned, weights_scene, weights_text
+from tilewright.errors import InputError, quoted
+from tilewright.exchange.saved_json import tiling_json
+from tilewright.files import StrPath, require_writable, writing
+from tilewright.geometry.lattices import LATTICES
+from tilewright.puzzle.tiling import Tiling
+from tilewright.tasks.result import Result
+
+_SUFFIXES = (".svg", ".png", ".json", ".txt")
+
+
+class PartialCover(NamedTuple):
+    tiling: Tiling
+    cells: int
+    bound: int | None
+    """No partial cover has more cells. It equals `cells` if this one is proved the best."""
+
+
+@dataclass(frozen=True)
+class Explanation(Result):
+    """A result whose `reason` is the plainest that was found, with what would help."""
+
+    puzzle: Any
+    possible_if: tuple[str, ...] = ()
+    """Changes with which a tiling was found, each alone."""
+    undecided: tuple[str, ...] = ()
+    """Changes that were tried, but not settled in time."""
+    partial_cover: PartialCover | None = None
+
+    def __str__(self) -> str:
+        return "\n\n".join(self._paragraphs())
+
+    def _paragraphs(self) -> Iterator[str]:
+        yield textwrap.fill(self._sentence, 100)
+        yield from map(str, self.tilings)
+        if not (reason := self.reason):
+            return
+        if self.puzzle.lattice not in LATTICES:
+            yield "Colourings, parity and partial covers are not sought for edge puzzles."
+            return
+        if reason.weights is not None and reason.kind != "cell":
+            yield weights_text(self.puzzle, reason.weights) or "--json and --out give the cells."
+        if figures := "\n".join(self._piece_lines()):
+            yield figures
+        if self.possible_if or self.undecided:
+            lines = [f"It is possible if {change}." for change in self.possible_if]
+            lines += [f"Time ran out to tell if it is possible if {c}." for c in self.undecided]
+            yield "\n".join(lines)
+        if cover := self.partial_cover:
+            shown = len(self.puzzle.cells) <= MOST_PRINTED
+            yield self._cover_sentence(cover) + (f"\n{cover.tiling}" if shown else "")
+
+    @property
+    def _sentence(self) -> str:
+        if self.reason:
+            return f"No tiling: {self.reason.text}."
+        if not self.tiling:
+            return "Not settled: no tiling was found, and no proof that there is none."
+        if self.puzzle.goal.startswith("max"):
+            goal = self.puzzle.goal
+            return f"There is a tiling, since {goal} lets cells stay empty; try --goal cover."
+        return "There is a tiling."
+
+    def _piece_lines(self) -> Iterator[str]:
+        """A colouring's figures for each piece, unless its sentence has them all."""
+        if not self.reason or len(set(self.reason.lightest.values())) < 2:
+            return
+        for name, (least, most) in zip(self.puzzle.names, self.puzzle.counts, strict=True):
+            if weight := self.reason.lightest.get(name):
+                copies = f"at most {most:.0f}" if weight < 0 else f"at least {least:.0f}"
+                copies = f"{least:.0f}" if least == most else copies
+                yield f"Piece {quoted(name)}: {copies} to place, each weighing at least {weight}."
+        if 0 in self.reason.lightest.values():
+            yield "Any other piece weighs at least 0."
+
+    @staticmethod
+    def _cover_sentence(cover: PartialCover) -> str:
+        fills = f"fills {cover.cells:,} of the {len(cover.tiling.puzzle.cells):,} cells"
+        if cover.bound == cover.cells:
+            return f"The best partial cover {fills}."
+        bound = "" if cover.bound is None else f"; none fills more than {cover.bound:,}"
+        return f"The best partial cover found in time {fills}{bound}."
+
+    def fields(self) -> dict[str, Any]:
+        fields = {"reason": None} | super().fields()
+        if not (reason := self.reason):
+            return fields
+        if reason.weights is not None:
+            centres = self.puzzle.frame.centres(self.puzzle.cells)
+            if reason.kind == "colouring":
+                pairs = zip(centres.tolist(), reason.weights.tolist(), strict=True)
+                fields["weights"] = [[*centre, weight] for centre, weight in pairs]
+                fields["lightest"] = dict(reason.lightest)
+            else:
+                fields["marked"] = centres[reason.weights > 0].tolist()
+        fields |= {"possible_if": list(self.possible_if), "undecided": list(self.undecided)}
+        if cover := self.partial_cover:
+            figures = {"cells": cover.cells, "bound": cover.bound}
+            fields["partial_cover"] = figures | json.loads(tiling_json(cover.tiling))
+        return fields
+
+    def save(self, path: StrPath) -> None:
+        """Write it to a .svg, .png, .json or .txt file."""
+        require_output(path)
+        if picture.is_picture(path):
+            picture.save_scene(self._scene(), path)
+            return
+        text = self.to_json() if Path(path).suffix.lower() == ".json" else str(self)
+        with writing(path) as file:
+            file.write(f"{text}\n".encode())
+
+    def _repr_svg_(self) -> str:
+        return to_svg(self._scene())
+
+    def _scene(self) -> Scene:
+        """The proof, or else the puzzle, beside the best partial cover."""
+        puzzle, weights = self.puzzle, self.reason.weights if self.reason else None
+        if self.tiling:
+            scene = picture.tiling_scene(self.tiling)
+        elif weights is not None:
+            scene = weights_scene(puzzle, weights)
+        else:
+            scene = picture.puzzle_scene(puzzle)
+        sentences = [self._sentence, *self._piece_lines()]
+        if (cover := self.partial_cover) and len(cover.tiling.puzzle.cells) <= MOST_DRAWN:
+            uncaptioned = picture.tiling_scene(replace(cover.tiling, partial=False))
+            scene = arranged([scene, uncaptioned], columns=2)
+            sentences.append(self._cover_sentence(cover))
+        return captioned(scene, *sentences)
+
+
+def require_output(path: StrPath) -> None:
+    """Refuse now, and not after long work, a file that an explanation cannot be saved as."""
+    if Path(path).suffix.lower() not in _SUFFIXES:
+        raise InputError(f"{path}: the name must end in .svg, .png, .json or .txt")
+    require_writable(path)

@@ -1,0 +1,179 @@
+"""Why a puzzle has no tiling, and what would help."""
+
+import math
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from typing import Any, cast
+
+from tilewright.errors import CutShort
+from tilewright.proofs import reasons
+from tilewright.protocol import Settings
+from tilewright.puzzle.goals import GOALS
+from tilewright.puzzle.piece import MOVES, Piece
+from tilewright.puzzle.puzzle import Puzzle
+from tilewright.tasks.catalogue.sources import Source, build, title
+from tilewright.tasks.explain.explanation import Explanation, PartialCover
+from tilewright.tasks.result import Result
+from tilewright.tasks.solve.keywords import with_settings
+from tilewright.tasks.solve.loading import prepared
+from tilewright.tasks.solve.run import Run
+
+GLANCE_SECONDS = 3.0
+"""For a first look for a proof, and then for a tiling, before either is sought at length."""
+PROOF_SECONDS = 60.0
+TIDY_SECONDS = 5.0
+HELP_SECONDS = 15.0
+"""For each change that might help, and for the best partial cover."""
+_TURNED, _MIRRORED = "pieces may be turned", "pieces may be mirrored"
+
+
+@with_settings
+def explain(puzzle: Source, **settings: Any) -> Explanation:
+    """Why there is no tiling, and what would help; or a tiling. The keywords are `solve`'s.
+
+    Once the reason is known, Ctrl-C returns what has been found.
+    """
+    try:
+        explanation = Inquiry(puzzle, Settings(**settings)).explanation()
+    except CutShort as unread:
+        return Explanation(**vars(unread.result))
+    if explanation.stop == "interrupted" and not explanation.reason:
+        raise KeyboardInterrupt
+    return explanation
+
+
+class Inquiry:
+    """A goal's objective plays no part: the question is whether there is any tiling at all."""
+
+    def __init__(self, source: Source, settings: Settings) -> None:
+        self._start, self._settings, self._title = time.monotonic(), settings, title(source)
+        self._deadline = settings.request("first", 1).deadline
+        model = prepared(
+            partial(build, source, settings.goal, settings.seed), self._title, self._deadline
+        )
+        self._constrained = model.blocks[-1].kind == "added"
+        self._found = Explanation(
+            model.puzzle, None, "limit", (), model.variables, model.constraints, stop="time"
+        )
+        self._model = model = replace(model, costs=None, maximise=False)
+        self._puzzle = cast(Puzzle, model.puzzle)
+        if model.puzzle.weights is not None:
+            goal = "cover" if GOALS[model.puzzle.goal].covers else "pack"
+            self._puzzle = replace(self._puzzle, goal=goal, pieces=_counted(self._puzzle))
+            self._model = replace(model, puzzle=self._puzzle)
+
+    def explanation(self) -> Explanation:
+        """Ctrl-C ends it like a time limit."""
+        built = time.monotonic()
+        try:
+            self._decide()
+            if self._found.reason and self._model.structure.lattice:
+                self._try_changes(self._puzzle)
+                self._cover_most(self._puzzle)
+        except KeyboardInterrupt:
+            self._note(stop="interrupted")
+        seconds = {"build": built - self._start, "solve": time.monotonic() - built}
+        return replace(self._found, seconds=seconds)
+
+    def _decide(self) -> None:
+        source = self._model
+        Run(source, replace(self._settings, goal=None), 1).require_taken(source)
+        if self._conclude(reasons.plain_reason(self._model)) or self._prove(GLANCE_SECONDS):
+            return
+        self._search(source, GLANCE_SECONDS)
+        if self._found.status == "solved" or self._prove(PROOF_SECONDS):
+            return
+        if self._found.status == "limit" and self._left(math.inf):
+            self._search(source, math.inf)
+
+    def _prove(self, seconds: float) -> bool:
+        seconds = min(seconds, self._left(math.inf) / 3)
+        return self._conclude(reasons.proof(self._model, seconds, min(TIDY_SECONDS, 2 * seconds)))
+
+    def _conclude(self, reason: reasons.Reason | None) -> bool:
+        if reason:
+            self._note(status="infeasible", stop="done", reason=reason, solver=None, method="")
+        return reason is not None
+
+    def _search(self, source: Source, seconds: float) -> None:
+        result = self._solve(source, self._settings, seconds)
+        whole = [tiling.table for tiling in result.tilings if not tiling.partial]
+        tilings = tuple(map(self._found.puzzle.tiling, whole))
+        names = "solver", "method", "status", "stop", "reason"
+        self._note(tilings=tilings, **{name: getattr(result, name) for name in names})
+        _pass_on_interrupt(result)
+
+    def _try_changes(self, puzzle: Puzzle) -> None:
+        for change, changed in _changes(puzzle, self._constrained):
+            if change == _MIRRORED and _TURNED in self._found.possible_if:
+                continue
+            result = self._solve(changed, self._plain_settings, HELP_SECONDS)
+            _pass_on_interrupt(result)
+            if result.status == "solved":
+                self._note(possible_if=(*self._found.possible_if, change))
+            elif not result.complete:
+                self._note(undecided=(*self._found.undecided, change))
+
+    def _cover_most(self, puzzle: Puzzle) -> None:
+        loose = replace(puzzle, goal="max-area", symmetry=(), pieces=_counted(puzzle, least=0))
+        result = self._solve(loose, self._plain_settings, HELP_SECONDS)
+        if result.tiling and result.objective:
+            tiling = self._found.puzzle.tiling(result.tiling.table, partial=True)
+            bound = None if result.bound is None else math.floor(result.bound)
+            self._note(partial_cover=PartialCover(tiling, int(result.objective), bound))
+        _pass_on_interrupt(result)
+
+    @property
+    def _plain_settings(self) -> Settings:
+        """Another puzzle may not suit the user's solver, options or checkpoint."""
+        own = self._settings
+        return Settings(seed=own.seed, workers=own.workers, progress=own.progress)
+
+    def _solve(self, source: Source, settings: Settings, seconds: float) -> Result:
+        if not (seconds := self._left(seconds)):
+            return Result(self._found.puzzle, None, "limit", stop="time")
+        run = Run(source, replace(settings, goal=None, time_limit=seconds), 1)
+        return run.result(tuple(run.tilings()))
+
+    def _left(self, most: float) -> float:
+        return max(0.0, min(most, self._deadline - time.monotonic()))
+
+    def _note(self, **fields: Any) -> None:
+        self._found = replace(self._found, **fields)
+
+
+def _pass_on_interrupt(result: Result) -> None:
+    if result.stop == "interrupted":
+        raise KeyboardInterrupt
+
+
+def _counted(puzzle: Puzzle, least: int | None = None) -> list[Piece]:
+    """The pieces with their counts spelt out, so that another goal does not change them."""
+    counts = [
+        (int(lo) if least is None else least, "any" if hi == math.inf else int(hi))
+        for lo, hi in puzzle.counts.tolist()
+    ]
+    return [
+        piece if piece.fixed else replace(piece, count=count)
+        for piece, count in zip(puzzle.pieces, counts, strict=True)
+    ]
+
+
+def _changes(puzzle: Puzzle, constrained: bool) -> Iterator[tuple[str, Puzzle]]:
+    """Looser puzzles. Added constraints name placements, so they go with no other change."""
+    if constrained:
+        yield "the added constraints are dropped", puzzle
+        return
+    known = sum(map(len, puzzle.orientations))
+    for moves, change in ("turn", _TURNED), ("flip", _MIRRORED):
+        pieces = [
+            replace(piece, moves=min(piece.moves or str(puzzle.moves), moves, key=MOVES.index))
+            for piece in puzzle.pieces
+        ]
+        freer = replace(puzzle, moves=moves, pieces=pieces)
+        if known < (known := sum(map(len, freer.orientations))):
+            yield change, freer
+    if puzzle.symmetry:
+        yield "no symmetry is required", replace(puzzle, symmetry=())

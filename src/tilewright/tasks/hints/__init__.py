@@ -1,0 +1,1 @@
+"""The next moves towards a solution."""

@@ -1,0 +1,88 @@
+"""The way from a position in a tiling puzzle to a tiling: what to take off, and what to put on."""
+
+from collections import deque
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from tilewright.errors import CutShort
+from tilewright.model.model import Model
+from tilewright.protocol import Event
+from tilewright.tasks.solve.calls import solve
+
+Hear = Callable[[Event], None] | None
+"""Hears a solver's events, and may raise to stop it."""
+REMEMBERED = 64
+
+
+class Route(NamedTuple):
+    """Both are tables of placements. They are empty if the position is a tiling already."""
+
+    remove: np.ndarray
+    place: np.ndarray
+
+
+class Hints:
+    """Under a goal with an objective, only the best tilings count.
+
+    Tilings found are remembered, so that following a hint needs no second search.
+    """
+
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self.optimum: float | None = None
+        """The best objective, once a hint has needed it."""
+        self._known: deque[frozenset[int]] = deque(maxlen=REMEMBERED)
+
+    def route(self, table: np.ndarray, hear: Hear = None) -> Route | None:
+        """No tiling has any piece taken off beside all that stay. None if there is no tiling."""
+        if self.model.costs is not None and self._extended([], hear) is None:
+            return None
+        placed = self.model.columns(table).tolist()
+        goal = self._nearest([c for c in dict.fromkeys(placed) if c >= 0], hear)
+        return None if goal is None else self._between(table, placed, goal)
+
+    def route_to(self, table: np.ndarray, target: np.ndarray) -> Route:
+        placed, goal = (self.model.columns(each).tolist() for each in (table, target))
+        return self._between(table, placed, frozenset(goal))
+
+    def _between(self, table: np.ndarray, placed: list[int], goal: frozenset[int]) -> Route:
+        wanted, wrong = set(goal), []
+        for number, column in enumerate(placed):
+            wrong += [number] * (column not in wanted)
+            wanted.discard(column)
+        place = self.model.table[sorted(wanted)]
+        return Route(table[wrong], place[np.lexsort((place[:, 2], -place[:, 3]))])
+
+    def _nearest(self, placed: list[int], hear: Hear) -> frozenset[int] | None:
+        """A tiling with all the pieces; or all but one; or as many of the earliest as may be."""
+        for trial in (placed, *([c for c in placed if c != out] for out in reversed(placed))):
+            if (goal := self._extended(trial, hear)) is not None:
+                return goal
+        goal = self._extended([], hear) if len(placed) > 1 else None
+        kept: list[int] = []
+        for column in placed if goal is not None else ():
+            if (better := self._extended([*kept, column], hear)) is not None:
+                goal, kept = better, [*kept, column]
+        return goal
+
+    def _extended(self, columns: list[int], hear: Hear) -> frozenset[int] | None:
+        """A tiling that has these columns."""
+        for known in list(self._known):
+            if known.issuperset(columns):
+                return known
+        model = self.model
+        if (model.matrix[:, columns].sum(axis=1) > model.hi).any():
+            return None
+        fixed = model.constrain(columns, exactly=len(columns)) if columns else model
+        result = solve(fixed, progress=hear, no_symmetry=bool(columns))
+        if not result.complete:
+            raise CutShort(result.summary(), result)
+        if not columns:
+            self.optimum = result.objective
+        if result.tiling is None or result.objective != self.optimum:
+            return None
+        found = frozenset(model.columns(result.tiling.table).tolist())
+        self._known.appendleft(found)
+        return found

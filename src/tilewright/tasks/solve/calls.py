@@ -1,0 +1,75 @@
+"""Finding, listing and counting tilings. The other keywords are the fields of `Settings`."""
+
+from collections.abc import Generator
+from dataclasses import replace
+from typing import Any
+
+from tilewright.errors import CutShort, InputError
+from tilewright.protocol import Settings
+from tilewright.puzzle.protocol import AnyTiling
+from tilewright.tasks.catalogue.sources import Source
+from tilewright.tasks.result import Result
+from tilewright.tasks.solve.keywords import with_settings
+from tilewright.tasks.solve.run import Run
+
+
+@with_settings
+def solve(
+    puzzle: Source, *, limit: int | None = None, all: bool = False, **settings: Any
+) -> Result:
+    """One tiling, the best one, the first `limit`, or `all`.
+
+    Under a goal with an objective, Ctrl-C returns the best tiling so far.
+    """
+    try:
+        run = Run(puzzle, Settings(**settings), wanted(limit, all))
+    except CutShort as unread:
+        return unread.result
+    found: list[AnyTiling] = []
+    run.drain(found.append)
+    result = run.result(tuple(found))
+    if result.stop == "interrupted" and result.status != "feasible":
+        raise KeyboardInterrupt
+    return result
+
+
+def wanted(limit: int | None, all: bool) -> int | None:
+    """How many tilings are asked for; None for all."""
+    if all and limit is not None:
+        raise InputError("ask for a limit or for all, not both")
+    return None if all else 1 if limit is None else limit
+
+
+@with_settings
+def tilings(
+    puzzle: Source, *, limit: int | None = None, **settings: Any
+) -> Generator[AnyTiling, None, None]:
+    """Every tiling, found as it is asked for. Raises CutShort at the end if a limit was met."""
+    run = Run(puzzle, Settings(**settings), limit)
+    yield from run.tilings()
+    _require_complete(run.result())
+
+
+@with_settings
+def count(puzzle: Source, **settings: Any) -> int:
+    """The exact number of tilings. Raises CutShort, with the count so far, if a limit is met."""
+    result = counted(puzzle, **settings)
+    _require_complete(result)
+    return result.count or 0
+
+
+def counted(puzzle: Source, **settings: Any) -> Result:
+    """The count with the rest of the result, even if it is incomplete."""
+    try:
+        run = Run(puzzle, Settings(**settings), limit=None, counting=True)
+    except CutShort as unread:
+        return replace(unread.result, count=0)
+    run.drain(lambda _: None)
+    return run.result()
+
+
+def _require_complete(result: Result) -> None:
+    if result.stop == "interrupted":
+        raise KeyboardInterrupt
+    if not result.complete:
+        raise CutShort(result.summary(), result)

@@ -1,0 +1,111 @@
+"""Following a solver's events: verifying what it finds, and keeping the best."""
+
+import math
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from dataclasses import replace
+
+import numpy as np
+
+from tilewright.errors import SolverFailed
+from tilewright.model import symmetry
+from tilewright.model.anonymous import Anonymous
+from tilewright.protocol import (
+    Event,
+    Events,
+    Finished,
+    Found,
+    Partial,
+    Progress,
+    Request,
+    Stop,
+    Tiled,
+)
+from tilewright.puzzle.protocol import AnyPuzzle, AnyTiling
+
+GRACE = 1.5
+"""How long after the deadline a solver may take to hand over what it has."""
+VERIFIED_AT_ONCE = 2048
+
+
+class Collector:
+    view: Anonymous
+    """The model that the solver has, if it has one."""
+
+    def __init__(self, puzzle: AnyPuzzle, request: Request) -> None:
+        self._puzzle, self._request = puzzle, request
+        self.found = 0
+        self.held: AnyTiling | None = None
+        """The best tiling so far, or the best partial one. It is given out at the end."""
+        self.end = Finished("limit")
+
+    @property
+    def count(self) -> int:
+        counted = self.end.count if self._request.task == "count" else None
+        return self.found if counted is None else counted
+
+    @property
+    def satisfied(self) -> bool:
+        """Whether as many tilings were found as were asked for, or one that meets the bound."""
+        if self._request.task == "optimise":
+            return bool(self.found and self.held and self.held.objective == self.end.bound)
+        return self._request.still_wanted(self.found) == 0
+
+    def stop(self, why: Stop) -> None:
+        self.end = replace(self.end, stop=why)
+
+    def follow(self, events: Events, hear: Callable[[Event], None]) -> Iterator[AnyTiling]:
+        with closing(events):
+            for event in events:
+                hear(event)
+                match event:
+                    case Found(batch):
+                        yield from self._accept(batch)
+                    case Tiled(table):
+                        self.held, self.found = self._puzzle.tiling(table), 1
+                    case Partial(columns) if not self.found:
+                        self.held = self._puzzle.tiling(
+                            self.view.named.table[columns], partial=True
+                        )
+                    case Progress():
+                        self._note(Finished("limit", event.count, event.bound))
+                    case Finished():
+                        self._note(replace(event, stop="done") if self.satisfied else event)
+                        return
+                # A solver knows neither which solutions look alike, nor what another one found.
+                unaware = self._request.distinct or self._request.task == "optimise"
+                if self._late() or (self.satisfied and unaware):
+                    self.stop("done" if self.satisfied else "time")
+                    return
+        raise SolverFailed("the solver stopped without saying why")
+
+    def _note(self, new: Finished) -> None:
+        """Take the new state, but keep the last count and the tightest bound that nothing beats."""
+        bounds = [b for b in (self.end.bound, new.bound) if b is not None and math.isfinite(b)]
+        tightest = min if bounds and self.view.named.maximise else max
+        if self.held and self.found and (reached := self.held.objective) is not None:
+            bounds = [
+                b for b in bounds if tightest(b, reached) == reached or math.isclose(b, reached)
+            ]
+        count = self.end.count if new.count is None else new.count
+        self.end = replace(new, count=count, bound=tightest(bounds, default=None))
+
+    def _accept(self, batch: np.ndarray) -> Iterator[AnyTiling]:
+        view = self.view
+        if self._request.task == "optimise":
+            self.held, self.found = view.named.tilings(batch)[-1], 1
+            return
+        if self._request.distinct:
+            batch = batch[symmetry.least(batch, symmetry.group(view.model))]
+        batch = batch[: self._request.still_wanted(self.found)]
+        for start in range(0, len(batch), VERIFIED_AT_ONCE):
+            for tiling in view.named.tilings(view.name(batch[start : start + VERIFIED_AT_ONCE])):
+                self.held = None
+                self.found += 1
+                yield tiling
+                if self._late():
+                    return
+
+    def _late(self) -> bool:
+        return time.monotonic() > self._request.deadline + GRACE

@@ -1,0 +1,31 @@
+"""Reading a puzzle and building its model within a time limit."""
+
+import sys
+import time
+from collections.abc import Callable
+from contextlib import redirect_stdout
+from types import SimpleNamespace
+from typing import TypeVar, cast
+
+from tilewright.background import OutOfTime, in_time
+from tilewright.errors import CutShort
+from tilewright.puzzle.protocol import AnyPuzzle
+from tilewright.tasks.result import Result
+
+LEAST_SECONDS = 1.0
+"""Reading gets this long under any limit, so that bad input is named as such."""
+
+T = TypeVar("T")
+
+
+def prepared(work: Callable[[], T], name: str, deadline: float) -> T:
+    """What the work gives. If time runs out, CutShort's result knows only the puzzle's name."""
+    start = time.monotonic()
+    try:
+        with redirect_stdout(sys.stdout):  # a script that is given up would keep it redirected
+            return in_time(work, max(deadline, start + LEAST_SECONDS))
+    except OutOfTime:
+        unread = cast(AnyPuzzle, SimpleNamespace(name=name, cell_size=None))
+        seconds = {"build": time.monotonic() - start, "solve": 0.0}
+        result = Result(unread, None, "limit", seconds=seconds, stop="time")
+        raise CutShort(result.summary(), result) from None

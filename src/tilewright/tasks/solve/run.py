@@ -1,0 +1,188 @@
+"""One run along the road: read, build, follow a solver, and sum up."""
+
+import time
+from collections.abc import Callable, Generator
+from contextlib import closing
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from tilewright.background import OutOfTime, in_time
+from tilewright.errors import InputError, SolverFailed, SolverUnavailable, WrongTiling, about
+from tilewright.model.anonymous import Anonymous, forget_names
+from tilewright.model.model import Model
+from tilewright.proofs import reasons
+from tilewright.protocol import Chosen, Event, Events, Finished, Found, Loaded, Settings, Task
+from tilewright.puzzle.goals import GOALS
+from tilewright.puzzle.protocol import AnyTiling
+from tilewright.solvers import registry
+from tilewright.tasks.catalogue.sources import Source, model_of, puzzle_of, resolve, title
+from tilewright.tasks.result import Result, Status
+from tilewright.tasks.solve.collector import Collector
+from tilewright.tasks.solve.loading import LEAST_SECONDS, prepared
+
+PROOF_SECONDS = 2.0
+"""What a short proof may cost, once a solver has found that there is no tiling."""
+
+
+class Run:
+    """Iterate over `tilings()`, then read `result()`. Ctrl-C ends it like a time limit."""
+
+    def __init__(
+        self, source: Source, settings: Settings, limit: int | None, counting: bool = False
+    ) -> None:
+        task: Task = "count" if counting else "first" if limit == 1 else "list"
+        self.request, self._progress = settings.request(task, limit), settings.progress
+        self.solver, self._method = registry.named(settings.solver), ""
+        self._clock, self._seconds = time.perf_counter(), {"build": 0.0, "solve": 0.0}
+        self._title = title(source)
+        read = partial(resolve, source, settings.goal, settings.seed)
+        self._given: Any = prepared(read, self._title, self.request.deadline)
+        self.puzzle = puzzle_of(self._given)
+        self._model: Model | None = None
+        self._interrupted = False
+        with about(self._title):
+            if GOALS[self._given.goal].measure:
+                self._optimise()
+            self.collector = Collector(self.puzzle, self.request)
+            self.direct = self._is_direct()
+            """Whether `construct` is to answer from the puzzle, so that no model is built."""
+
+    def _optimise(self) -> None:
+        goal, request = self._given.goal, self.request
+        if request.many:
+            raise InputError(
+                f"the goal {goal} asks for one best tiling; "
+                "to list or count tilings, give the goal cover or pack"
+            )
+        if request.checkpoint or request.scheduler:
+            raise InputError(f"the goal {goal} takes no checkpoint or scheduler")
+        self.request = replace(request, task="optimise")
+
+    def _is_direct(self) -> bool:
+        registry.solver(self.solver)  # so that one that is not installed is told now
+        if self.solver == "construct":
+            self.require_taken(self._given)
+        eligible = self.solver in ("auto", "construct")
+        return eligible and not registry.solver("construct").refusal(self._given, self.request)
+
+    def require_taken(self, model: Model) -> None:
+        if cause := registry.solver(self.solver).refusal(model, self.request):
+            raise SolverUnavailable(f"{self._title}: {self.solver} {cause}")
+
+    def tilings(self) -> Generator[AnyTiling, None, None]:
+        try:
+            with about(self._title):
+                yield from self.collector.follow(self._events(), self.hear)
+        except KeyboardInterrupt:
+            self._interrupted = True
+        except OutOfTime:
+            self.lap("build")
+            self.collector.stop("time")
+        except MemoryError:
+            self.collector.stop("memory")
+        except WrongTiling as fault:
+            raise SolverFailed(f"{fault}; {self.solver}'s answer failed verification") from None
+        finally:
+            self.lap("solve")
+        if self.collector.held is not None and not self.collector.end.reason:
+            yield self.collector.held
+
+    def drain(self, take: Callable[[AnyTiling], object]) -> None:
+        """Hand on each tiling. Ctrl-C ends the run in good order even while `take` is at work."""
+        with closing(self.tilings()) as found:
+            try:
+                for tiling in found:
+                    take(tiling)
+            except KeyboardInterrupt:
+                self._interrupted = True
+
+    def _events(self) -> Events:
+        request, model, reason = self.request, self._given, None
+        if not self.direct:
+            reason = in_time(
+                self._build, max(request.deadline, time.monotonic() + LEAST_SECONDS / 2)
+            )
+            model = self.collector.view.model
+        self.lap("build")
+        if reason:
+            yield Finished(reason=reason)
+            return
+        if self.direct or model.variables:
+            # A solver cannot tell how many of its solutions will be dropped as look-alikes.
+            asked = replace(request, limit=None) if request.distinct else request
+            events = registry.solver(self.solver).run(model, asked)
+        else:
+            events = _without_columns(model)
+        with closing(events):
+            for event in events:
+                yield self._with_reason(event) if isinstance(event, Finished) else event
+
+    def _build(self) -> reasons.Reason | None:
+        """Returns the reason, if it is plain that there is no tiling."""
+        self._model = model = model_of(self._given)
+        self.require_taken(model)
+        reason = reasons.plain_reason(model)
+        merged = self.request.distinct and not reason
+        self.collector.view = forget_names(model) if merged else Anonymous(model, model)
+        return reason
+
+    def _with_reason(self, end: Finished) -> Finished:
+        if end.stop != "done" or end.reason or end.count or self.collector.found or not self._model:
+            return end
+        self.lap("solve")
+        seconds = min(PROOF_SECONDS, self.request.seconds_left) * (self.request.task != "count")
+        reason = reasons.cheap_proof(self._model, seconds) or reasons.exhausted(self.puzzle)
+        self.lap("proof")
+        return replace(end, reason=reason)
+
+    def hear(self, event: Event) -> None:
+        if isinstance(event, Chosen):
+            self.solver, self._method = event.solver, ""
+        if isinstance(event, Loaded):
+            self._method = event.method
+            self.lap("solve" if "load" in self._seconds else "load")
+        if self._progress:
+            self._progress(event)
+
+    def lap(self, stage: str) -> None:
+        now = time.perf_counter()
+        self._seconds[stage] = self._seconds.get(stage, 0.0) + now - self._clock
+        self._clock = now
+
+    def result(self, tilings: tuple[AnyTiling, ...] = ()) -> Result:
+        got, model, request = self.collector, self._model, self.request
+        stop = "interrupted" if self._interrupted else got.end.stop
+        held = None if got.end.reason else got.held
+        objective = held.objective if held and got.found else None
+        status: Status = "limit" if objective is None else "feasible"
+        if stop == "done":
+            status = "infeasible" if not got.count else "solved" if objective is None else "optimal"
+        return Result(
+            self.puzzle,
+            self.solver,
+            status,
+            tilings,
+            variables=model.variables if model else None,
+            constraints=model.constraints if model else None,
+            seconds=dict(self._seconds),
+            count=got.count if request.many and not got.satisfied else None,
+            distinct=request.distinct,
+            objective=objective,
+            bound=got.end.bound if stop != "done" and request.task == "optimise" else objective,
+            stop=stop,
+            goal=self._given.goal,
+            method=self._method,
+            reason=got.end.reason,
+            shards=got.end.shards,
+            placed=len(held.table) if held and held.partial else None,
+        )
+
+
+def _without_columns(model: Model) -> Events:
+    """Backends disagree about such a model, so it is settled here."""
+    if (model.rows.lo <= 0).all() and (model.rows.hi >= 0).all():
+        yield Found(np.zeros((1, 0), dtype=np.int32))
+    yield Finished()

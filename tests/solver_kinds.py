@@ -1,0 +1,14 @@
+"""The registry's solvers, sorted by what they say that they can do."""
+
+import tilewright as tw
+from tilewright.protocol import Request
+from tilewright.solvers import registry
+
+
+def _doing(task, goal):
+    model, named = tw.build("dominoes:width=2:height=2", goal), list(registry.SOLVERS)[1:]
+    return [name for name in named if not registry.solver(name).refusal(model, Request(task=task))]
+
+
+EXHAUSTIVE = _doing("count", "cover")
+BACKENDS = [name for name in _doing("optimise", "max-area") if name in EXHAUSTIVE]
