@@ -35,6 +35,8 @@ from .tasks.explain.explanation import Explanation as Explanation
 from .tasks.explain.inquiry import explain as explain
 from .tasks.export import export as export
 from .tasks.generate import random_tiles as random_tiles
+from .tasks.relax import Relaxation as Relaxation
+from .tasks.relax import relax as relax
 from .tasks.result import Result as Result
 from .tasks.save import save as save
 from .tasks.solve.calls import count as count

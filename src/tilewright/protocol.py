@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
 Stop = Literal["done", "time", "memory", "limit"]
 """`limit` is one of the solver's own: set by its options, or where a heuristic gives up."""
-Task = Literal["first", "list", "count", "optimise"]
+Task = Literal["first", "list", "count", "optimise", "sample"]
 
 
 @dataclass(frozen=True)
@@ -54,6 +54,9 @@ class Settings:
     scheduler: str | None = None
     progress: "Callable[[Event], None] | None" = None
     """Hears each of the solver's events. It may raise to stop the run."""
+    keep_mirrors: bool = False
+    start: Any = None
+    """A tiling, whole or partial, to start from; or a file with one. A solver gets its columns."""
 
     def __post_init__(self) -> None:
         for name, kind, least, most, wanted in (
@@ -69,6 +72,14 @@ class Settings:
         """What to ask of a solver, with the clock starting now."""
         if limit is not None and limit < 1:
             raise InputError(f"the limit must be 1 or more, not {limit}")
+        if self.keep_mirrors and not self.distinct:
+            raise InputError(
+                "keep mirrors goes with distinct; without that, all tilings count apart"
+            )
+        if self.start is not None and task != "first":
+            raise InputError(
+                "a start helps to find one tiling or the best, not to list, count or draw"
+            )
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
         settled: dict[str, Any] = vars(self) | {
             "task": task,
@@ -77,7 +88,7 @@ class Settings:
             + (math.inf if self.time_limit is None else self.time_limit),
             "seed": self.seed or 0,
             "workers": self.workers or cores or 1,
-            "distinct": self.distinct and limit != 1,
+            "distinct": self.distinct and task != "first",
             "options": {key: str(value) for key, value in (self.options or {}).items()},
             "checkpoint": None if self.checkpoint is None else Path(self.checkpoint),
             "progress": None,
@@ -94,7 +105,8 @@ class Request(Settings):
     options: Mapping[str, str] = field(default_factory=dict)
     checkpoint: Path | None = None
     task: Task = "first"
-    """A count may be given in `Finished`, or by listing the solutions."""
+    """A count may be given in `Finished`, or by listing the solutions. A sample is so many
+    independent, uniform draws, of orbits if `distinct`, and may repeat a solution."""
     limit: int | None = 1
     """How many solutions are wanted; None for all."""
     deadline: float = math.inf
@@ -106,7 +118,7 @@ class Request(Settings):
 
     @property
     def many(self) -> bool:
-        return self.task in ("list", "count")
+        return self.task in ("list", "count", "sample")
 
     def still_wanted(self, found: int) -> int | None:
         """How many more solutions; None if there is no end to them, or to better ones."""

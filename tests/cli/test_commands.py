@@ -109,7 +109,7 @@ def test_a_closed_pipe_ends_a_listing_quietly():
         (["solve", "t:n=3"], "t: it takes no parameters"),
         (["solve", "t", "--out", "t.gif"], "t.gif: the name must end in"),
         (["solve", "t", "--out", f"{ENDLESS}/t.png"], "t.png: cannot be written"),
-        (["solve", "pram", "--style", "sizes"], "for squares on the square lattice"),
+        (["solve", "pram", "--style", "sizes"], "for plain squares on the square lattice"),
         (["solve", "soma", "--out", "soma.geojson"], "flat shapes only"),
         (["solve", "t", "--limit", "0"], "the limit must be 1 or more"),
         (["solve", "t", "--limit", "many"], "--limit"),

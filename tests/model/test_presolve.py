@@ -24,7 +24,7 @@ SQUARES = [
 PLAIN = {
     "bitboard": tw.build("pentominoes:width=15:height=4"),
     "skyline": tw.build(tw.Puzzle(tw.rectangle(6, 6), SQUARES)),
-    "edges": tw.build("crazy-turtle"),
+    "edges": tw.build(tw.EdgePuzzle(["aAaB", "aAAb", "abAB", "AabB", "aaAA", "bBaA"], 2)),
     "merging": tw.build("dominoes:width=6:height=6"),
 }
 

@@ -244,8 +244,8 @@ def dominoes(**keywords):
         (lambda: tw.build("tile-match"), "edge-matching puzzles"),
         (lambda: dominoes(goal="min-pieces"), "the goal min-pieces"),
         (lambda: dominoes(optional=DOMINO), "cells that may stay empty"),
-        (lambda: dominoes(symmetry="half-turn"), "a required symmetry"),
-        (lambda: dominoes().constrain([0], at_most=0), "added constraints"),
+        (lambda: dominoes(symmetry="half-turn"), "more than fix or forbid"),
+        (lambda: dominoes().constrain([0, 9], at_most=1), "more than fix or forbid"),
         (lambda: tw.build("dominoes:width=400:height=400"), "more than 100,000 cells"),
     ],
 )

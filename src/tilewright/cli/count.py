@@ -3,6 +3,7 @@ from typing import Annotated, Any
 from typer import Option
 
 from tilewright.cli import options
+from tilewright.errors import InputError, printable
 
 
 @options.with_solver_flags
@@ -10,6 +11,13 @@ def command(
     puzzle: options.Puzzle,
     settings: dict[str, Any],
     json: options.Json = False,
+    by: Annotated[
+        str | None,
+        Option(
+            metavar="PIECE|pieces",
+            help="Count for each number of its copies, or each choice of pieces.",
+        ),
+    ] = None,
     estimate: Annotated[
         bool, Option("--estimate", help="Only sample the search, for its size and likely time.")
     ] = False,
@@ -20,6 +28,8 @@ def command(
     from tilewright.cli import output, progress
     from tilewright.tasks.solve.calls import counted
 
+    if estimate and by:
+        raise InputError("an estimate is of the whole count; leave out --by")
     if estimate:
         import msgspec
 
@@ -29,13 +39,9 @@ def command(
         print(msgspec.json.encode({"format": 1, "estimate": guess}).decode() if json else guess)
         return
     with progress.display(live=not settings["log"]) as hear:
-        result = counted(puzzle, **settings, progress=hear)
+        result = counted(puzzle, by, **settings, progress=hear)
     number = str(Decimal(result.count or 0))
-    print(
-        result.to_json()
-        if json
-        else number
-        if result.complete
-        else f"at least {number} (incomplete)"
-    )
+    number = number if result.complete else f"at least {number} (incomplete)"
+    lines = [f"{printable(str(key))}\t{Decimal(n)}" for key, n in (result.counts or {}).items()]
+    print(result.to_json() if json else "\n".join([*lines, "total\t" * bool(by) + number]))
     output.finish(result)

@@ -44,6 +44,9 @@ def solver_flags(
     distinct: Annotated[
         bool, Option("--distinct", help="Only tilings that look different.")
     ] = False,
+    keep_mirrors: Annotated[
+        bool, Option("--keep-mirrors", help="With --distinct: mirror images count apart.")
+    ] = False,
     goal: Goal = None,
     time_limit: TimeLimit = None,
     seed: Seed = None,

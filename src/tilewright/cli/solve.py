@@ -1,4 +1,5 @@
 import sys
+from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Option
@@ -12,6 +13,12 @@ def command(
     settings: dict[str, Any],
     limit: Annotated[int | None, Option(metavar="K", help="The first K tilings.")] = None,
     all: Annotated[bool, Option("--all", help="Every tiling.")] = False,
+    random: Annotated[
+        bool, Option("--random", help="Draw tilings independently and uniformly.")
+    ] = False,
+    start: Annotated[
+        Path | None, Option(metavar="FILE", help="A saved tiling to start from.")
+    ] = None,
     out: options.Out = None,
     style: options.Style = None,
     json: options.Json = False,
@@ -32,8 +39,8 @@ def command(
     limit = wanted(limit, all)
     printing = limit != 1 and sys.stdout.isatty() and (json or not out)
     with progress.display(live=not printing and not settings["log"]) as hear:
-        chosen = Settings(**settings, progress=hear)
-        run = fewest.NearestRun(puzzle, chosen, limit) if moves else Run(puzzle, chosen, limit)
+        chosen = Settings(**settings, progress=hear, start=start)
+        run = (fewest.NearestRun if moves else Run)(puzzle, chosen, limit, random=random)
         if not json and stream.suits(run, out, style):
             result = stream.write(run, out, style)
         else:

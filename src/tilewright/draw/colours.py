@@ -12,6 +12,21 @@ PALETTE = (
     *("#e8705f", "#f2b84b", "#5fa8d3", "#7cba6d", "#b08bcf", "#f29e6d", "#58c0b3"),
     *("#e88fb4", "#c5cc5c", "#7f8fdc", "#c9a27e", "#a5d5ec", "#f5dd7a", "#9aa7ad"),
 )
+NAMED = {
+    "black": "#6b6e75",
+    "white": "#ffffff",
+    "grey": "#a9adb3",
+    "gray": "#a9adb3",
+    "red": "#e8584a",
+    "brown": "#b08560",
+    "green": "#62b559",
+    "blue": "#539be0",
+    "yellow": "#f5dd5a",
+    "orange": "#f5a04a",
+    "purple": "#a97fd6",
+    "pink": "#f0a0c4",
+}
+_SIGNS = {"black": "b■⬛", "white": "w□⬜", "red": "r", "green": "g", "yellow": "y"}
 Graph = list[list[int]]
 
 
@@ -22,10 +37,17 @@ def colour(number: int) -> str:
     return "#" + "".join(f"{round(255 * channel):02x}" for channel in channels)
 
 
+def named_colour(name: str, number: int, letters: bool = False) -> str:
+    """The colour that a name means, if any. With `letters`, an initial or a square will do."""
+    word = name.casefold()
+    meant = (full for full, signs in _SIGNS.items() if letters and word in list(signs))
+    return NAMED.get(next(meant, word)) or colour(number)
+
+
 def neighbours(tiling: Tiling) -> Graph:
     """By placement, those that share a cell side with it."""
-    region, owners, total = tiling.puzzle.figure, tiling.owners(), len(tiling.table)
-    there = np.append(owners, -1)[region.index.find(region.lattice.neighbours(region.cells))]
+    owners, total = tiling.owners(), len(tiling.table)
+    there = np.append(owners, -1)[tiling.puzzle.surface.across]
     here = np.broadcast_to(owners[:, None], there.shape)
     touch = (here != there) & (here >= 0) & (there >= 0)
     graph: Graph = [[] for _ in range(total)]

@@ -4,21 +4,24 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tilewright.draw.colours import colour
-from tilewright.draw.scene import LABEL_WIDTH, Label, Patch, Scene
+from tilewright.draw.colours import named_colour
+from tilewright.draw.scene import LABEL_WIDTH, PAPER, Label, Patch, Scene
 from tilewright.puzzle.edges.statement import TilePuzzle
 from tilewright.puzzle.edges.tile import Tile
 
 _CORNERS = np.array([(-1, 1), (1, 1), (1, -1), (-1, -1), (-1, 1)]) * 0.48
 
 
-def tiles_scene(puzzle: TilePuzzle, tiles: Sequence[Tile]) -> Scene:
+def tiles_scene(puzzle: TilePuzzle, tiles: Sequence[Tile | None]) -> Scene:
     scene = Scene([], [])
     for place, tile in enumerate(tiles):
         centre = np.array([place % puzzle.columns, -(place // puzzle.columns)])
+        if tile is None:
+            scene.patches.append(Patch([_CORNERS[::-1] + centre], PAPER, 0.5))
+            continue
         for side, label in enumerate(tile.shows()):
             ends = _CORNERS[side : side + 2] + centre
-            fill = colour(puzzle.pairs[label])
+            fill = named_colour(label, puzzle.pairs[label])
             scene.patches.append(
                 Patch([np.array([centre, ends[1], ends[0], centre])], fill, 0.5, tile.name)
             )

@@ -15,7 +15,7 @@ from tilewright.errors import InputError, printable
 from tilewright.files import StrPath, writing
 from tilewright.puzzle.edges.layout import Layout
 from tilewright.puzzle.edges.statement import TilePuzzle
-from tilewright.puzzle.protocol import AnyTiling
+from tilewright.puzzle.protocol import AnyPuzzle, AnyTiling
 
 MOST_PIECES_SHOWN = 400
 
@@ -30,7 +30,7 @@ def tiling_scene(tiling: Any) -> Scene:
 
 @tiling_scene.register
 def _(layout: Layout) -> Scene:
-    return edges.tiles_scene(layout.puzzle, layout.tiles)
+    return edges.tiles_scene(layout.puzzle, layout.board)
 
 
 def sheet_scene(tilings: Sequence[AnyTiling]) -> Scene:
@@ -47,9 +47,12 @@ def puzzle_scene(puzzle: Any) -> Scene:
     """The region beside its pieces."""
     shown = range(min(len(puzzle.pieces), MOST_PIECES_SHOWN))
     if len(puzzle.axes) == 3:
-        region = solid.cubes_scene(puzzle.cells, [PAPER] * len(puzzle.cells))
+        region = solid.cubes_scene(puzzle.cells, solid.fills(puzzle, puzzle.figure, PAPER))
         figures = [puzzle.orientations[piece][0] for piece in shown]
-        pieces = [solid.cubes_scene(f.cells, [colour(k)] * f.size) for k, f in enumerate(figures)]
+        pieces = [
+            solid.cubes_scene(f.cells, solid.fills(puzzle, f, colour(k)))
+            for k, f in enumerate(figures)
+        ]
     else:
         region = flat.region_scene(puzzle)
         pieces = [flat.piece_scene(puzzle, piece) for piece in shown]
@@ -70,6 +73,10 @@ def _(puzzle: TilePuzzle) -> Scene:
 
 def svg(tiling: AnyTiling) -> str:
     return to_svg(tiling_scene(tiling))
+
+
+def puzzle_svg(puzzle: AnyPuzzle) -> str:
+    return to_svg(puzzle_scene(puzzle))
 
 
 def is_picture(path: StrPath) -> bool:

@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from tilewright.draw.colours import picture_colours
+from tilewright.draw.colours import named_colour, picture_colours
 from tilewright.draw.scene import PAPER, Label, Patch, Scene, arranged, rings
 from tilewright.errors import printable
 from tilewright.geometry.cells import CellIndex, ordered
 from tilewright.geometry.figure import Figure
 from tilewright.geometry.lattices import SQUARE
+from tilewright.puzzle.statement import ShapePuzzle
 from tilewright.puzzle.tiling import Tiling
 
 # Seen from the right (+x), the front (−y) and above (+z).
@@ -60,3 +61,9 @@ def tiling_scene(tiling: Tiling) -> Scene:
 
 def _shaded(fill: str, light: float) -> str:
     return "#" + bytes(round(channel * light) for channel in bytes.fromhex(fill[1:])).hex()
+
+
+def fills(puzzle: ShapePuzzle, figure: Figure, plain: str) -> list[str]:
+    """By cube, its own colour if it has one."""
+    names = puzzle.mark_names
+    return [plain if k < 0 else named_colour(names[k], k, letters=True) for k in figure.paint[:, 0]]

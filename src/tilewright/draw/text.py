@@ -94,10 +94,12 @@ def puzzle_text(puzzle: Any) -> str:
         lines.append(
             f"{printable(piece.name):{width}}  cells {figures[0].size}, {lying}, copies {copies}"
         )
+    lines += [f"rule: {printable(str(rule))}" for rule in puzzle.conditions]
+    lines += [f"joined by {puzzle.surface.translations.tolist()}"] * bool(len(puzzle.surface.joins))
     return "\n".join(lines)
 
 
-_text.register(Layout, lambda layout, _: tile_list(layout.puzzle, layout.tiles))
+_text.register(Layout, lambda layout, _: tile_list(layout.puzzle, layout.board))
 puzzle_text.register(TilePuzzle, tile_list)
 
 
@@ -161,7 +163,7 @@ def _sizes(tiling: Tiling) -> str:
 @lru_cache(maxsize=4)
 def square_sides(puzzle: ShapePuzzle) -> np.ndarray:
     """By piece, its side if it is a square, else 0."""
-    if puzzle.lattice != "square":
-        raise InputError("the sizes format is for squares on the square lattice")
+    if puzzle.lattice != "square" or puzzle.is_marked or len(puzzle.surface.joins):
+        raise InputError("the sizes format is for plain squares on the square lattice")
     sides = np.array([np.ptp(figure.cells[:, :2], axis=0).max() + 1 for figure in puzzle.drawn])
     return np.where(sides**2 == [figure.size for figure in puzzle.drawn], sides, 0)

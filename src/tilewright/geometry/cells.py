@@ -56,3 +56,22 @@ class CellIndex:
         """The numbers of any cells; −1 for those that are not here."""
         boxed = ((cells >= self.low) & (cells <= self.high)).all(axis=-1)
         return np.where(boxed, self.at(np.where(boxed, (cells - self.low) @ self.strides, 0)), -1)
+
+
+def numbered(rows: np.ndarray) -> np.ndarray:
+    """A number for each row, equal where rows are equal, counting up in order of appearance."""
+    if len(rows) and np.prod(spans := np.ptp(rows, axis=0) + 1, dtype=float) < 2**62:
+        rows = np.ravel_multi_index((rows - rows.min(axis=0)).T, spans)[:, None]  # sorts faster
+    order = np.lexsort(rows.T)
+    starts = np.ones(len(rows), dtype=bool)
+    starts[1:] = (rows[order[1:]] != rows[order[:-1]]).any(axis=1)
+    rank = np.argsort(np.argsort(order[starts]))
+    numbers = np.empty(len(rows), dtype=np.int64)
+    numbers[order] = rank[np.cumsum(starts) - 1]
+    return numbers
+
+
+def located(rows: np.ndarray, among: np.ndarray) -> np.ndarray:
+    """Where each row stands among some distinct rows; −1 if it does not."""
+    numbers = numbered(np.concatenate([among, rows]))[len(among) :]
+    return np.where(numbers < len(among), numbers, -1)

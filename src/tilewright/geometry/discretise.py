@@ -29,7 +29,9 @@ def discretise(lattice: Lattice, shape: Shape, slide: bool = True) -> Fit:
     """The shape as drawn if it fits so; otherwise, with `slide`, slid onto the lattice."""
     stop_if_unwanted()
     if not isinstance(shape, shapely.Geometry):
-        return Fit(_listed(lattice, shape), Frame(lattice, np.zeros(lattice.dimension)))
+        return Fit(
+            Figure(lattice, listed(lattice, shape)), Frame(lattice, np.zeros(lattice.dimension))
+        )
     if lattice.dimension == 3:
         flat, frame = discretise(SQUARE, shape, slide)
         cubes = Figure(lattice, np.insert(flat.cells, 2, 0, axis=1))
@@ -56,7 +58,13 @@ def every_fit(figure: Figure) -> list[Figure]:
                 and lattice.is_vertex(slid).all()
                 and lattice.along_sides(slid[first], slid[first + 1]).all()
             ):
-                figures.append(Figure(lattice, shapely.set_coordinates(figure.outline, slid)))
+                other = Figure(lattice, shapely.set_coordinates(figure.outline, slid))
+                if figure.marks is not None:
+                    other = other.marked(
+                        figure.marks + np.append(2 * len(lattice.kinds[0]) * slide, 0)
+                    )
+                if figure.marks is None or (other.paint >= 0).sum() == len(figure.marks):
+                    figures.append(other)
     at_zero = [each.moved(lattice.point_group[0]) for each in figures]
     return sorted(at_zero, key=lambda each: each.cells.tolist())
 
@@ -136,7 +144,8 @@ def _nearest_vertices(lattice: Lattice, xy: np.ndarray) -> np.ndarray:
     return options[np.arange(len(xy)), nearest].astype(np.int64)
 
 
-def _listed(lattice: Lattice, shape: Shape) -> Figure:
+def listed(lattice: Lattice, shape: Shape) -> np.ndarray:
+    """The cells in the order given. A whole square of `quarter-square` is four in a row."""
     kinds = len(lattice.kinds)
     form = "[x, y, z]" if lattice.dimension == 3 else "[x, y]"
     if kinds > 1:
@@ -167,7 +176,7 @@ def _listed(lattice: Lattice, shape: Shape) -> Figure:
         raise InputError(
             f"the cell {figure.cells[twice[0], :width].tolist()} is listed twice{advice}"
         )
-    return figure
+    return cells
 
 
 def point_text(xy: Sequence[float] | np.ndarray) -> str:

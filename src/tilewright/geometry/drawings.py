@@ -24,16 +24,32 @@ def from_ascii(drawing: str, layers: bool = False) -> np.ndarray:
 
     With `layers`, a blank line starts the next layer up, and the cells are `[x, y, z]`.
     """
+    return _read(drawing, layers, coloured=False)[0]
+
+
+def coloured_cells(drawing: str, layers: bool) -> tuple[np.ndarray, list[str]]:
+    """The cells, and the character of each. White is a colour here."""
+    if "0" in drawing:
+        warn('"0" in the drawing is read as an empty cell; name the colours by letters')
+    return _read(drawing, layers, coloured=True)
+
+
+def _read(drawing: str, layers: bool, coloured: bool) -> tuple[np.ndarray, list[str]]:
     text = _one_character_a_cell(drawing, layers)
     for number, line in enumerate(text.split("\n"), 1):
         if not line.isprintable():
             mark = quoted(next(c for c in line if not c.isprintable()))
             raise InputError(f"row {number} of the drawing has {mark}; draw an empty cell as a dot")
     marks = set(text) - set(EMPTY + "\n")
-    empty = EMPTY + WHITE * bool(marks - set(WHITE))
+    empty = EMPTY + WHITE * bool(marks - set(WHITE) and not coloured)
     require("max_cells", len(text) - sum(map(text.count, empty + "\n")), "it has {} cells")
     doubtful = marks & set(DOUBTFUL)
-    if doubtful and marks - doubtful and (len(marks) == 2 or doubtful & set(",;|")):
+    if (
+        doubtful
+        and not coloured
+        and marks - doubtful
+        and (len(marks) == 2 or doubtful & set(",;|"))
+    ):
         warn(f"{quoted(min(doubtful))} in the drawing is read as a cell; an empty cell is a dot")
     blocks = [block.split("\n") for block in (re.split(r"\n\n+", text) if layers else [text])]
     height = max(map(len, blocks))
@@ -46,7 +62,7 @@ def from_ascii(drawing: str, layers: bool = False) -> np.ndarray:
     ]
     if not cells:
         raise InputError("the drawing has no cells")
-    return np.array(cells)[:, : 3 if layers else 2]
+    return np.array(cells)[:, : 3 if layers else 2], [c for c in text if c not in empty + "\n"]
 
 
 def from_matrix(matrix: ArrayLike) -> np.ndarray:

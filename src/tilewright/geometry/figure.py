@@ -1,18 +1,22 @@
 """A shape on a lattice, as an outline and as cells. Either is worked out from the other."""
 
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 import shapely
 
-from tilewright.geometry.cells import CellIndex, normalised, ordered, ranges, translated
+from tilewright.geometry.cells import CellIndex, located, normalised, ordered, ranges, translated
 from tilewright.geometry.lattice import Lattice
 from tilewright.limits import require
 
 
 class Figure:
     """Everything here is in whole numbers: the outline's vertices are the lattice's points."""
+
+    marks: np.ndarray | None = None
+    """Colours and side labels, a row each: one of the lattice's `mark_points`, then a number."""
 
     def __init__(self, lattice: Lattice, shape: shapely.Geometry | np.ndarray) -> None:
         self.lattice = lattice
@@ -52,15 +56,38 @@ class Figure:
 
     def moved(self, matrix: np.ndarray) -> "Figure":
         """Turned or mirrored, then slid until its least coordinates are zero."""
-        return Figure(self.lattice, normalised(self.lattice.moved(self.cells, matrix)))
+        cells = self.lattice.moved(self.cells, matrix)
+        figure = Figure(self.lattice, normalised(cells))
+        if self.marks is not None:
+            slide = 2 * self.lattice.stride * cells[:, :-1].min(axis=0)
+            figure.marks = ordered(np.c_[self.marks[:, :-1] @ matrix.T - slide, self.marks[:, -1]])
+        return figure
+
+    def marked(self, marks: np.ndarray | None) -> "Figure":
+        figure = copy(self)
+        for derived in "key", "paint":
+            figure.__dict__.pop(derived, None)
+        figure.marks = marks if marks is not None and len(marks) else None
+        return figure
+
+    @cached_property
+    def paint(self) -> np.ndarray:
+        """By cell, the mark at its centre and then on each side; −1 for none."""
+        points = self.lattice.mark_points(self.cells)
+        if self.marks is None:
+            return np.full(points.shape[:2], -1)
+        which = located(points.reshape(-1, points.shape[2]), self.marks[:, :-1])
+        return np.append(self.marks[:, -1], -1)[which].reshape(points.shape[:2])
 
     def at(self, position: np.ndarray) -> np.ndarray:
         return translated(self.cells, position)
 
     @cached_property
     def key(self) -> bytes:
-        """Equal for figures whose cells are slides of each other."""
-        return normalised(self.cells).tobytes()
+        """Equal for figures whose cells and marks are slides of each other."""
+        return normalised(self.cells).tobytes() + (
+            b"" if self.marks is None else b"+" + self.paint.tobytes()
+        )
 
     @cached_property
     def anchor(self) -> np.ndarray:

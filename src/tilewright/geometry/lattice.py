@@ -96,6 +96,20 @@ class Lattice:
     def cell_corners(self, cells: np.ndarray) -> np.ndarray:
         return cells[:, None, :-1].astype(np.int64) * self.grain + self.corners[cells[:, -1]]
 
+    def mark_points(self, cells: np.ndarray) -> np.ndarray:
+        """By cell, its centre and the middle of each side, in half the units of `centroids`."""
+        corners, centres = self.cell_corners(cells), 2 * self.centroids(cells)[:, None]
+        if self.dimension == 3:
+            return centres
+        return np.concatenate([centres, (corners + np.roll(corners, -1, 1)) * corners.shape[1]], 1)
+
+    @cached_property
+    def facing(self) -> np.ndarray:
+        """By kind of cell and side, which side of the neighbour there it is."""
+        own = np.pad(np.arange(len(self.kinds))[:, None], ((0, 0), (self.dimension, 0)))
+        back = self.neighbours(self.neighbours(own))
+        return (back == own[:, None, None]).all(axis=3).argmax(axis=2)
+
     def moved(self, cells: np.ndarray, matrix: np.ndarray) -> np.ndarray:
         """The cells turned or mirrored about the origin."""
         centroids = self.centroids(cells) @ matrix.T

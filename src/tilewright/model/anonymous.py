@@ -8,10 +8,10 @@ import numpy as np
 from scipy import sparse
 
 from tilewright.errors import InputError, SolverFailed
+from tilewright.geometry.cells import numbered
 from tilewright.model.model import Model, as_stated, narrowed
 from tilewright.model.rows import Rows, padded
 from tilewright.model.symmetry import look_sets
-from tilewright.puzzle.looks import numbered
 
 MOST_CLASSES = 12
 
@@ -46,7 +46,8 @@ class Anonymous:
         return np.asarray(columns[found.x > 0.5])
 
 
-def forget_names(model: Model) -> Anonymous:
+def forget_names(model: Model, keep_mirrors: bool = False) -> Anonymous:
+    model = replace(model, mirrors=False) if keep_mirrors else model
     if not as_stated(model):
         raise InputError("distinct needs the puzzle's own bounds; use constrain to change them")
     puzzle, pieces = model.puzzle, model.table[:, 0]
@@ -84,12 +85,15 @@ def _count_rows(model: Model, kept: np.ndarray) -> Rows:
     for piece, looks in sets.items():
         for look in looks:
             makers[look].add(piece)
-    # Moves are nested groups, so a look's widest maker holds all that can stand in for it.
-    families: dict[frozenset[int], dict[frozenset[int], set[int]]] = defaultdict(dict)
-    for look, own in makers.items():
-        widest = max((sets[piece] for piece in own), key=len)
-        families[widest].setdefault(frozenset(own), set()).add(look)
+    from scipy.cluster.hierarchy import DisjointSet  # slow to import, and seldom needed
 
+    kin = DisjointSet(sets)  # pieces that can stand in for one another, at any remove
+    for own in makers.values():
+        for piece in own:
+            kin.merge(piece, min(own))
+    families: dict[int, dict[frozenset[int], set[int]]] = defaultdict(dict)
+    for look, own in makers.items():
+        families[kin[min(own)]].setdefault(frozenset(own), set()).add(look)
     shown = np.where(puzzle.pinned[table[:, 0]], -1, puzzle.looks.keys(table)[:, 0])
     rows = [(np.flatnonzero(table[:, 0] == p), 1.0, 1.0) for p in np.flatnonzero(puzzle.pinned)]
     for classes in families.values():

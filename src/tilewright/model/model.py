@@ -11,12 +11,12 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 
 from tilewright.errors import InputError, WrongTiling
+from tilewright.geometry.cells import located
 from tilewright.model import selection
 from tilewright.model.rows import Block, Rows
 from tilewright.model.structure import Structure
 from tilewright.puzzle.goals import GOALS, total
-from tilewright.puzzle.looks import located
-from tilewright.puzzle.protocol import AnyPuzzle, AnyTiling
+from tilewright.puzzle.protocol import AnyPuzzle, AnyTiling, frame_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -56,6 +56,8 @@ class Model:
     structure: Structure = field(default_factory=Structure)
     stated: tuple[Block, ...] = ()
     """The first side rows, which come from the puzzle. The rest were added."""
+    mirrors: bool = True
+    """Whether mirrors count among its symmetries."""
 
     def __post_init__(self) -> None:
         if self.costs is not None:
@@ -127,44 +129,43 @@ class Model:
 
     @cached_property
     def placements(self) -> "pd.DataFrame":
-        """What each variable means: its piece, orientation and position."""
-        import pandas as pd
+        """What each variable means: its piece, orientation, position and centroid."""
+        return frame_of(self.puzzle, self.table)
 
-        position = self.table[:, 2:].T
-        return pd.DataFrame(
-            {
-                "piece": pd.Categorical.from_codes(self.table[:, 0], self.puzzle.names),
-                "orientation": self.table[:, 1],
-                "position": list(zip(*position.tolist(), strict=True)),
-                **dict(zip(self.puzzle.axes, position, strict=True)),
-            }
-        )
+    @cached_property
+    def covers(self) -> sparse.csr_array:
+        """Cells by placements: 1 where a placement covers a cell. `centres` gives the cells."""
+        return sparse.csr_array(self.matrix[: len(self.cells)], dtype=np.int64)
+
+    def with_costs(self, costs: ArrayLike, maximise: bool = False) -> "Model":
+        """A new model whose objective is the sum of these numbers, one for each placement."""
+        return replace(self, costs=costs, maximise=bool(maximise))  # type: ignore[arg-type]
 
     def constrain(
         self,
-        which: ArrayLike,
+        which: ArrayLike | sparse.sparray,
         *,
-        at_least: float | None = None,
-        at_most: float | None = None,
-        exactly: float | None = None,
+        at_least: ArrayLike | None = None,
+        at_most: ArrayLike | None = None,
+        exactly: ArrayLike | None = None,
         weights: ArrayLike = 1,
+        by: ArrayLike | None = None,
     ) -> "Model":
         """A new model with a bound on how many of some placements are used.
 
         `which` is a mask over `placements`, or their numbers. `weights` gives each of those
-        placements an integer coefficient. A pandas Series is read by its index.
+        placements an integer coefficient. With `by`, there is a row for each of its values, in
+        their sorted order. `which` may also be a matrix with a row for each constraint. A bound is
+        one number, or one for each row. A pandas Series is read by its index.
         """
         if (exactly is None) == (at_least is None and at_most is None):
             raise InputError("constrain takes either exactly, or at_least, at_most or both")
+        matrix, labels = selection.rows(which, weights, by, self.variables)
         if exactly is not None:
-            at_least = at_most = selection.bound("exactly", exactly, 0)
-        lo = np.ceil(selection.bound("at_least", at_least, -np.inf))
-        hi = np.floor(selection.bound("at_most", at_most, np.inf))
-        columns = selection.each_once(which, self.variables)
-        row = np.zeros((1, self.variables), dtype=np.int64)
-        row[0, columns] = selection.whole(selection.aligned(weights, columns, "weights"))
-        added = Rows(sparse.csc_array(row), np.array([lo], float), np.array([hi], float))
-        return replace(self, side=self.side.plus(added))
+            at_least = at_most = selection.bound("exactly", exactly, 0, labels)
+        lo = np.ceil(selection.bound("at_least", at_least, -np.inf, labels))
+        hi = np.floor(selection.bound("at_most", at_most, np.inf, labels))
+        return replace(self, side=self.side.plus(Rows(matrix, lo, hi)))
 
     def columns(self, table: np.ndarray) -> np.ndarray:
         """The numbers of placements that are given as rows like those of `table`."""
@@ -205,6 +206,9 @@ class Model:
 
         return self.tiling(chosen_columns(problem))
 
+    def _repr_svg_(self) -> str:
+        return self.puzzle._repr_svg_()
+
     def __getstate__(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.__dataclass_fields__}
 
@@ -234,7 +238,8 @@ def narrowed(model: Model, columns: np.ndarray) -> Model:
 
 
 def piece_sizes(model: Model) -> np.ndarray:
-    """By piece, its cells in a model without seams; 1 if it has no placement."""
+    """By piece, its cells; 1 if it has no placement."""
     sizes = np.ones(len(model.lo) - model.cell_rows, dtype=np.int64)
-    sizes[model.table[:, 0]] = np.diff(model.matrix.indptr) - 1
+    pieces, firsts = np.unique(model.table[:, 0], return_index=True)
+    sizes[pieces] = np.diff(model.matrix[:, firsts][: len(model.cells)].indptr)
     return sizes

@@ -42,7 +42,7 @@ class Block(NamedTuple):
     """Consecutive rows that mean one thing."""
 
     kind: str
-    """cells, seams, pieces, symmetry or added."""
+    """cells, seams, pieces, symmetry, rule or added."""
     size: int
     meaning: str = "an added constraint"
     """What an exported file says of each row."""

@@ -1,15 +1,64 @@
 """Reading a user's choice of placements, and the numbers that go with it."""
 
 import math
+import reprlib
 import sys
+from collections.abc import Sequence
 from numbers import Real
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy import sparse
 
 from tilewright.errors import InputError
 
 LARGEST_WEIGHT = 10**9
+
+
+def rows(
+    which: Any, weights: ArrayLike, by: Any, total: int
+) -> tuple[sparse.csc_array, Sequence[Any]]:
+    """The rows that `constrain` is given, and what each is called."""
+    if sparse.issparse(which) or np.ndim(which) == 2:
+        if by is not None or np.ndim(weights) or weights != 1:
+            raise InputError("a matrix has its own rows and weights; leave out by and weights")
+        if set(getattr(which, "columns", [None])) == set(range(total)):  # a DataFrame
+            which = which[list(range(total))]
+        matrix = sparse.csr_array(which if sparse.issparse(which) else whole(which), copy=True)
+        matrix = sparse.csc_array(matrix.reshape(-1, matrix.shape[-1]))
+        if matrix.shape[1] != total:
+            raise InputError(
+                f"a matrix needs a column for each of the {total} placements, not {matrix.shape[1]}"
+            )
+        matrix.sum_duplicates()
+        matrix.data = whole(matrix.data)
+        labels: Sequence[Any] = range(matrix.shape[0])
+    else:
+        columns = each_once(which, total)
+        row, labels = (np.zeros_like(columns), [0]) if by is None else _groups(by, columns, total)
+        entries = whole(aligned(weights, columns, "weights")), (row, columns)
+        matrix = sparse.csc_array(entries, (len(labels), total))
+    matrix.eliminate_zeros()
+    return matrix, labels
+
+
+def _groups(by: Any, columns: np.ndarray, total: int) -> tuple[np.ndarray, Sequence[Any]]:
+    """The row of each chosen placement, and every value of `by`."""
+    import pandas as pd
+
+    if isinstance(by, pd.DataFrame):
+        by = [by[name] for name in by]
+    if isinstance(by, list | tuple) and len(by) and all(isinstance(each, pd.Series) for each in by):
+        by = pd.concat(by, axis=1).pipe(
+            lambda f: pd.Series(list(f.itertuples(False, None)), f.index)
+        )
+    if not isinstance(by, pd.Series):
+        by = pd.Series(aligned(by, np.arange(total), "by"))
+    codes, labels = pd.factorize(by, sort=True)
+    if (row := aligned(pd.Series(codes, by.index), columns, "by")).min(initial=0) < 0:
+        raise InputError(f"by: placement {columns[row.argmin()]} has no value")
+    return row, list(labels)
 
 
 def numbers(which: ArrayLike, total: int) -> np.ndarray:
@@ -52,7 +101,7 @@ def aligned(values: ArrayLike, columns: np.ndarray, what: str) -> np.ndarray:
     return given[order[np.searchsorted(index[order], columns)]]
 
 
-def whole(weights: np.ndarray) -> np.ndarray:
+def whole(weights: ArrayLike) -> np.ndarray:
     try:
         values = np.asarray(weights, dtype=float)
     except (TypeError, ValueError, OverflowError):
@@ -62,10 +111,21 @@ def whole(weights: np.ndarray) -> np.ndarray:
     return values.astype(np.int64)
 
 
-def bound(name: str, value: float | None, default: float) -> float:
-    if value is not None and not (isinstance(value, Real | np.bool_) and not math.isnan(value)):
-        raise InputError(f"{name} must be a number, not {value!r}")
-    return default if value is None else value
+def bound(name: str, value: Any, default: float, labels: Sequence[Any]) -> np.ndarray:
+    """For each row. A Series or a dict is read by the rows' labels."""
+    if hasattr(value, "keys"):
+        value = [value.get(label) for label in labels]
+    given = np.asarray(default if value is None else value)
+    if given.dtype == object and all(isinstance(each, Real) for each in given.flat):
+        given = given.astype(float)
+    if (
+        given.dtype.kind not in "biuf"
+        or np.isnan(given).any()
+        or given.shape not in ((), (len(labels),))
+    ):
+        each = f", or one for each of the {len(labels)} rows" * (len(labels) > 1)
+        raise InputError(f"{name} must be a number{each}, not {reprlib.repr(value)}")
+    return np.broadcast_to(given, len(labels)).astype(float)
 
 
 def _index(values: object) -> np.ndarray | None:

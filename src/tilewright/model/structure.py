@@ -18,6 +18,10 @@ class Seams(NamedTuple):
     one more than the label that a column after it wants there."""
     labels: int
     """How many there are. A column that wants this one matches nothing."""
+    width: int
+    """The model's rows for each seam."""
+    full: bool
+    """Whether every tiling has a label on both sides of every seam."""
 
 
 class Structure(NamedTuple):
@@ -26,6 +30,8 @@ class Structure(NamedTuple):
     moves: str = "flip"
     """How most pieces may move."""
     seams: Seams | None = None
+    slides: bool = True
+    """Whether a shape may lie wherever it fits in the region, and nowhere else."""
 
     def narrowed(self, columns: np.ndarray) -> "Structure":
         seams = self.seams and self.seams._replace(sides=self.seams.sides[:, columns])

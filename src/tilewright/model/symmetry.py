@@ -7,9 +7,12 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from scipy import sparse
 
+from tilewright.background import stop_if_unwanted
+from tilewright.geometry.cells import located
+from tilewright.limits import require
 from tilewright.model.model import Model, as_stated
 from tilewright.model.rows import Rows
-from tilewright.puzzle.looks import Isometry, located
+from tilewright.puzzle.looks import Isometry
 from tilewright.puzzle.protocol import AnyPuzzle
 
 _groups: WeakKeyDictionary[Model, np.ndarray] = WeakKeyDictionary()
@@ -23,11 +26,15 @@ def group(model: Model) -> np.ndarray:
     if model not in _groups:
         identity = np.arange(model.variables, dtype=np.int32)
         found = {identity.tobytes(): identity}
-        side = _spelling(model.side)
-        for isometry in model.puzzle.isometries[1:] if as_stated(model) else ():
-            image = _columns(model, isometry)
-            if image is not None and side == _spelling(model.side, image):
-                found.setdefault(image.tobytes(), image)
+        isometries = model.puzzle.isometries[1:] if as_stated(model) else []
+        require("max_nonzeros", len(isometries) * model.variables, "its symmetries take {} numbers")
+        side, keys = _spelling(model.side), model.puzzle.looks.keys(model.table)
+        for isometry in isometries:
+            stop_if_unwanted()
+            if model.mirrors or np.linalg.det(isometry.matrix) > 0:
+                image = _columns(model, keys, isometry)
+                if image is not None and side == _spelling(model.side, image):
+                    found.setdefault(image.tobytes(), image)
         _groups[model] = np.array(list(found.values()))
     return _groups[model]
 
@@ -54,10 +61,9 @@ def look_sets(puzzle: AnyPuzzle) -> list[frozenset[int]]:
     return [frozenset(looks[looks >= 0].tolist()) for looks in puzzle.looks.look]
 
 
-def _columns(model: Model, isometry: Isometry) -> np.ndarray | None:
+def _columns(model: Model, keys: np.ndarray, isometry: Isometry) -> np.ndarray | None:
     """Where each column goes; None if the pieces do not allow the isometry."""
     puzzle = model.puzzle
-    keys = puzzle.looks.keys(model.table)
     fixed = puzzle.pinned[model.table[:, 0]]
     if model.anonymous:
         if _stock(puzzle, isometry) != _stock(puzzle, puzzle.isometries[0]):
@@ -109,8 +115,10 @@ def _twins(model: Model, isometry: Isometry) -> np.ndarray | None:
 
 def _spelling(side: Rows, image: np.ndarray | None = None) -> set[tuple[object, ...]]:
     """The side rows in a form that is equal when they plainly say the same."""
-    matrix = sparse.csr_array(side.matrix)
     spelling: set[tuple[object, ...]] = set()
+    if not len(side.lo):
+        return spelling
+    matrix = sparse.csr_array(side.matrix)
     for row, (lo, hi) in enumerate(zip(side.lo, side.hi, strict=True)):
         span = slice(matrix.indptr[row], matrix.indptr[row + 1])
         columns = matrix.indices[span] if image is None else image[matrix.indices[span]]
@@ -124,5 +132,5 @@ def _spelling(side: Rows, image: np.ndarray | None = None) -> set[tuple[object, 
             used = (weights > 0) == (lo == highest)
             spelling.update(zip(columns.tolist(), used.tolist(), strict=True))
         elif (lo, hi) != (lowest, highest):
-            spelling.add((tuple(columns.tolist()), tuple(weights.tolist()), lo, hi))
+            spelling.add((columns.astype(np.int64).tobytes(), weights.tobytes(), lo, hi))
     return spelling

@@ -9,7 +9,7 @@ from tilewright.exchange.saved_json import read_tables
 from tilewright.play.game import Game, Json, NoSolution
 from tilewright.puzzle.edges.moves import Move, moves_to
 from tilewright.puzzle.edges.puzzle import EdgePuzzle
-from tilewright.puzzle.edges.tile_list import parse_tile_lists, tile_list
+from tilewright.puzzle.edges.tile_list import blocks_of, tile_list
 from tilewright.tasks.hints.shapes import Hear
 from tilewright.tasks.hints.tiles import EdgeHints
 
@@ -109,6 +109,6 @@ class EdgeGame(Game[EdgePuzzle]):
 
     def loaded(self, text: str) -> np.ndarray:
         if not text.lstrip().startswith("{"):
-            saved = parse_tile_lists(text, like=self.puzzle)[0]
+            saved = blocks_of(text, self.puzzle)[0]
             return self.checked(arrangement(self.puzzle, saved))
         return self.checked(next(read_tables(self.puzzle, text))[0])

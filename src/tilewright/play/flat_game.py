@@ -39,6 +39,8 @@ class FlatGame(Game[Puzzle]):
         if (puzzle.looks.look[table[:, 0], table[:, 1]] < 0).any():
             raise WrongTiling("a piece lies in a way that it may not")
         table = np.concatenate([self._fixed, table[~puzzle.pinned[table[:, 0]]]])
+        for row in table if len(puzzle.surface.joins) else ():
+            row[2:] = puzzle.surface.home(puzzle.orientations[row[0]][row[1]], row[2:])
         used = np.bincount(table[:, 0], minlength=len(puzzle.pieces))
         for piece in np.flatnonzero(used > puzzle.counts[:, 1])[:1]:
             raise WrongTiling(f"piece {quoted(puzzle.names[piece])} is used too often")
@@ -62,9 +64,10 @@ class FlatGame(Game[Puzzle]):
     def judge(self, table: np.ndarray) -> Json:
         puzzle, lattice = self.puzzle, self.puzzle.frame.lattice
         placed = [puzzle.orientations[row[0]][row[1]].at(row[2:]) for row in table]
-        cells, covers = np.unique(
-            np.concatenate([np.zeros((0, 3), np.int64), *placed]), axis=0, return_counts=True
-        )
+        cells = np.concatenate([np.zeros((0, 3), np.int64), *placed])
+        home = puzzle.surface.find(cells)
+        cells = np.where(home[:, None] < 0, cells, puzzle.cells[home])
+        cells, covers = np.unique(cells, axis=0, return_counts=True)
         numbers = puzzle.figure.index.find(cells)
         overlap, outside = cells[covers > 1], cells[numbers < 0]
         counted = puzzle.required if puzzle.required.any() else ~puzzle.required
@@ -76,6 +79,11 @@ class FlatGame(Game[Puzzle]):
             solved, text = self._scored(table)
         elif share == 1:
             text = f"The region is covered, but {fault}."
+        elif puzzle.is_marked:
+            try:
+                puzzle.tiling(table, partial=True)
+            except WrongTiling as clash:
+                text = f"{text} But {clash}."
         marks = outlines.cells_path(lattice, np.unique(np.concatenate([overlap, outside]), axis=0))
         return {"solved": solved, "text": text, "share": share, "marks": marks}
 

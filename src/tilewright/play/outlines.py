@@ -1,12 +1,13 @@
 """A flat puzzle as SVG paths, in cell sides, with y running down as on a screen."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import shapely
 
 from tilewright.draw.colours import colour
+from tilewright.draw.marks import marks_scene
 from tilewright.draw.scene import rings
 from tilewright.geometry.figure import Figure
 from tilewright.geometry.lattice import Lattice
@@ -33,8 +34,38 @@ def board(puzzle: Puzzle) -> Json:
         "box": [*corners.min(axis=0).tolist(), *np.ptp(corners, axis=0).tolist()],
         "grid": cells_path(lattice, cells) if len(cells) <= MOST_GRID_CELLS else "",
         "optional": cells_path(lattice, cells[~puzzle.required]) if puzzle.required.any() else "",
+        "paint": _paint(puzzle, puzzle.figure, np.zeros(2), spot=1),
+        "rules": _rules(puzzle),
         "steps": on_screen(lattice, np.eye(2) * lattice.grain).tolist(),
     }
+
+
+def _rules(puzzle: Puzzle) -> list[str]:
+    """What wins, beyond covering."""
+    rules = [f"Rule: {rule}." for rule in puzzle.conditions]
+    rules += ["Colours must lie on their own."] * (puzzle.figure.marks is not None)
+    if any(piece.sides is not None for piece in puzzle.pieces):
+        border = f", and the border shows {puzzle.border}" * (puzzle.border is not None)
+        rules.append(
+            f"Touching sides must {'be equal' if puzzle.match == 'equal' else 'pair A with a'}"
+            f"{border}."
+        )
+    return rules + ["A piece that leaves by a joined side comes back opposite."] * bool(
+        len(puzzle.surface.joins)
+    )
+
+
+def _paint(puzzle: Puzzle, figure: Figure, centre: np.ndarray, spot: float = 0.5) -> list[Json]:
+    """Colours and labels about a centre: paths with their fills, then words with their places."""
+    patches, labels = marks_scene(puzzle, figure, spot)
+
+    def moved(points: Any) -> np.ndarray:
+        return on_screen(figure.lattice, np.asarray(points)) - centre
+
+    paths = [{"d": _path(map(moved, patch.rings)), "fill": patch.fill} for patch in patches]
+    return paths + [
+        {"text": text, "at": moved([x, y]).tolist(), "size": size} for x, y, text, size in labels
+    ]
 
 
 class _Drawing(NamedTuple):
@@ -64,16 +95,18 @@ def piece(puzzle: Puzzle, number: int) -> Json:
     """Each orientation says which one a `turn` and a `flip` lead to, if the piece has them."""
     figures, most = puzzle.orientations[number], float(puzzle.counts[number, 1])
     lattice, moves = puzzle.frame.lattice, _moves(puzzle, number)
-    numbers = {figure.key: k for k, figure in enumerate(figures)}
     screen = lattice.basis * (1, -1)
     drawings: dict[int, _Drawing] = {}
     orientations = []
     for k, (figure, look) in enumerate(zip(figures, puzzle.looks.look[number], strict=False)):
         drawing = drawings.get(k) or _Drawing.of(figure)
-        after = {name: numbers[figure.moved(matrix).key] for name, matrix in moves.items()}
+        after = {
+            name: puzzle.orientations.after(number, k, matrix) for name, matrix in moves.items()
+        }
         for name, matrix in moves.items():  # far quicker than tracing each outline from its cells
             drawings[after[name]] = drawing.moved(np.linalg.solve(screen, matrix.T @ screen))
         where = {"centre": _centre(figure).tolist(), "look": int(look)}
+        where["paint"] = _paint(puzzle, figure, _centre(figure))
         orientations.append(drawing.json() | after | where)
     return {
         "name": puzzle.pieces[number].name,

@@ -11,6 +11,7 @@ from tilewright.model.model import Model
 from tilewright.play.edge_game import EdgeGame
 from tilewright.play.flat_game import FlatGame
 from tilewright.play.game import Game, Json
+from tilewright.play.marked_game import MarkedGame
 from tilewright.puzzle.edges.puzzle import EdgePuzzle
 from tilewright.puzzle.file import parse_puzzle
 from tilewright.puzzle.protocol import AnyPuzzle
@@ -31,7 +32,9 @@ def game_of(found: AnyPuzzle | Model) -> Game:
     if len(puzzle.names) > MOST_PIECES:
         raise InputError(f"the page plays at most {MOST_PIECES:,} pieces")
     if isinstance(puzzle, EdgePuzzle):
-        return EdgeGame(puzzle, model)
+        if not puzzle.is_plain and model:
+            raise InputError("the page takes added constraints only where each tile is used once")
+        return EdgeGame(puzzle, model) if puzzle.is_plain else MarkedGame(puzzle)
     if max(figure.size for figure in (puzzle.figure, *puzzle.drawn)) > MOST_CELLS:
         raise InputError(f"the page plays shapes of at most {MOST_CELLS:,} cells")
     return FlatGame(puzzle, model)

@@ -4,6 +4,7 @@ import time
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
@@ -55,7 +56,16 @@ def _presolved(model: Model) -> tuple[Model, str]:
     """The model that a proof is about, and the words with which its sentence opens."""
     fewer = reduced(model)[0]
     same = fewer.variables == model.variables and np.array_equal(fewer.lo, model.lo)
-    return fewer, "" if same else "of the placements that the constraints allow, "
+    if fewer.structure.seams:
+        kept = np.r_[: len(fewer.cells), fewer.cell_rows : len(fewer.lo)]
+        rows: dict[str, Any] = {
+            "matrix": fewer.matrix[kept],
+            "lo": fewer.lo[kept],
+            "hi": fewer.hi[kept],
+        }
+        fewer = replace(fewer, cell_rows=len(fewer.cells), **rows)
+    cause = "rules" if model.blocks[-1].kind == "rule" else "constraints"
+    return fewer, "" if same else f"of the placements that the {cause} allow, "
 
 
 def cheap_proof(model: Model, seconds: float) -> Reason | None:

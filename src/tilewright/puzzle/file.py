@@ -9,6 +9,7 @@ import msgspec
 from tilewright.errors import InputError, about, choose, quoted
 from tilewright.files import StrPath, read_text
 from tilewright.geometry import lattices, notations
+from tilewright.geometry.discretise import Shape
 from tilewright.geometry.lattice import Lattice
 from tilewright.limits import require
 from tilewright.puzzle.edges.puzzle import EdgePuzzle
@@ -31,11 +32,20 @@ class _File(msgspec.Struct):
     region: dict[str, Any] | None = None
     optional: dict[str, Any] | None = None
     pieces: list[Any] | dict[str, Any] = []
+    rules: list[Any] | dict[str, Any] = []
+    wrap: str | list[Any] = []
+    coloured: bool = False
+    match: str = "case"
+    border: str | int | None = None
+
+
+_Words = str | list[str | int] | None
 
 
 class _Region(ShapeTable):
     cell_size: float | None = None
     rule: str | None = None
+    colours: _Words = None
 
 
 class _Piece(ShapeTable):
@@ -48,6 +58,9 @@ class _Piece(ShapeTable):
     only: list[str | int] | str | None = None
     order: int | None = None
     holes: bool | None = None
+    colours: _Words = None
+    back: _Words = None
+    sides: _Words = None
 
 
 class _EdgeFile(msgspec.Struct):
@@ -58,6 +71,7 @@ class _EdgeFile(msgspec.Struct):
     match: str = "case"
     border: str | int | None = None
     moves: str = "turn"
+    goal: str = "cover"
 
 
 class _Tile(msgspec.Struct):
@@ -66,6 +80,7 @@ class _Tile(msgspec.Struct):
     name: str | int = ""
     moves: str | None = None
     fixed: bool = False
+    count: Any = None
 
 
 def read_puzzle(path: StrPath) -> AnyPuzzle:
@@ -91,7 +106,7 @@ def _puzzle(file: _File, stem: str, folder: Path | None) -> Puzzle:
         raise InputError("there is no [region]")
     with about("region"):
         region = typed(file.region, _Region)
-        outline = region.shape(lattice, folder)
+        outline = _shape(region, lattice, folder, file.coloured)
         if region.rule and region.cell_size is None:
             raise InputError("rule needs a cell_size")
     with about("optional"):
@@ -100,7 +115,7 @@ def _puzzle(file: _File, stem: str, folder: Path | None) -> Puzzle:
     pieces: list[Piece] = []
     for place, raw in enumerate(file.pieces if isinstance(file.pieces, list) else [file.pieces], 1):
         with about(_title("piece", place, raw)):
-            pieces += _pieces(typed(raw, _Piece), lattice, folder)
+            pieces += _pieces(typed(raw, _Piece), lattice, folder, file.coloured)
         require("max_pieces", len(pieces), "there are at least {} pieces")
     return Puzzle(
         outline,
@@ -114,6 +129,21 @@ def _puzzle(file: _File, stem: str, folder: Path | None) -> Puzzle:
         symmetry=file.symmetry,
         cell_size=region.cell_size,
         rule=region.rule or "inside",
+        rules=file.rules if isinstance(file.rules, list) else [file.rules],
+        wrap=file.wrap,
+        coloured=file.coloured,
+        colours=region.colours,
+        match=file.match,
+        border=None if file.border is None else str(file.border),
+    )
+
+
+def _shape(table: ShapeTable, lattice: Lattice, folder: Path | None, coloured: bool) -> Shape | str:
+    """A coloured drawing stays text, for the puzzle to read."""
+    return (
+        str(table.ascii)
+        if coloured and table.notations == ["ascii"]
+        else table.shape(lattice, folder)
     )
 
 
@@ -122,11 +152,13 @@ def _title(kind: str, place: int, raw: object) -> str:
     return f"{kind} {quoted(str(names[0])) if names else place}"
 
 
-def _pieces(entry: _Piece, lattice: Lattice, folder: Path | None) -> list[Piece]:
+def _pieces(entry: _Piece, lattice: Lattice, folder: Path | None, coloured: bool) -> list[Piece]:
+    if entry.sides is not None and entry.word is None:
+        raise InputError("sides go with a word: one label for each of its steps")
     if entry.set is None:
         if (entry.only, entry.order, entry.holes) != (None, None, None):
             raise InputError("only, order and holes go with a set")
-        members = [Piece(entry.shape(lattice, folder))]
+        members = [Piece(_shape(entry, lattice, folder, coloured))]
     elif entry.notations or entry.fixed:
         raise InputError(f"a set cannot also have {[*entry.notations, 'fixed'][0]}")
     else:
@@ -148,6 +180,9 @@ def _pieces(entry: _Piece, lattice: Lattice, folder: Path | None) -> list[Piece]
             moves=entry.moves or member.moves,
             cost=entry.cost,
             fixed=entry.fixed,
+            colours=entry.colours,
+            back=entry.back,
+            sides=entry.sides,
         )
         for member in members
     ]
@@ -167,12 +202,16 @@ def _edge_puzzle(file: _EdgeFile, stem: str) -> EdgePuzzle:
             else:
                 tile = Tile([str(label) for label in entry.sides])
             turns = tile.turns if entry.turns is None else entry.turns
-            moves = entry.moves or ("slide" if tile.moves == "slide" else file.moves)
-            tiles.append(Tile(tile.sides, turns, str(entry.name), moves, entry.fixed or tile.fixed))
+            moves = entry.moves or (file.moves if tile.moves == "turn" else tile.moves)
+            count = tile.count if entry.count is None else entry.count
+            tiles.append(
+                Tile(tile.sides, turns, str(entry.name), moves, entry.fixed or tile.fixed, count)
+            )
     return EdgePuzzle(
         tiles,
         int(rows),
         int(columns),
+        goal=file.goal,
         match=file.match,
         border=None if file.border is None else str(file.border),
         name=str(file.name) or stem,

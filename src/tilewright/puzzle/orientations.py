@@ -17,22 +17,36 @@ class Orientations(Sequence[tuple[Figure, ...]]):
     Saved solutions depend on this order.
     """
 
-    def __init__(self, drawn: Sequence[Figure], moves: Sequence[str | None]) -> None:
-        """A piece whose moves are None is fixed."""
-        self._lattice = lattice = drawn[0].lattice
+    def __init__(self, faces: Sequence[tuple[Figure, Figure]], moves: Sequence[str | None]) -> None:
+        """`faces` are each piece's front and back. A piece whose moves are None is fixed."""
+        self._lattice = lattice = faces[0][0].lattice
         self._look_of: dict[bytes, int] = {}
         self._samples: list[Figure] = []
-        self._figures = []
-        for figure, move in zip(drawn, moves, strict=True):
+        self._figures, self._made = [], []
+        turns = len(lattice.moves("turn"))
+        for (front, back), move in zip(faces, moves, strict=True):
             stop_if_unwanted()
-            fits, own = every_fit(figure), dict[bytes, Figure]()
-            for matrix in lattice.moves(move or "slide"):
-                alike = [fit.moved(matrix) for fit in fits]
+            fits, own = [every_fit(front)], dict[bytes, Figure]()
+            fits.append(fits[0] if back is front else every_fit(back))
+            made = [
+                [fit.moved(matrix) for fit in fits[k >= turns]]
+                for k, matrix in enumerate(lattice.moves(move or "slide"))
+            ]
+            for alike in made:
                 if alike[0].key not in self._look_of:
                     self._look_of |= {each.key: len(self._samples) for each in alike}
                     self._samples.append(alike[0])
-                own |= {each.key: each for each in alike if move or each.key == figure.key}
+                own |= {each.key: each for each in alike if move or each.key == front.key}
             self._figures.append(tuple(own.values()))
+            self._made.append([[each.key for each in alike] for alike in made])
+
+    def after(self, piece: int, orientation: int, matrix: np.ndarray) -> int:
+        """The orientation that a move, which the piece must be allowed, leads to."""
+        keys, made = [figure.key for figure in self[piece]], self._made[piece]
+        move = next(k for k, alike in enumerate(made) if keys[orientation] in alike)
+        group = self._lattice.point_group
+        both = (group == matrix @ group[move]).all(axis=(1, 2)).argmax()
+        return keys.index(made[both][made[move].index(keys[orientation])])
 
     def __len__(self) -> int:
         return len(self._figures)
@@ -51,10 +65,13 @@ class Orientations(Sequence[tuple[Figure, ...]]):
         return Looks(look, anchor, sizes, self._lattice.stride)
 
     def acted_on(self, moves: Iterable[tuple[np.ndarray, np.ndarray]]) -> list[Isometry]:
-        return [
-            Isometry(matrix, shift, np.array([self._image(s, matrix) for s in self._samples]))
-            for matrix, shift in moves
-        ]
+        images: dict[bytes, np.ndarray] = {}
+        found = []
+        for matrix, shift in moves:
+            if (key := matrix.tobytes()) not in images:
+                images[key] = np.array([self._image(sample, matrix) for sample in self._samples])
+            found.append(Isometry(matrix, shift, images[key]))
+        return found
 
     def _image(self, figure: Figure, matrix: np.ndarray) -> int:
         return self._look_of.get(figure.moved(matrix).key, -1)

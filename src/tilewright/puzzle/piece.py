@@ -3,13 +3,14 @@
 import math
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, InitVar, dataclass
 from numbers import Real
 from typing import Any
 
 from tilewright.errors import InputError, choose
 from tilewright.geometry.discretise import Shape
 from tilewright.geometry.drawings import doubt_cells
+from tilewright.puzzle.marks import Words
 
 MOVES = ("flip", "turn", "slide")
 Count = int | str | Sequence[int | str]
@@ -20,17 +21,25 @@ class Piece:
     """`count` is a number, `(least, most)` or "any"; left out, it follows the goal.
 
     `moves` left out follows the puzzle. A `fixed` piece stays where it is drawn, in the
-    region's coordinates.
+    region's coordinates. `colours` has one for each cell, `back` those of a flipped piece, and
+    `sides` a label for each step of a word. A shape may also be the text of a drawing.
     """
 
-    shape: Shape
+    shape: Shape | str
     name: str = ""
     count: Count | None = None
     moves: str | None = None
     cost: float = 1
     fixed: bool = False
+    _: KW_ONLY
+    colours: Words | None = None
+    back: Words | None = None
+    sides: Words | None = None
+    colors: InitVar[Words | None] = None
 
-    def __post_init__(self) -> None:
+    def __post_init__(self, colors: Words | None) -> None:
+        if colors is not None:
+            object.__setattr__(self, "colours", colors)
         object.__setattr__(self, "name", str(self.name))
         doubt_cells(self.shape)
         if self.moves is not None:
@@ -42,19 +51,22 @@ class Piece:
 
     def bounds(self, default: tuple[float, float]) -> tuple[float, float]:
         """The least and the most copies; the most may be infinite."""
-        if self.count is None:
-            return (1, 1) if self.fixed else default
-        pair: Sequence[Any] = self.count if isinstance(self.count, list | tuple) else [self.count]
-        with suppress(TypeError, ValueError, OverflowError):
-            least, most = map(_copies, [*pair, *pair] if len(pair) == 1 else pair)
-            if len(pair) == 1 and most == math.inf:
-                return 0, most
-            if least <= most and least < math.inf:
-                return least, most
-        raise InputError(
-            f'count must be a whole number from 0 to 10^15, [least, most] or "any", '
-            f"not {self.count!r}"
-        )
+        return bounds(self.count, (1, 1) if self.fixed else default)
+
+
+def bounds(count: Count | None, default: tuple[float, float]) -> tuple[float, float]:
+    if count is None:
+        return default
+    pair: Sequence[Any] = count if isinstance(count, list | tuple) else [count]
+    with suppress(TypeError, ValueError, OverflowError):
+        least, most = map(_copies, [*pair, *pair] if len(pair) == 1 else pair)
+        if len(pair) == 1 and most == math.inf:
+            return 0, most
+        if least <= most and least < math.inf:
+            return least, most
+    raise InputError(
+        f'count must be a whole number from 0 to 10^15, [least, most] or "any", not {count!r}'
+    )
 
 
 def _copies(count: Any) -> float:

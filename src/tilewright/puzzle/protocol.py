@@ -7,12 +7,16 @@ import pkgutil
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import msgspec
 import numpy as np
 
 from tilewright.puzzle.looks import Isometry, Looks
+from tilewright.puzzle.rules.rule import Rule
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 class SavedPlacement(msgspec.Struct, frozen=True):
@@ -24,6 +28,8 @@ class SavedPlacement(msgspec.Struct, frozen=True):
     row: int | None = None
     column: int | None = None
     turns: int = 0
+    flipped: bool = False
+    orientation: int | None = None
 
 
 class AnyPuzzle(ABC):
@@ -47,6 +53,7 @@ class AnyPuzzle(ABC):
     looks: Looks
     isometries: list[Isometry]
     imposed: list[Isometry]
+    conditions: list[Rule]
 
     @abstractmethod
     def verified(
@@ -74,6 +81,13 @@ class AnyPuzzle(ABC):
     def restored(self, piece: int, saved: SavedPlacement) -> list[int]:
         """A saved placement as a row of a table."""
 
+    @abstractmethod
+    def centroids(self, table: np.ndarray) -> np.ndarray:
+        """Of these placements, in the region's coordinates."""
+
+    def _repr_svg_(self) -> str:
+        return _drawn("picture:puzzle_svg", self)
+
     def remarks(self) -> list[str]:
         """What may be why there is no tiling."""
         return []
@@ -94,11 +108,30 @@ class AnyTiling:
         """A picture in characters, in the style names, numbers, colours or sizes."""
         return _drawn("text:text", self, style)
 
+    def to_frame(self) -> "pd.DataFrame":
+        """A row for each placement, with the columns of a model's `placements`."""
+        return frame_of(self.puzzle, self.table)
+
     def __str__(self) -> str:
         return self.text()
 
     def _repr_svg_(self) -> str:
         return _drawn("picture:svg", self)
+
+
+def frame_of(puzzle: AnyPuzzle, table: np.ndarray) -> "pd.DataFrame":
+    import pandas as pd
+
+    position = table[:, 2:].T
+    return pd.DataFrame(
+        {
+            "piece": pd.Categorical.from_codes(table[:, 0], puzzle.names),
+            "orientation": table[:, 1],
+            "position": list(zip(*position.tolist(), strict=True)),
+            **dict(zip(puzzle.axes, position, strict=True)),
+            **dict(zip(("cx", "cy", "cz"), puzzle.centroids(table).T, strict=False)),
+        }
+    )
 
 
 def _drawn(function: str, *arguments: object) -> str:

@@ -16,6 +16,9 @@ class Puzzle(ShapePuzzle):
 
     `optional` is the part of the region that may stay empty. `symmetry` names what every tiling
     must have. With `cell_size`, the region is a real outline that `rule` turns into cells.
+    `rules` are tables such as `{"meet": 3}`, and `wrap` joins the region's sides. `colours` are the
+    region's; with `coloured`, the characters of a drawing are colours. `match` and `border` say
+    which labels of sides go together.
     """
 
     def verified(

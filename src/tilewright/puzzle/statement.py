@@ -1,8 +1,8 @@
 """What a puzzle of shapes states, and what follows from that. `Puzzle` adds its tilings."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass, field, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, InitVar, dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any
 
@@ -12,21 +12,25 @@ import shapely
 from tilewright.errors import InputError, WrongTiling, about, choose, quoted
 from tilewright.geometry import isometries, lattices
 from tilewright.geometry.approximate import approximate
-from tilewright.geometry.discretise import Shape, as_drawn, discretise, point_text, polygonal
+from tilewright.geometry.discretise import Fit, Shape, as_drawn, discretise, point_text, polygonal
 from tilewright.geometry.drawings import doubt_cells
 from tilewright.geometry.figure import Figure, Frame
 from tilewright.geometry.notations import from_wkt
+from tilewright.geometry.surface import Surface, Wrap
 from tilewright.limits import require
 from tilewright.puzzle.goals import GOALS
 from tilewright.puzzle.looks import Isometry, Looks
+from tilewright.puzzle.marks import MATCHES, Marker, Words, checked_label, partner, undrawn
 from tilewright.puzzle.orientations import Orientations
 from tilewright.puzzle.piece import MOVES, Piece, distinct_names
 from tilewright.puzzle.protocol import AnyPuzzle, SavedPlacement
+from tilewright.puzzle.rules import read_rule
+from tilewright.puzzle.rules.rule import Rule, Setting
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class ShapePuzzle(AnyPuzzle):
-    region: Shape
+    region: Shape | str
     pieces: Sequence[Piece]
     lattice: str = "square"
     _: KW_ONLY
@@ -38,15 +42,36 @@ class ShapePuzzle(AnyPuzzle):
     symmetry: str | Sequence[str] = ()
     cell_size: float | None = None
     rule: str = "inside"
+    rules: Sequence[Mapping[str, Any]] = ()
+    wrap: Wrap = ()
+    coloured: bool = False
+    colours: Words | None = None
+    match: str = "case"
+    border: str | None = None
+    colored: InitVar[bool] = False
+    colors: InitVar[Words | None] = None
 
     figure: Figure = field(init=False)
     """The region on the lattice."""
     frame: Frame = field(init=False)
     drawn: tuple[Figure, ...] = field(init=False)
     """Each piece on the lattice, as it was drawn."""
+    backs: tuple[Figure, ...] = field(init=False)
+    """The same, with the colours that it has when it is flipped."""
+    mark_names: list[str] = field(init=False)
+    """The colour or label that each number in a figure's marks stands for."""
 
-    def __post_init__(self) -> None:
+    def __post_init__(self, colored: bool, colors: Words | None) -> None:
         settle = partial(object.__setattr__, self)
+        settle("coloured", self.coloured or colored)
+        settle("colours", self.colours if colors is None else colors)
+        settle("match", choose("match", self.match, MATCHES))
+        settle(
+            "rules", (self.rules,) if isinstance(self.rules, Mapping | str) else tuple(self.rules)
+        )
+        if self.border is not None:
+            with about("border"):
+                settle("border", checked_label(self.border))
         lattice = lattices.lattice(self.lattice)
         settle("lattice", lattice.name)
         settle("goal", choose("goal", self.goal, GOALS))
@@ -54,24 +79,86 @@ class ShapePuzzle(AnyPuzzle):
         settle("moves", choose("moves", self.moves or default, MOVES))
         names = [self.symmetry] if isinstance(self.symmetry, str) else self.symmetry
         settle("symmetry", tuple(choose("symmetry", name, isometries.NAMED) for name in names))
+        marker = Marker(lattice)
         with about("region"):
             doubt_cells(self.region)
+            shape, colours = undrawn(lattice, self.region, self.coloured)
             if self.cell_size is None:
-                figure, frame = discretise(lattice, self.region)
+                figure, frame = discretise(lattice, shape)
             else:
-                figure, frame = approximate(lattice, self.region, self.cell_size, self.rule)
-        settle("figure", figure)
+                figure, frame = approximate(lattice, shape, self.cell_size, self.rule)
+            colours = colours if self.colours is None else self.colours
+            settle("figure", figure.marked(marker.colours(figure, shape, colours, "colours")))
         settle("frame", frame)
         settle("pieces", _named(self.pieces))
-        settle("drawn", tuple(map(self._fit, self.pieces)))
-        if self.optional is not None:
-            _ = self.required  # so that a fault in it is told now
+        fronts, backs = zip(*(self._faces(piece, marker) for piece in self.pieces), strict=True)
+        settle("drawn", fronts)
+        settle("backs", backs)
+        settle("mark_names", list(marker.numbers))
+        # So that a fault in any of these is told now:
+        _ = self.optional is not None and self.required, self.surface, self.conditions
 
-    def _fit(self, piece: Piece) -> Figure:
+    def _faces(self, piece: Piece, marker: Marker) -> tuple[Figure, Figure]:
         with about(f"piece {quoted(piece.name)}"):
-            if piece.fixed:
-                return as_drawn(self.frame, piece.shape)
-            return discretise(self.frame.lattice, piece.shape).figure
+            shape, colours = undrawn(self.frame.lattice, piece.shape, self.coloured)
+            fit = (
+                Fit(as_drawn(self.frame, shape), self.frame)
+                if piece.fixed
+                else discretise(self.frame.lattice, shape)
+            )
+            colours = colours if piece.colours is None else piece.colours
+            if colours is None and piece.back is None and piece.sides is None:
+                return fit.figure, fit.figure
+            sides = marker.sides(fit, shape, piece.sides)
+            front, back = (
+                fit.figure.marked(np.r_[sides, marker.colours(fit.figure, shape, given, key)])
+                for key, given in (("colours", colours), ("back", piece.back))
+            )
+            return front, front if piece.back is None else back
+
+    @cached_property
+    def surface(self) -> Surface:
+        with about("wrap"):
+            return Surface(self.figure, self.wrap)
+
+    @cached_property
+    def conditions(self) -> list[Rule]:
+        """The rules, read."""
+        read = []
+        for number, table in enumerate(self.rules, 1):
+            with about(f"rule {number}"):
+                read.append(
+                    read_rule(table, Setting(self.surface, self.frame, self.names, self.required))
+                )
+        return read
+
+    @cached_property
+    def partners(self) -> np.ndarray:
+        """By mark, the mark that matches it on a side, or −2; and a last entry, −1, for no mark."""
+        number = {name: k for k, name in enumerate(self.mark_names)}
+        return np.array([*(number.get(partner(name, self.match), -2) for name in number), -1])
+
+    @property
+    def border_mark(self) -> int:
+        return self.mark_names.index(self.border) if self.border in self.mark_names else -2
+
+    @cached_property
+    def is_marked(self) -> bool:
+        return any(figure.marks is not None for figure in (*self.drawn, *self.backs))
+
+    def remarks(self) -> list[str]:
+        shown = {
+            mark
+            for figure in self.drawn
+            if figure.marks is not None
+            for mark in figure.paint[:, 1:].flat
+        }
+        lone = (
+            self.mark_names[k]
+            for k in sorted(shown - {-1, self.border_mark})
+            if self.partners[k] not in shown
+        )
+        return [f"{label} has no partner {partner(label, self.match)}" for label in lone]
 
     def __repr__(self) -> str:
         return f"<Puzzle {self.name!r}: {self.figure.size} cells, {len(self.pieces)} pieces>"
@@ -105,7 +192,9 @@ class ShapePuzzle(AnyPuzzle):
 
     def position(self, piece: int) -> np.ndarray:
         """Where a piece was drawn, which is where a fixed piece stays."""
-        return self.drawn[piece].cells[:, :-1].min(axis=0)
+        return self.surface.home(
+            self.orientations[piece][0], self.drawn[piece].cells[:, :-1].min(axis=0)
+        )
 
     @cached_property
     def weights(self) -> np.ndarray | None:
@@ -134,18 +223,26 @@ class ShapePuzzle(AnyPuzzle):
     def orientations(self) -> Orientations:
         require("max_cells", sum(figure.size for figure in self.drawn), "the pieces have {} cells")
         moves = [None if piece.fixed else piece.moves or self.moves for piece in self.pieces]
-        return Orientations(self.drawn, moves)
+        return Orientations(list(zip(self.drawn, self.backs, strict=True)), moves)
 
     @cached_property
     def looks(self) -> Looks:
-        return self.orientations.looks
+        return replace(self.orientations.looks, joins=self.surface.joins)
 
     @cached_property
     def isometries(self) -> list[Isometry]:
-        """Those of the region that keep its optional part. The identity is first."""
-        lattice = self.frame.lattice
-        parts = [Figure(lattice, self.cells[self.required])] if np.ptp(self.required * 1) else []
-        return self.orientations.acted_on(isometries.isometries(self.figure, *parts))
+        """Those that keep the region, its optional part, colours and zones; the identity first."""
+        lattice, sorts = self.frame.lattice, self.required * 1
+        if self.figure.marks is not None:
+            sorts = sorts + 2 * self.figure.paint[:, 0]
+        if len(self.surface.joins):
+            moves = self.surface.isometries(sorts)
+        else:
+            parts = [Figure(lattice, self.cells[sorts == sort]) for sort in np.unique(sorts)[1:]]
+            moves = isometries.isometries(self.figure, *parts)
+        places = [{rule.where(*move) for rule in self.conditions} for move in moves]
+        kept = (move for move, moved in zip(moves, places, strict=True) if moved == places[0])
+        return self.orientations.acted_on(kept)
 
     @cached_property
     def imposed(self) -> list[Isometry]:
@@ -153,7 +250,11 @@ class ShapePuzzle(AnyPuzzle):
         if not self.symmetry:
             return []
         lattice = self.frame.lattice
-        own = {m.tobytes(): (m, shift) for m, shift in isometries.isometries(self.figure)}
+        own = {
+            m.tobytes(): (m, shift)
+            for m, shift in isometries.isometries(self.figure)
+            if self.surface.keeps_joins(m)
+        }
         group = []
         for name in self.symmetry:
             named = [m for m, _ in own.values() if isometries.is_named(lattice, m, name)]
@@ -176,18 +277,29 @@ class ShapePuzzle(AnyPuzzle):
 
     def describe(self, piece: int, orientation: int) -> str:
         figure = self.orientations[piece][orientation]
+        marks = f"; marks {self._marks(figure)}" * (figure.marks is not None)
         if self.frame.lattice.dimension == 3:
-            return f"cells {figure.cells[:, :3].tolist()}"
-        return str(shapely.to_wkt(self.frame.shape(figure), rounding_precision=5))
+            return f"cells {figure.cells[:, :3].tolist()}{marks}"
+        return shapely.to_wkt(self.frame.shape(figure), rounding_precision=5) + marks
+
+    def _marks(self, figure: Figure) -> list[str]:
+        """Cell by cell: its colour, then its labels anticlockwise."""
+        return [self.mark_names[mark] for mark in figure.paint.flat if mark >= 0]
+
+    def centroids(self, table: np.ndarray) -> np.ndarray:
+        lattice, (piece, orientation) = self.frame.lattice, table[:, :2].T
+        anchors = self.looks.anchor[piece, orientation] / self.areas[piece, None]
+        return self.frame.outward(anchors / len(lattice.kinds[0]) + table[:, 2:] * lattice.grain)
 
     def describe_bare(self, cell: int) -> str:
         return f"no piece can cover the cell at {point_text(self.frame.centres(self.cells[cell]))}"
 
     def saved(self, piece: int, orientation: int, *position: int) -> dict[str, Any]:
         figure = self.orientations[piece][orientation]
+        marks = {"orientation": orientation, "marks": self._marks(figure)} if self.is_marked else {}
         if len(position) == 3:
-            return {"cells": figure.at(np.array(position))[:, :3].tolist()}
-        return {"wkt": shapely.to_wkt(self.frame.shape(figure, np.array(position)), 12)}
+            return {"cells": figure.at(np.array(position))[:, :3].tolist(), **marks}
+        return {"wkt": shapely.to_wkt(self.frame.shape(figure, np.array(position)), 12), **marks}
 
     def restored(self, piece: int, saved: SavedPlacement) -> list[int]:
         shape = saved.cells if saved.wkt is None else from_wkt(saved.wkt)
@@ -197,10 +309,19 @@ class ShapePuzzle(AnyPuzzle):
             figure = as_drawn(self.frame, shape)
         except InputError as error:
             raise WrongTiling(str(error)) from None
-        for orientation, allowed in enumerate(self.orientations[piece]):
-            if allowed.size == figure.size and allowed.key == figure.key:
-                return [piece, orientation, *figure.cells[:, :-1].min(axis=0)]
-        raise WrongTiling("its shape is not an allowed move of the piece")
+        fitting = [
+            (orientation, allowed)
+            for orientation, allowed in enumerate(self.orientations[piece])
+            if allowed.size == figure.size
+            and allowed.marked(None).key == figure.key
+            and saved.orientation in (None, orientation)
+        ]
+        if not fitting:
+            raise WrongTiling("its shape is not an allowed move of the piece")
+        if len(fitting) > 1:
+            raise InputError("its marks can lie in several ways; give its orientation")
+        orientation, allowed = fitting[0]
+        return [piece, orientation, *self.surface.home(allowed, figure.cells[:, :-1].min(axis=0))]
 
     @abstractmethod
     def owners(self, table: np.ndarray) -> np.ndarray:

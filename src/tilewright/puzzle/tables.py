@@ -31,7 +31,9 @@ def typed(raw: object, kind: type[T]) -> T:
         raise InputError("it must be a table of keys and values")
     table = {}
     for key, value in raw.items():
-        if (name := choose("key", key, kind.__struct_fields__)) in table:
+        if (
+            name := choose("key", re.sub("(?i)color", "colour", key), kind.__struct_fields__)
+        ) in table:
             raise InputError(f"the key {name} is given twice")
         table[name] = value
     try:

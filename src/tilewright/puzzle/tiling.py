@@ -61,7 +61,11 @@ class Tiling(AnyTiling):
 
     @cached_property
     def _shapes(self) -> frozenset[tuple[int, bytes, tuple[int, ...]]]:
-        return frozenset((p.number, p.figure.key, p.position) for p in self.placements)
+        home = self.puzzle.surface.home
+        return frozenset(
+            (p.number, p.figure.key, tuple(home(p.figure, np.array(p.position)).tolist()))
+            for p in self.placements
+        )
 
     @cached_property
     def placements(self) -> tuple[Placement, ...]:

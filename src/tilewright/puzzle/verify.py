@@ -3,11 +3,11 @@
 import numpy as np
 import shapely
 
-from tilewright.errors import WrongTiling, quoted
-from tilewright.geometry.cells import ranges
+from tilewright.errors import WrongTiling, printable, quoted
+from tilewright.geometry.cells import numbered, ranges, translated
 from tilewright.geometry.discretise import point_text
 from tilewright.geometry.figure import Figure
-from tilewright.puzzle.looks import numbered
+from tilewright.puzzle.rules.rule import Laid
 from tilewright.puzzle.statement import ShapePuzzle
 
 
@@ -24,7 +24,9 @@ class Verifier:
         self.sizes = np.array([figure.size for figure in figures])
         self.starts = np.cumsum(self.sizes) - self.sizes
         self.reach = np.array([figure.cells[:, :-1].max(axis=0) for figure in figures])
-        self.keys = np.concatenate([figure.cells for figure in figures]) @ self.index.strides
+        self.cells = np.concatenate([figure.cells for figure in figures])
+        self.keys = self.cells @ self.index.strides
+        self.paint = np.concatenate([f.paint for f in figures]) if puzzle.is_marked else None
         self.compared = np.zeros(len(puzzle.pieces), dtype=bool)
 
     def check(self, table: np.ndarray, owners: np.ndarray, total: int, partial: bool) -> None:
@@ -52,15 +54,56 @@ class Verifier:
             faults.append(f"{self._cell(np.argwhere(bare)[0, 1])} is not covered")
         if faults:
             raise WrongTiling("; ".join(faults))
+        if self.paint is not None:
+            self._check_marks(table, np.repeat(owners, sizes), numbers, total)
         if not partial:
             self._check_symmetry(table, owners)
+        if not partial and self.puzzle.conditions:
+            laid = Laid(np.full((total, cells), -1), np.append(table[:, 0], -1))
+            laid.owners[np.repeat(owners, sizes), numbers] = np.repeat(np.arange(len(table)), sizes)
+            for rule in self.puzzle.conditions:
+                if breach := rule.breach(laid):
+                    raise WrongTiling(f"it breaks the rule {printable(str(rule))}: {breach}")
+
+    def _check_marks(
+        self, table: np.ndarray, owners: np.ndarray, numbers: np.ndarray, total: int
+    ) -> None:
+        assert self.paint is not None
+        puzzle, which = self.puzzle, self.first[table[:, 0]] + table[:, 1]
+        ground, names, across = puzzle.figure.paint[:, 0], puzzle.mark_names, puzzle.surface.across
+        shown = np.full((total, len(ground), self.paint.shape[1]), -1)
+        shown[owners, numbers] = self.paint[ranges(self.starts[which], self.sizes[which])]
+        colours, sides = shown[..., 0], shown[..., 1:]
+        for owner, cell in np.argwhere((colours != ground) & (colours >= 0) & (ground >= 0))[:1]:
+            lying, under = quoted(names[colours[owner, cell]]), quoted(names[ground[cell]])
+            raise WrongTiling(f"{self._cell(cell)} has the colour {under}, but {lying} lies on it")
+        if sides.max(initial=-1) < 0:
+            return
+        stray = (across < 0) & (sides >= 0) & (sides != puzzle.border_mark) & bool(puzzle.border)
+        for owner, cell, side in np.argwhere(stray)[:1]:
+            label = names[sides[owner, cell, side]]
+            raise WrongTiling(
+                f"{self._cell(cell)} shows {label} on the border, not {puzzle.border}"
+            )
+        cell, side, other, facing = puzzle.surface.seams.T
+        here, there = sides[:, cell, side], sides[:, other, facing]
+        for owner, seam in np.argwhere(
+            (here >= 0) & (there >= 0) & (puzzle.partners[here] != there)
+        )[:1]:
+            raise WrongTiling(
+                f"{names[here[owner, seam]]} on {self._cell(cell[seam])} does not match "
+                f"{names[there[owner, seam]]} on {self._cell(other[seam])}"
+            )
 
     def _check_moves(self, table: np.ndarray) -> None:
         puzzle = self.puzzle
         used = np.bincount(table[:, 0], minlength=len(self.compared)) > 0
         for piece in np.flatnonzero(used & ~self.compared).tolist():
             moves = puzzle.frame.lattice.moves(puzzle.pieces[piece].moves or str(puzzle.moves))
-            if not all(_is_move(f, puzzle.drawn[piece], moves) for f in puzzle.orientations[piece]):
+            if not all(
+                _is_move(f, puzzle.drawn[piece], puzzle.backs[piece], moves)
+                for f in puzzle.orientations[piece]
+            ):
                 raise WrongTiling(f"an orientation of {self._piece(piece)} is not a move of it")
             self.compared[piece] = True
         for piece in np.flatnonzero(used & puzzle.pinned).tolist():
@@ -74,9 +117,16 @@ class Verifier:
         sizes = self.sizes[which]
         low, high = index.low[:-1], index.high[:-1]
         outside = np.flatnonzero(((position < low) | (position + self.reach[which] > high)).any(1))
-        if not len(outside):
-            slides = np.repeat((position - low) @ index.strides[:-1], sizes)
-            numbers = index.at(self.keys[ranges(self.starts[which], sizes)] + slides)
+        if (joined := len(self.puzzle.surface.joins)) or not len(outside):
+            own = ranges(self.starts[which], sizes)
+            if joined:
+                numbers = self.puzzle.surface.find(
+                    translated(self.cells[own], np.repeat(position, sizes, 0))
+                )
+            else:
+                numbers = index.at(
+                    self.keys[own] + np.repeat((position - low) @ index.strides[:-1], sizes)
+                )
             outside = np.searchsorted(np.cumsum(sizes), np.flatnonzero(numbers < 0), side="right")
         if len(outside):
             raise WrongTiling(f"{self._piece(table[outside[0], 0])} reaches outside the region")
@@ -104,8 +154,9 @@ def _use(used: int, least: float, most: float) -> str:
     return f"is used {'once' if used == 1 else f'{used} times'}, but {bound} must be"
 
 
-def _is_move(placed: Figure, drawn: Figure, moves: np.ndarray) -> bool:
-    """Whether some move takes every cell of `placed` into the drawn shape, and fills it."""
+def _is_move(placed: Figure, drawn: Figure, back: Figure, moves: np.ndarray) -> bool:
+    """Whether some move takes every cell of `placed` into the drawn shape, and fills it,
+    with its marks on those of the face that is then up."""
     lattice = drawn.lattice
     if placed.size != drawn.size or (np.diff(placed.index.keys) <= 0).any():
         return False
@@ -117,6 +168,15 @@ def _is_move(placed: Figure, drawn: Figure, moves: np.ndarray) -> bool:
             inside = drawn.index.find(cubes) >= 0
         else:
             inside = shapely.contains_xy(drawn.outline, points)
-        if inside.all():
+        face = drawn if np.linalg.det(matrix) > 0 else back
+        if inside.all() and _marks(placed, matrix) == _marks(face, lattice.point_group[0]):
             return True
     return False
+
+
+def _marks(figure: Figure, matrix: np.ndarray) -> set[tuple[int, ...]]:
+    """About the figure's centre."""
+    if figure.marks is None:
+        return set()
+    points = (figure.marks[:, :-1] * figure.size - 2 * figure.anchor) @ matrix.T
+    return set(map(tuple, np.c_[points, figure.marks[:, -1]].tolist()))

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
+from tilewright.model.builders.build import digests
 from tilewright.model.symmetry import fingerprint
 from tilewright.protocol import Finished, Found, Stop
 from tilewright.search.preparation import Preparation
@@ -41,7 +42,7 @@ class Standing:
         if self._request.task == "count":
             order, group = len(prepared.group), fingerprint(prepared.group)
             task = "count" if order == 1 else f"count orbits under {order} symmetries"
-        if run := ledger.resume(model.digest, task, group):
+        if run := ledger.resume(digests(model), task, group):
             # Format 1 has no checksum, so its plan must be one that could have been made.
             possible = map(SymmetryBreak.to_json, prepared.breakings_of_format_1())
             if run.format == 1 and run.plan not in possible:

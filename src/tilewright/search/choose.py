@@ -46,7 +46,7 @@ def form_for(kernel: str, problem: Problem) -> Problem | None:
 
 def choice(problem: Problem, request: Request) -> Choice:
     forced, memory = _options(request)
-    counting, plentiful = request.task == "count", _few_kinds(problem)
+    counting, plentiful = request.task in ("count", "sample"), _few_kinds(problem)
     if forced in KERNELS:
         if not form_for(forced, problem):
             raise InputError(f"the kernel {forced} cannot search this model; sparse takes any")
@@ -88,7 +88,7 @@ def _few_kinds(problem: Problem) -> bool:
     most = pieces.hi[np.bincount(pieces.tally.indices, minlength=len(pieces.lo)) > 2]
     choices = np.sort(np.log2(np.maximum(most[most < problem.longest], 0) + 1))
     # The area filled tells the count of one piece from those of the others.
-    return bool(np.any(most > 2) and choices[:-1].sum() <= FEW_KINDS_BITS and not problem.seams)
+    return bool(np.any(most > 2) and choices[:-1].sum() <= FEW_KINDS_BITS)
 
 
 def _glance(problem: Problem, request: Request, kernel: str) -> tuple[str, int] | None:

@@ -50,17 +50,24 @@ class Preparation:
 
     @cached_property
     def breaking(self) -> SymmetryBreak:
-        """Gentle side rows cost no symmetry: the model is searched without them, and sifted."""
+        """Side rows need cost no symmetry: the model can be searched without them, and sifted. That
+        is done if they are gentle; and for a count that may begin again, until it looks long."""
         model, request = self.model, self.request
         # Symmetry does not bring a first tiling nearer, and a huge model's takes long to find.
         futile = request.limit is not None and model.variables > MANY_COLUMNS
         if futile or request.no_symmetry or not len(single_pieces(self.problem)):
             return SymmetryBreak.none(model.variables)
         preference = method(self.choice.kernels[0]).preference
-        if self.stated.side and gentle(self.stated):
-            bare = replace(model, side=Rows.none(model.variables), stated=())
-            return SymmetryBreak.of(self.stated.relaxed, group(bare), preference)
+        if self.stated.side and (gentle(self.stated) or self._may_begin_again):
+            bare = group(replace(model, side=Rows.none(model.variables), stated=()))
+            if len(bare) > len(group(model)):
+                return SymmetryBreak.of(self.stated.relaxed, bare, preference)
         return SymmetryBreak.of(self.problem, group(model), preference)
+
+    @cached_property
+    def _may_begin_again(self) -> bool:
+        mild = 2 * self.problem.allowed.sum() > self.problem.columns and self.problem.side
+        return bool(mild and self.request.task == "count" and not self.request.checkpoint)
 
     def breakings_of_format_1(self) -> Iterator[SymmetryBreak]:
         yield SymmetryBreak.none(self.model.variables)
@@ -82,7 +89,7 @@ class Preparation:
     @cached_property
     def merger(self) -> Merger | None:
         """Ready to work, or None if states cannot or may not be merged."""
-        if self.request.task == "count" and self.model.nonzeros <= merging.MOST_ENTRIES:
+        if self.request.task in ("count", "sample") and self.model.nonzeros <= merging.MOST_ENTRIES:
             merger = Merger(self.problem, self.group, self.choice.memory)
             if merger.suits:
                 merger.load()
@@ -94,9 +101,18 @@ class Preparation:
     def tree(self, seconds: float = SAMPLE_SECONDS) -> Tree:
         return sample(self.worker, seconds, self.request.seed)
 
-    def reconsider(self, fruitless: bool) -> None:
+    def reconsider(self, fruitless: bool) -> bool:
         """Before a long search, sample the other kernels' trees too, and take one that is clearly
-        the quicker, or any if tilings are wanted from an endless search with none yet."""
+        the quicker, or any if tilings are wanted from an endless search with none yet. Returns
+        whether the search must begin again."""
+        again = (
+            self.worker.job.problem is not self.problem
+            and self._may_begin_again
+            and not gentle(self.stated)
+        )
+        if again:
+            self._may_begin_again = False
+            del self.breaking, self.worker
         for rival in (Worker(self.worker.job, name) for name in self.choice.kernels[1:]):
             ours, theirs = (
                 self.tree().seconds,
@@ -104,3 +120,4 @@ class Preparation:
             )
             if theirs < ours / 2 or (fruitless and ours > ENDLESS_SECONDS):
                 self.worker = rival
+        return again

@@ -13,13 +13,25 @@ import numpy as np
 
 from tilewright.background import HEARTBEAT, OutOfTime, awaiting
 from tilewright.model.model import Model
-from tilewright.protocol import SETTING_UP, Event, Events, Loaded, Progress, Request, Stop
+from tilewright.protocol import (
+    SETTING_UP,
+    Event,
+    Events,
+    Finished,
+    Found,
+    Loaded,
+    Progress,
+    Request,
+    Stop,
+)
 from tilewright.search.checkpoint import Standing
 from tilewright.search.choose import MERGING, form_for, method
 from tilewright.search.estimate.progress import ProgressSampler
 from tilewright.search.preparation import Preparation
 from tilewright.search.symmetry_breaking import stabilisers
+from tilewright.search.transfer.drawing import draws
 from tilewright.search.transfer.layers import TooManyStates
+from tilewright.search.uniform import by_listing
 from tilewright.search.worker import Worker
 from tilewright.shards.places import open_ledger, open_pool
 from tilewright.shards.schedule import Account, ShardPool, schedule
@@ -39,11 +51,14 @@ T = TypeVar("T")
 
 
 def refusal(model: Model, request: Request) -> str | None:
-    return request.beyond(model, "first", "list", "count", long_runs=True)
+    return request.beyond(model, "first", "list", "count", "sample", long_runs=True)
 
 
 def run(model: Model, request: Request) -> Events:
     """`Loaded` comes again whenever another kernel takes over."""
+    if request.task == "sample":
+        yield from _sample(Preparation(model, request))
+        return
     search = _Search(Preparation(model, request))
     stop: Stop = "done"
     with search.exits:
@@ -58,6 +73,28 @@ def run(model: Model, request: Request) -> Events:
         figures = ", ".join(f"{name} {value:.4g}" for name, value in end.shards.items())
         print(f"search: {stop}; shards: {figures}", file=sys.stderr)
     yield end
+
+
+def _sample(prepared: Preparation) -> Events:
+    request, patience = prepared.request, (prepared.request.deadline, SETTING_UP)
+    try:
+        choice = yield from awaiting(lambda: prepared.choice, *patience)
+        if (
+            choice.merging_first
+            and not request.distinct
+            and (yield from awaiting(lambda: prepared.merger, *patience))
+        ):
+            yield Loaded(MERGING)
+            work = partial(draws, prepared.problem, request.limit or 1, request.seed, choice.memory)
+            yield Found((yield from awaiting(work, request.deadline, Progress())))
+            yield Finished()
+            return
+    except OutOfTime:
+        yield Finished("time")
+        return
+    except TooManyStates:
+        pass
+    yield from by_listing(run, prepared.model, request)
 
 
 def version() -> str:
@@ -136,7 +173,8 @@ class _Search:
         if standing.finished:
             return
         fruitless = self._request.task != "count" and not standing.account.found
-        yield from self._await(partial(prepared.reconsider, fruitless))
+        if (yield from self._await(partial(prepared.reconsider, fruitless))):
+            standing.record(Account())
         if (
             likely
             and crowded

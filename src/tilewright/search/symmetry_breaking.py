@@ -83,9 +83,10 @@ class SymmetryBreak:
     def _cosets(self) -> tuple[np.ndarray, np.ndarray]:
         number = np.zeros(self.group.shape[1] + 1, dtype=np.int32)
         number[self.kept] = np.arange(len(self.kept))
-        images = self.group[:, self.kept].T
-        repeats = np.tril(images[:, :, None] == images[:, None, :], -1).any(axis=2)
-        return number, ~repeats
+        firsts = np.zeros((len(self.kept), len(self.group)), dtype=bool)
+        for first, images in zip(firsts, self.group[:, self.kept].T, strict=True):
+            first[np.unique(images, return_index=True)[1]] = True
+        return number, firsts
 
 
 def single_pieces(problem: Problem) -> np.ndarray:

@@ -5,7 +5,7 @@ import os
 import time
 import zipfile
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -79,7 +79,7 @@ class Ledger:
     def account(self) -> Account:
         return self._state.account
 
-    def resume(self, model: str, task: str, group: str = "") -> Run | None:
+    def resume(self, digests: Iterable[str], task: str, group: str = "") -> Run | None:
         """Take up the run that the folder holds, if it holds one."""
         with self._faults():
             if not (self._folder / "run.json").exists():
@@ -87,7 +87,9 @@ class Ledger:
                     raise self.error("is damaged: run.json is missing")
                 return None
             run = self._read_run()
-            if run.model != model or (run.format > 1 and run.task == task and run.group != group):
+            if run.model not in digests or (
+                run.format > 1 and run.task == task and run.group != group
+            ):
                 other = f"another puzzle ({quoted(run.puzzle)}, model {printable(run.model)})"
                 raise self.error(f"belongs to {other}; give this one a folder of its own")
             if run.task != task:

@@ -60,7 +60,9 @@ def _candidates(model: Model, request: Request) -> list[Candidate]:
     if request.task == "optimise":
         highs = Candidate("highs", "only a backend can prove the optimum", beside=True)
         both = [windows, highs._replace(after=3)] if pieces >= CROWD else [highs, windows]
-        return both + [cpsat._replace(after=3)] * (model.variables <= SMALL_MODEL)
+        return both + [cpsat._replace(after=3)] * (
+            model.variables <= SMALL_MODEL or bool(model.structure.seams)
+        )
     if pieces <= FEW_PIECES and slack <= 0.05:
         return [search]
     if slack <= 0.05 and pieces < 2 * kinds:
@@ -74,7 +76,9 @@ def _candidates(model: Model, request: Request) -> list[Candidate]:
         ]
     if pieces < CROWD and slack <= 0.05:
         return [search, PROOF, windows._replace(after=1.5)]
-    if pieces * 2 >= len(model.cells):
+    if len(model.side.lo) or model.structure.seams:  # windows may not take these
+        cpsat = cpsat._replace(after=1)
+    elif pieces * 2 >= len(model.cells):
         cpsat = Candidate("highs", "the model is a matching", cpsat.after, beside=True)
     return [search._replace(share=0.1), PROOF, windows, cpsat]
 

@@ -16,6 +16,7 @@ from tilewright.exchange import saved_json, sizes
 from tilewright.files import StrPath, read_text, reading
 from tilewright.geometry.lattices import LATTICES
 from tilewright.model.model import Model
+from tilewright.model.rows import Rows
 from tilewright.puzzle.protocol import AnyPuzzle, AnyTiling
 from tilewright.tasks.catalogue.sources import Source, model_of, puzzle_of, resolve, title
 from tilewright.tasks.result import Result
@@ -153,3 +154,16 @@ def _kind(puzzle: AnyPuzzle, path: StrPath) -> str:
     if puzzle.lattice not in LATTICES:
         return "tiles"
     return "sizes" if any(map(sizes.is_sizes, head.splitlines())) else "solver"
+
+
+def first_saved(model: Model, path: StrPath) -> AnyTiling:
+    """The first tiling in a file. In JSON it may be partial, or break added constraints."""
+    if _kind(model.puzzle, path) != "json":
+        return next(
+            Check(replace(model, side=Rows.none(model.variables), stated=()), path).tilings()
+        )
+    text = read_text(path, "max_solution_bytes")
+    with about(path):
+        return model.puzzle.tiling(
+            next(saved_json.read_tables(model.puzzle, text))[0], partial=True
+        )

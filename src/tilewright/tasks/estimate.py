@@ -29,7 +29,7 @@ def estimate(puzzle: Source, **settings: Any) -> Estimate:
             raise InputError("to estimate a count, give the goal cover or pack")
         impossible = reasons.plain_reason(model)
         if request.distinct and not impossible:
-            model = forget_names(model).model
+            model = forget_names(model, request.keep_mirrors).model
         if impossible or not model.variables:
             empty = not impossible and (model.rows.lo <= 0).all() and (model.rows.hi >= 0).all()
             return Estimate("none", 0, 0, int(empty), 0, 0, 0, request.workers, exact=True)

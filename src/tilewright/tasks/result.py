@@ -48,6 +48,8 @@ class Result:
     """From an edge puzzle's given layout to the tiling, if they were asked for."""
     goal: str = ""
     """The model's, which is the puzzle's unless the model has costs of its own."""
+    counts: Mapping[Any, int] | None = None
+    """The count, broken down as `by` asks."""
 
     @property
     def complete(self) -> bool:
@@ -107,6 +109,8 @@ class Result:
         }
         if self.puzzle.cell_size is not None:
             fields["area_lost"] = self.puzzle.area_lost
+        if self.counts is not None:
+            fields["counts"] = {str(key): count for key, count in self.counts.items()}
         if self.moves is not None:
             fields["moves"] = [
                 {"swap": move} if move.other else {"turn": move.place} for move in self.moves
@@ -118,12 +122,14 @@ class Result:
 
     def json_closing(self) -> str:
         """What follows the tilings. They come first so that they can be streamed."""
-        # Decimal writes a count of any length; str and json stop at 4,300 digits.
-        items = (
-            f'"{name}": {Decimal(value) if type(value) is int else json.dumps(value)}'
-            for name, value in self.fields().items()
-        )
-        return f"],\n {', '.join(items)}}}"
+        return f"],\n {_json(self.fields())[1:]}"
+
+
+def _json(value: object) -> str:
+    """Decimal writes a count of any length; str and json stop at 4,300 digits."""
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{json.dumps(k)}: {_json(v)}" for k, v in value.items()) + "}"
+    return str(Decimal(value)) if type(value) is int else json.dumps(value)
 
 
 JSON_OPENING = f'{{"format": {FORMAT}, "tilings": ['

@@ -1,21 +1,22 @@
 """From a puzzle to its model."""
 
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import singledispatch
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 
-from tilewright.model.builders import imposed, placements, tiles
+from tilewright.model.builders import imposed, placements, rules, tiles
 from tilewright.model.builders.placements import Columns
-from tilewright.model.builders.seams import seam_rows
+from tilewright.model.builders.seams import with_seams
 from tilewright.model.model import Model
 from tilewright.model.rows import Block, Rows
 from tilewright.puzzle.edges.statement import TilePuzzle
 from tilewright.puzzle.goals import GOALS
 from tilewright.puzzle.protocol import AnyPuzzle
 
-SIDE_ROWS = (imposed.rows,)
+SIDE_ROWS = (imposed.rows, rules.rows)
 """Each yields the blocks of one kind that a puzzle states, with their rows."""
 
 
@@ -31,10 +32,9 @@ def build(puzzle: AnyPuzzle) -> Model:
     """One binary variable per placement, one row per cell and one per piece."""
     table, matrix, cells, centres, structure = columns = _columns(puzzle)
     required = puzzle.required
-    if structure.seams:
-        seams = seam_rows(structure.seams)
-        parts = [matrix[: len(cells)], seams.matrix, matrix[len(cells) :]]
-        matrix, required = sparse.vstack(parts, format="csc"), np.r_[required, seams.lo]
+    if seams := structure.seams:
+        matrix = with_seams(matrix, len(cells), seams)
+        required = np.r_[required, np.full(len(seams.cells) * seams.width, seams.full)]
     side, stated = Rows.none(len(table)), list[Block]()
     for block, rows in (each for kind in SIDE_ROWS for each in kind(puzzle, columns)):
         side, stated = side.plus(rows), [*stated, block]
@@ -53,3 +53,16 @@ def build(puzzle: AnyPuzzle) -> Model:
         structure=structure,
         stated=tuple(stated),
     )
+
+
+def digests(model: Model) -> Iterator[str]:
+    """Its own, and the one that it had when every label had a row at every seam."""
+    yield model.digest
+    if (seams := model.structure.seams) and seams.width < seams.labels:
+        cells, plain = len(model.cells), seams._replace(width=seams.labels)
+        kept = np.r_[:cells, model.cell_rows : len(model.lo)]
+        between = np.ones(len(seams.cells) * seams.labels)
+        lo, hi = (np.insert(bounds[kept], cells, between) for bounds in (model.lo, model.hi))
+        yield replace(
+            model, matrix=with_seams(model.matrix[kept], cells, plain), lo=lo, hi=hi
+        ).digest

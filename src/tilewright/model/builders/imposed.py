@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 from scipy import sparse
 
+from tilewright.geometry.cells import numbered
 from tilewright.model.builders.placements import Columns
 from tilewright.model.rows import Block, Rows
-from tilewright.puzzle.looks import numbered
 from tilewright.puzzle.protocol import AnyPuzzle
 
 

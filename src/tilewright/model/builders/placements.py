@@ -10,21 +10,13 @@ from tilewright.background import stop_if_unwanted
 from tilewright.errors import about
 from tilewright.geometry.figure import Figure
 from tilewright.limits import require
+from tilewright.model.builders.marked import MarkedRuns
+from tilewright.model.builders.runs import Run
 from tilewright.model.structure import Structure
 from tilewright.puzzle.protocol import AnyPuzzle
 from tilewright.puzzle.statement import ShapePuzzle
 
 CHUNK = 2**22  # cells looked up at a time
-
-
-class Run(NamedTuple):
-    """Placements of one piece in one orientation, in the order of their positions."""
-
-    piece: int
-    orientation: int
-    positions: np.ndarray
-    cells: np.ndarray
-    """One row per placement: the numbers of its cells, ascending."""
 
 
 class Columns(NamedTuple):
@@ -40,10 +32,19 @@ class Columns(NamedTuple):
 def columns(puzzle: ShapePuzzle) -> Columns:
     _check_size(puzzle)
     lattice = puzzle.frame.lattice
-    structure = Structure(lattice, str(puzzle.moves))
-    return Columns(
-        *gathered(puzzle, _runs(puzzle)), puzzle.cells, lattice.centres(puzzle.cells), structure
+    runs = _joined_runs(puzzle) if len(puzzle.surface.joins) else _runs(puzzle)
+    structure = Structure(
+        lattice, str(puzzle.moves), slides=not (puzzle.is_marked or len(puzzle.surface.joins))
     )
+    if puzzle.is_marked:
+        marks = MarkedRuns(puzzle)
+        runs = map(marks.fitting, runs)
+    table, matrix = gathered(puzzle, runs)
+    if puzzle.is_marked:
+        structure = structure._replace(seams=marks.seams())
+    matrix.has_sorted_indices = not len(puzzle.surface.joins)
+    matrix.sort_indices()
+    return Columns(table, matrix, puzzle.cells, lattice.centres(puzzle.cells), structure)
 
 
 def gathered(puzzle: AnyPuzzle, runs: Iterable[Run]) -> tuple[np.ndarray, sparse.csc_array]:
@@ -88,6 +89,20 @@ def _runs(puzzle: ShapePuzzle) -> Iterator[Run]:
                 )
 
 
+def _joined_runs(puzzle: ShapePuzzle) -> Iterator[Run]:
+    """The same across joins: a piece's first cell is in the region, and none is met twice."""
+    for piece, figures in enumerate(puzzle.orientations):
+        for orientation, figure in enumerate(figures):
+            positions = (puzzle.cells - figure.cells[0])[
+                puzzle.cells[:, -1] == figure.cells[0, -1], :-1
+            ]
+            if puzzle.pinned[piece]:
+                positions = puzzle.position(piece)[None]
+            cells = puzzle.surface.find(figure.cells + np.pad(positions, ((0, 0), (0, 1)))[:, None])
+            fits = (np.diff(np.sort(cells), prepend=-1) > 0).all(axis=1)
+            yield Run(piece, orientation, positions[fits], cells[fits])
+
+
 def _reach(figure: Figure) -> np.ndarray:
     return np.asarray(figure.cells[:, :-1].max(axis=0))
 
@@ -98,7 +113,7 @@ def _check_size(puzzle: ShapePuzzle) -> None:
     with about("region"):
         require("max_cells", region.size, "it has {} cells")
     periods = -(-region.size // len(region.lattice.kinds))
-    span = np.ptp(region.cells[:, :-1], axis=0) + 1.0
+    span = np.ptp(region.cells[:, :-1], axis=0) + (np.inf if len(puzzle.surface.joins) else 1.0)
     most = sum(
         (figure.size + 1)
         * min(1 if fixed else periods, np.maximum(span - _reach(figure), 0).prod())

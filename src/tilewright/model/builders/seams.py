@@ -1,27 +1,44 @@
-"""Matching labels as rows that are covered once.
+"""Matching labels as rows that are covered at most once.
 
-Each seam has a row for each label. A placement before it covers the row of the label that it shows.
-One after it covers the rows of all labels but the one that it wants.
+Each label has a *code*: a set of a seam's rows. A placement before the seam covers the code of the
+label that it shows, and one after it all rows but the code of the label that it wants. Codes are of
+one size, so these two are disjoint exactly if the labels agree. Codes of one row give the tightest
+relaxation; with many labels, codes of half the rows keep the model small.
 """
+
+import math
+from itertools import combinations, count, islice
 
 import numpy as np
 from scipy import sparse
 
 from tilewright.geometry.cells import ranges
-from tilewright.model.rows import Rows
 from tilewright.model.structure import Seams
 
+FEW_LABELS = 32
+FEW_ENTRIES = 1_000_000
 
-def seam_rows(seams: Seams) -> Rows:
-    sides, shown = seams.sides, np.eye(seams.labels + 1, seams.labels, dtype=bool)
+
+def seam_width(labels: int, columns: int) -> int:
+    if labels <= FEW_LABELS or labels * columns <= FEW_ENTRIES:
+        return labels
+    return next(width for width in count() if math.comb(width, width // 2) >= labels)
+
+
+def with_seams(matrix: sparse.csc_array, cells: int, seams: Seams) -> sparse.csc_array:
+    """The rows of the cells, of the seams, and of the pieces."""
+    _, sides, labels, width, _ = seams
+    shown = np.zeros((labels + 1, width), dtype=bool)
+    chosen = combinations(range(width), 1 if width == labels else width // 2)
+    shown[np.arange(labels)[:, None], list(islice(chosen, labels))] = True
     codes = sparse.csr_array(np.r_[shown, ~shown])
     seam, after = np.divmod(sides.indices, 2)
     code = sides.data - 1 + after * len(shown)
     sizes = np.diff(codes.indptr)[code]
-    rows = codes.indices[ranges(codes.indptr[code], sizes)] + np.repeat(seam * seams.labels, sizes)
+    rows = codes.indices[ranges(codes.indptr[code], sizes)] + np.repeat(seam * width, sizes)
     starts = np.r_[0, np.cumsum(sizes)][sides.indptr].astype(np.int32)
-    ones = np.ones(len(seams.cells) * seams.labels)
-    matrix = sparse.csc_array(
-        (np.ones(len(rows), np.int8), rows, starts), (len(ones), sides.shape[1])
-    )
-    return Rows(matrix, ones, ones)
+    shape = (len(seams.cells) * width, sides.shape[1])
+    between = sparse.csc_array((np.ones(len(rows), np.int8), rows, starts), shape)
+    whole = sparse.vstack([matrix[:cells], between, matrix[cells:]], format="csc")
+    whole.sort_indices()
+    return whole

@@ -4,7 +4,9 @@ import numpy as np
 from scipy import sparse
 
 from tilewright.limits import require
-from tilewright.model.builders.placements import Columns, Run, gathered
+from tilewright.model.builders.placements import Columns, gathered
+from tilewright.model.builders.runs import Run
+from tilewright.model.builders.seams import seam_width
 from tilewright.model.structure import Seams, Structure
 from tilewright.puzzle.edges.statement import TilePuzzle
 from tilewright.puzzle.edges.tile import BOTTOM, LEFT, RIGHT, TOP
@@ -14,15 +16,21 @@ def columns(puzzle: TilePuzzle) -> Columns:
     """The cells are the places in board order: column, row, 0."""
     places, labels = np.arange(len(puzzle.required)), {s: k for k, s in enumerate(puzzle.labels)}
     most = len(places) * sum(len(tile.orientations) for tile in puzzle.tiles)
-    require("max_nonzeros", most * (2 * len(labels) + 4), "the model would have up to {} non-zeros")
+    require(
+        "max_nonzeros",
+        most * (2 * seam_width(len(labels), most) + 4),
+        "the model would have up to {} non-zeros",
+    )
     cells = np.column_stack([places % puzzle.columns, places // puzzle.columns, 0 * places])
     pairs, side_rows = _seams(places.reshape(puzzle.rows, puzzle.columns))
-    runs, marks = [], np.zeros((len(puzzle.tiles), 4, 4), dtype=np.int32)
+    runs, marks = [], np.zeros((len(puzzle.tiles), 8, 4), dtype=np.int32)
     for number, tile in enumerate(puzzle.tiles):
         for turns in tile.orientations:
             shown = tile.shows(turns)
             inward = [puzzle.border not in (None, label) for label in shown]
-            fits = (side_rows[:, inward] >= 0).all(axis=1) & ((places == number) | (not tile.fixed))
+            fits = (side_rows[:, inward] >= 0).all(axis=1) & (
+                (places == puzzle.places[number]) | (not tile.fixed)
+            )
             runs.append(Run(number, turns, cells[fits, :2], places[fits, None]))
             met = (puzzle.partner(s) if side in (TOP, LEFT) else s for side, s in enumerate(shown))
             marks[number, turns] = [labels.get(label, len(labels)) + 1 for label in met]
@@ -33,7 +41,11 @@ def columns(puzzle: TilePuzzle) -> Columns:
         (rows[rows >= 0], np.nonzero(rows >= 0)[0].astype(np.int32)),
     )
     sides = sparse.csc_array(entries, (2 * len(pairs), len(table)))
-    structure = Structure(seams=Seams(pairs, sides, len(labels)))
+    structure = Structure(
+        seams=Seams(
+            pairs, sides, len(labels), seam_width(len(labels), most), puzzle.goal == "cover"
+        )
+    )
     return Columns(table, matrix, cells, cells[:, :2] * (1.0, -1.0), structure)
 
 

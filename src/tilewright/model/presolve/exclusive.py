@@ -22,6 +22,8 @@ class Exclusive(NamedTuple):
     """Four rows: each tally's lo and hi, and the most that one column adds and takes away."""
     spare: int
     """No solution leaves more cells empty than this."""
+    pieces: int
+    """How many of the tallies count pieces. The others are side rows."""
 
     @staticmethod
     def of(problem: Problem) -> "Exclusive":
@@ -43,7 +45,15 @@ class Exclusive(NamedTuple):
             exclusive, tally = exclusive[:, columns], tally[:, columns]
         required = np.concatenate([problem.required, lo[once] > 0])
         bounds = np.array([lo[kept], hi[kept], rise[kept], fall[kept]])
-        return Exclusive(columns, exclusive, required, tally, bounds, _spare(problem, usable))
+        return Exclusive(
+            columns,
+            exclusive,
+            required,
+            tally,
+            bounds,
+            _spare(problem, usable),
+            int(kept[: len(lo) - problem.side].sum()),
+        )
 
 
 def _largest(count: int, rows: np.ndarray, values: np.ndarray) -> np.ndarray:
@@ -62,7 +72,7 @@ def _spare(problem: Problem, usable: np.ndarray) -> int:
     by_row = problem.tally.tocsr()
     taken = np.zeros(problem.columns, dtype=bool)
     needed = 0.0
-    for row in np.flatnonzero(problem.lo > 0):
+    for row in np.flatnonzero(problem.lo[: len(problem.lo) - problem.side] > 0):
         span = slice(by_row.indptr[row], by_row.indptr[row + 1])
         columns, weights = by_row.indices[span], by_row.data[span]
         useful = usable[columns] & (weights > 0)

@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
 
 from tilewright.model.model import Model, narrowed
 from tilewright.model.presolve.problem import Problem
@@ -44,6 +45,7 @@ def presolve(problem: Problem) -> Presolved:
         overshoots, is_needed = abs(weights) > above[rows], abs(weights) > below[rows]
         forbids = owners[free & np.where(weights > 0, overshoots, is_needed)]
         fixes = owners[free & np.where(weights > 0, is_needed, overshoots)]
+        forbids = np.r_[forbids, _elsewhere(problem, allowed & ~fixed, reach[0] < problem.lo)]
         if not last or not len(forbids) + len(fixes):
             break
         allowed = allowed.copy()
@@ -54,6 +56,20 @@ def presolve(problem: Problem) -> Presolved:
     binding = (reach[0] < problem.lo) | (reach[1] > problem.hi)
     settled = replace(problem, allowed=allowed, required=problem.required | (taken > 0))
     return Presolved(settled.keeping(binding[len(binding) - problem.side :]), fixed)
+
+
+def _elsewhere(problem: Problem, free: np.ndarray, owed: np.ndarray) -> np.ndarray:
+    """If a side row needs a placement of a piece with one copy, its other placements."""
+    pieces, first = problem.relaxed, len(problem.lo) - problem.side
+    rows = np.flatnonzero(owed[first:] & (problem.side_rows.matrix.minimum(0).sum(axis=1) == 0))
+    if not len(rows) or not (single := pieces.tally[pieces.hi == 1]).nnz:
+        return np.zeros(0, dtype=np.int64)
+    needs = sparse.csr_array(problem.side_rows.matrix[rows].multiply(free) > 0, dtype=np.int64)
+    shared = sparse.coo_array(needs @ single.T)
+    within = shared.data == needs.sum(axis=1)[shared.row]
+    return np.unique(
+        (single.tocsr()[shared.col[within]] > needs[shared.row[within]]).multiply(free).nonzero()[1]
+    )
 
 
 def reduced(model: Model) -> tuple[Model, np.ndarray]:

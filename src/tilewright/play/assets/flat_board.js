@@ -1,7 +1,7 @@
 // The board of a tiling puzzle. A position lists the placements on it, the latest last.
 
 import { ARROWS, follow, html, pointIn, svg } from "./dom.js";
-import { Shapes, hatching } from "./shapes.js";
+import { Shapes, hatching, painted } from "./shapes.js";
 import { Tray } from "./tray.js";
 
 export class FlatBoard {
@@ -30,7 +30,9 @@ export class FlatBoard {
     this.board = svg("svg", { class: "board flat", viewBox: this.box.join(" "), role: "group" });
     this.board.append(
       hatching(margin / 2.5),
-      ...ground,
+      ground[0],
+      painted(puzzle.paint),
+      ...ground.slice(1),
       rim,
       this.placed,
       this.marks,
@@ -47,6 +49,7 @@ export class FlatBoard {
     }
     stage.replaceChildren(
       this.board,
+      ...(puzzle.rules.length ? [html("p", { class: "rules" }, puzzle.rules.join(" "))] : []),
       html("div", { class: "tools" }, ...this.tools),
       this.tray.node,
       this.hand,

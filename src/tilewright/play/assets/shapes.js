@@ -14,6 +14,16 @@ export function hatching(size) {
   );
 }
 
+/** The colours of cells and the labels of sides. */
+export function painted(paint) {
+  const nodes = paint.map(({ d, fill, text, at, size }) =>
+    d
+      ? svg("path", { d, fill })
+      : svg("text", { transform: `translate(${at}) scale(${size / 16})` }, text),
+  );
+  return svg("g", { class: "paint" }, ...nodes);
+}
+
 export class Shapes {
   constructor({ pieces, steps, box }) {
     this.pieces = pieces;
@@ -62,10 +72,11 @@ export class Shapes {
   /** The piece about its centre, with its name if that tells it from others. */
   draw(row, named = false) {
     const { name, colour } = this.pieces[row[0]];
-    const { path, room } = this.of(row);
+    const { path, room, paint } = this.of(row);
     const outline = svg("path", { d: path, fill: colour }, svg("title", {}, name));
     const node = svg("g", { class: "shape" }, outline);
-    if (named && this.pieces.length > 1) {
+    if (paint.length) node.append(painted(paint));
+    if (named && this.pieces.length > 1 && !paint.some((each) => each.text)) {
       const text = name.slice(0, 16);
       const size = Math.min(this.letter, (1.5 * room[2]) / Math.hypot(0.6 * text.length, 1));
       const transform = `translate(${room[0]} ${room[1]}) scale(${size / 16})`;

@@ -6,7 +6,7 @@ from tilewright.puzzle.protocol import AnyTiling
 
 
 class Layout(AnyTiling):
-    """Its table has one row per place, in board order: tile, turns, column, row."""
+    """Its table has one row per tile laid, in board order: tile, turns, column, row."""
 
     puzzle: TilePuzzle
 
@@ -15,6 +15,13 @@ class Layout(AnyTiling):
 
     @property
     def tiles(self) -> tuple[Tile, ...]:
-        """The tiles in board order, each with the turns that it now has."""
+        """The tiles that are laid, in board order, each as it now lies."""
         rows = self.table.tolist()
-        return tuple(self.puzzle.tiles[tile].turned(turns) for tile, turns, *_ in rows)
+        return tuple(self.puzzle.tiles[tile].lying(turns) for tile, turns, *_ in rows)
+
+    @property
+    def board(self) -> list[Tile | None]:
+        """The same by place, with None where it is empty."""
+        places = self.table[:, 3] * self.puzzle.columns + self.table[:, 2]
+        laid = dict(zip(places.tolist(), self.tiles, strict=True))
+        return list(map(laid.get, range(len(self.puzzle.required))))

@@ -1,16 +1,16 @@
 """A square tile with a label on each side."""
 
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from tilewright.errors import InputError, choose, quoted
+from tilewright.errors import InputError, choose
+from tilewright.puzzle.marks import checked_label
+from tilewright.puzzle.piece import MOVES, Count, bounds
 
 TOP, RIGHT, BOTTOM, LEFT = range(4)
 STEPS = ((0, -1), (1, 0), (0, 1), (-1, 0))
 """By side, the way to the neighbour there in columns and rows."""
-LONGEST_LABEL = 24
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,8 @@ class Tile:
     """`sides` are the top, right, bottom and left of the unturned tile.
 
     `turns` are the clockwise quarter turns that it now has. It keeps them if its `moves` are
-    "slide", and keeps its place as well if it is `fixed`.
+    "slide", and keeps its place as well if it is `fixed`. With "flip" it may be turned over, which
+    swaps left and right; the orientations 4 to 7 are the turns after that. `count` is as a piece's.
     """
 
     sides: Sequence[str]
@@ -26,6 +27,7 @@ class Tile:
     name: str = ""
     moves: str = "turn"
     fixed: bool = False
+    count: Count | None = None
 
     def __post_init__(self) -> None:
         sides = tuple(map(checked_label, self.sides))
@@ -35,19 +37,28 @@ class Tile:
             raise InputError(f"turns must be 0, 1, 2 or 3, not {self.turns!r}")
         object.__setattr__(self, "turns", int(self.turns))
         object.__setattr__(self, "sides", sides)
-        object.__setattr__(self, "moves", choose("moves", self.moves, ("turn", "slide")))
+        object.__setattr__(self, "moves", choose("moves", self.moves, MOVES))
+        if bounds(self.count, (1, 1)) != (1, 1) and self.fixed:
+            raise InputError("a fixed tile is used exactly once; leave out its count")
 
     def turned(self, turns: int) -> "Tile":
         return replace(self, turns=turns % 4)
 
+    def lying(self, orientation: int) -> "Tile":
+        """One copy in that orientation. If it is turned over, its sides are those of its back."""
+        return replace(
+            self, sides=self.shows(orientation // 4 * 4), turns=orientation % 4, count=None
+        )
+
     def shows(self, turns: int | None = None) -> tuple[str, ...]:
         """The labels at the top, right, bottom and left, as it lies or with other turns."""
         turns = self.turns if turns is None else turns
-        return tuple(self.sides[(side - turns) % 4] for side in range(4))
+        way = -1 if turns in range(4, 8) else 1
+        return tuple(self.sides[way * (side - turns) % 4] for side in range(4))
 
     @property
     def may_turn(self) -> bool:
-        return self.moves == "turn" and not self.fixed
+        return self.moves != "slide" and not self.fixed
 
     @cached_property
     def period(self) -> int:
@@ -57,13 +68,8 @@ class Tile:
     @property
     def orientations(self) -> list[int]:
         """The turns that it may have, without those that look the same."""
-        return list(range(self.period)) if self.may_turn else [self.turns]
-
-
-def checked_label(given: object) -> str:
-    label = unicodedata.normalize("NFC", str(given))
-    if not label.isalnum() or len(label) > LONGEST_LABEL:
-        raise InputError(
-            f"the label {quoted(label[:40])} is not 1 to {LONGEST_LABEL} letters and digits"
+        turns = list(range(self.period)) if self.may_turn else [self.turns]
+        handed = (
+            self.moves == "flip" and self.may_turn and self.shows(4) not in map(self.shows, turns)
         )
-    return label
+        return turns + [4 + each for each in turns] * handed

@@ -1,5 +1,6 @@
 """The tile list: one edge-matching tile a line, in board order."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Sequence
@@ -11,25 +12,36 @@ from tilewright.limits import require
 from tilewright.puzzle.edges.puzzle import EdgePuzzle
 from tilewright.puzzle.edges.statement import TilePuzzle
 from tilewright.puzzle.edges.tile import Tile
+from tilewright.puzzle.piece import bounds
 
 _SIZE = re.compile(r"([1-9]\d{0,8})\s*[x×]\s*([1-9]\d{0,8}):?", re.IGNORECASE)
 _WORD = re.compile(r"[^\W\d]{3}")
-_RULE = re.compile(r"(match|border)\s*[:=][\s,;]*(\S+)", re.IGNORECASE)
+_RULE = re.compile(r"(match|border|moves|goal)\s*[:=][\s,;]*(\S+)", re.IGNORECASE)
 _FLAGS: dict[str, dict[str, Any]] = {"fixed": {"fixed": True}, "slide": {"moves": "slide"}}
+_MORE_FLAGS: dict[str, dict[str, Any]] = {
+    "flip": {"moves": "flip"},
+    "spare": {"count": (0, 1)},
+    "any": {"count": "any"},
+}
+_COPIES = re.compile(r"[x×](\d{1,9})(?:-(\d{1,9}))?")
+EMPTY = "(empty)"
 
 
 @dataclass
-class _Block:
+class Listed:
     """The lines of one layout, as they are read."""
 
     long_labels: bool
     rules: dict[str, Any] = field(default_factory=dict)
-    tiles: list[Tile] = field(default_factory=list)
+    tiles: list[Any] = field(default_factory=list)
     doubt: InputError | None = None
     """Why a line that was taken for a title is not a tile."""
     ruled_at: int = 0
 
     def add_tile(self, line: str, number: int) -> None:
+        if line.lower() == EMPTY:
+            self.tiles.append(None)
+            return
         try:
             with about(f"line {number}"):
                 self.tiles.append(parse_tile(line, self.long_labels or "match" in self.rules))
@@ -42,6 +54,8 @@ class _Block:
     def puzzle(self, name: str, known: dict[str, Any]) -> EdgePuzzle:
         if self.rules and not self.tiles:
             raise InputError(f"line {self.ruled_at}: a size or a rule goes before its tiles")
+        if None in self.tiles:
+            raise InputError("a layout with empty places is no puzzle")
         try:
             return EdgePuzzle(self.tiles, name=name, **known | self.rules)
         except InputError as error:
@@ -57,9 +71,13 @@ def parse_tile_lists(
 
     Layouts of a known puzzle, `like`, need not repeat its size or its rules.
     """
-    long_labels = like is not None and max(map(len, like.labels)) > 1
     known = {"rows": like.rows, "columns": like.columns, "match": like.match} if like else {}
-    blocks = [_Block(long_labels)]
+    return [block.puzzle(name, known) for block in blocks_of(text, like)]
+
+
+def blocks_of(text: str, like: EdgePuzzle | None) -> list[Listed]:
+    long_labels = like is not None and max(map(len, like.labels)) > 1
+    blocks = [Listed(long_labels)]
     if not like and not any(map(_could_be_a_tile, text.splitlines())) and "\n" in text.strip():
         raise InputError(
             "no line is a tile such as c a C D; a .txt puzzle is a list of edge-matching tiles, "
@@ -74,12 +92,11 @@ def parse_tile_lists(
             blocks[-1].add_tile(line, number)
             continue
         if blocks[-1].tiles:
-            blocks.append(_Block(long_labels))
+            blocks.append(Listed(long_labels))
         if rules:
             blocks[-1].rules |= rules
             blocks[-1].ruled_at = number
-    written = [block for block in blocks if block.tiles or block.rules] or blocks
-    return [block.puzzle(name, known) for block in written]
+    return [block for block in blocks if block.tiles or block.rules] or blocks
 
 
 def _could_be_a_tile(line: str) -> bool:
@@ -97,11 +114,18 @@ def _rules(line: str) -> dict[str, Any]:
 
 
 def parse_tile(line: str, long_labels: bool = False) -> Tile:
-    """`c a C D 0` or `caCD`, then perhaps `fixed` or `slide`."""
+    """`c a C D 0` or `caCD`, then perhaps flags such as `fixed`, `flip` or `x2`."""
     words = re.findall(r"[^\s,;]+", line)
     flags: dict[str, Any] = {}
-    while len(words) > 1 and words[-1].lower() in _FLAGS:
-        flags |= _FLAGS[words.pop().lower()]
+    while len(words) > 1:
+        last = words[-1].lower()
+        more = _MORE_FLAGS.get(last)
+        if copies := _COPIES.fullmatch(last):
+            more = {"count": (int(copies[1]), int(copies[2] or copies[1]))}
+        if not (flag := _FLAGS.get(last) or (len(words) != 4 and more)):  # a fourth word is a label
+            break
+        flags |= flag
+        words.pop()
     if len(words) in (1, 2) and len(words[0]) in (4, 6 - len(words)):
         words = [*words[0], *words[1:]]
     if len(words) not in (4, 5):
@@ -117,14 +141,26 @@ def parse_tile(line: str, long_labels: bool = False) -> Tile:
     return Tile(words[:4], int(turns), **flags)
 
 
-def tile_list(puzzle: TilePuzzle, tiles: Sequence[Tile] | None = None) -> str:
+def tile_list(puzzle: TilePuzzle, tiles: Sequence[Tile | None] | None = None) -> str:
     """The puzzle's tiles, or another layout of them, with whatever rules are not the default."""
-    lines = [f"{puzzle.rows}x{puzzle.columns}"] * (puzzle.rows != puzzle.columns)
+    lines = [f"{puzzle.rows}x{puzzle.columns}"] * (
+        puzzle.rows != puzzle.columns or not puzzle.is_plain
+    )
     if puzzle.match != "case" or max(map(len, puzzle.labels)) > 1:
         lines.append(f"match: {puzzle.match}")
     if puzzle.border is not None:
         lines.append(f"border: {puzzle.border}")
-    for tile in tiles or puzzle.tiles:
-        flags = ["fixed"] * tile.fixed + ["slide"] * (tile.moves == "slide")
-        lines.append(" ".join([*tile.sides, str(tile.turns), *flags]))
-    return "\n".join(lines)
+    if puzzle.goal != "cover":
+        lines.append(f"goal: {puzzle.goal}")
+    return "\n".join([*lines, *map(_line, tiles or puzzle.tiles)])
+
+
+def _line(tile: Tile | None) -> str:
+    if tile is None:
+        return EMPTY
+    flags = ["fixed"] * tile.fixed + [tile.moves] * (tile.moves != "turn")
+    least, most = bounds(tile.count, (1, 1))
+    if tile.count is not None:
+        span = f"x{least:.0f}" + f"-{min(most, 10**9 - 1):.0f}" * (most > least)
+        flags.append("any" if (least, most) == (0, math.inf) else span)
+    return " ".join([*tile.sides, str(tile.turns), *flags])

@@ -92,6 +92,14 @@ def _count(sets: Sets, which: int, live: np.ndarray, enough: int) -> int:
 
 
 @inlined
+def _first_live(sets: Sets, which: int, live: np.ndarray) -> int:
+    k = sets.first[which]
+    while not live[sets.words[k]] & sets.masks[k]:
+        k += 1
+    return int(sets.words[k] * 64 + lowest(live[sets.words[k]] & sets.masks[k]))
+
+
+@inlined
 def _kill(sets: Sets, which: int, state: State, mark: int) -> int:
     end = np.uint64(mark)
     for k in range(np.uint64(sets.first[which]), np.uint64(sets.first[which + 1])):
@@ -140,19 +148,26 @@ def _undo(tables: Tables, state: State, depth: int) -> None:
 
 @inlined
 def _branch(tables: Tables, state: State) -> int:
-    """The open row with the fewest ways on, or SOLVED, or DEAD."""
+    """The open row with the fewest ways on, or SOLVED, or DEAD. Past the rows, the number is that
+    of a tally's set which needs every live column that it has."""
+    forced = -1
     for tally in range(len(state.sums)):
         for side in range(2):
             gap = (tables.bounds[side, tally] - state.sums[tally]) * (1 - 2 * side)
             if gap > 0:
                 stride = tables.bounds[2 + side, tally]
                 needed = (gap + stride - 1) // stride if stride else MANY
-                if _count(tables.tally_sets, 2 * tally + side, state.live, needed) < needed:
+                count = _count(tables.tally_sets, 2 * tally + side, state.live, needed + 1)
+                if count < needed:
                     return DEAD
+                if count == needed and forced < 0:
+                    forced = 2 * tally + side
     for row in state.suspects:
         is_open = tables.required[row] & (state.open[row >> 6] >> np.uint64(row & 63) & ONE > 0)
         if is_open and not _count(tables.row_sets, row, state.live, np.int64(1)):
             return DEAD
+    if forced >= 0:
+        return len(tables.required) + forced
     best, fewest, empty, seen, word = SOLVED, MANY, 0, 0, 0
     while word < len(state.open):
         bits = state.open[word]
@@ -193,7 +208,14 @@ def search(
     while True:
         nodes += 1
         row = _branch(tables, state)
-        if row >= 0:
+        if row >= len(tables.required):
+            end = stack.next[levels] = stack.first[levels]
+            stack.moves[end] = _first_live(
+                tables.tally_sets, row - len(tables.required), state.live
+            )
+            levels += 1
+            stack.first[levels] = end + 1
+        elif row >= 0:
             end = stack.next[levels] = stack.first[levels]
             for k in range(sets.first[row], sets.first[row + 1]):
                 bits = state.live[sets.words[k]] & sets.masks[k]

@@ -1,7 +1,8 @@
 """How a state of a sweep is packed into a key, and what each cell does to it.
 
 A row that is covered at most once has a bit of the key only between the first cell whose
-placements touch it and the last, so bits are used again and again. A tally has a field for good.
+placements touch it and the last, so bits are used again and again. So has a *clause*, which must be
+covered at least once, and any other side row has a field for that long. A piece keeps its field.
 """
 
 import heapq
@@ -14,54 +15,88 @@ from tilewright.model.presolve.exclusive import Exclusive
 from tilewright.model.presolve.problem import Problem
 from tilewright.model.sweep import anchors, ranks, touches
 from tilewright.search.kernels.fields import pack
+from tilewright.search.transfer.local_fields import LocalFields
 
 
 class Moves(NamedTuple):
-    """A key takes move m if `key & asked[m] == wanted[m]`, and becomes `key + added[m]`. That
-    must have no bit of `guards`, and has the bits of `ended` cleared. Keys are rows of words."""
+    """A key takes move m if `key & asked[m] == wanted[m]`, and becomes `key + added[m] | ored[m]`.
+    That plus `caps` must have no bit of `guards`, and plus `lifts` every bit of `needed`. Then the
+    bits of `ended` are cleared. Keys are rows of words."""
 
     asked: np.ndarray
     wanted: np.ndarray
     added: np.ndarray
+    ored: np.ndarray
+    caps: np.ndarray
     guards: np.ndarray
+    lifts: np.ndarray
+    needed: np.ndarray
     ended: np.ndarray
+
+    def applied(self, move: int, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The numbers of the keys that take a move, and what they become."""
+        which = np.flatnonzero((keys & self.asked[move] == self.wanted[move]).all(axis=1))
+        after = keys[which] + self.added[move] | self.ored[move]
+        within = ~((after + self.caps) & self.guards | ~(after + self.lifts) & self.needed).any(
+            axis=1
+        )
+        return which[within], after[within] & ~self.ended
 
 
 class Frontier:
     def __init__(self, problem: Problem) -> None:
         packed = self._packed = Exclusive.of(problem)
-        matrix, self._required = _without_repeats(packed, problem.order)
-        self.cells = len(problem.cells)
+        matrix, required = _without_repeats(packed, problem.order)
+        self.cells, self._first_clause = len(problem.cells), matrix.shape[0]
         anchor = anchors(matrix, np.arange(matrix.shape[0]))
+        lo, hi, rise, fall = packed.bounds
+        side = np.arange(len(lo)) >= packed.pieces
+        clause = side & (lo == 1) & (fall == 0) & (hi >= rise * problem.longest)
+        if clause.any():
+            matrix = sparse.vstack([matrix, packed.tally[clause].astype(bool)], format="csc")
+        self._required = np.r_[required, np.ones(clause.sum(), dtype=bool)]
         self._columns = np.argsort(anchor, kind="stable")
         self._starts = np.searchsorted(anchor[self._columns], np.arange(self.cells + 1)).tolist()
         self._matrix = matrix.indptr.tolist(), matrix.indices.tolist()
-        self.fields, taken = pack(packed.bounds.T.tolist(), problem.longest)
-        self._ends, self._bits, self.bits = _lives(matrix, anchor, self.cells, taken)
+        self.fields, taken = pack(packed.bounds.T[: packed.pieces].tolist(), problem.longest)
+        self._ends, self._bits, taken = _lives(matrix, anchor, self.cells, taken)
+        self._local = LocalFields(packed, np.flatnonzero(side & ~clause), anchor, self.cells, taken)
+        self._shifts = {
+            row: field.shift for row, field in enumerate(self.fields)
+        } | self._local.shifts
+        self.bits = self._local.bits
         self.words = max(1, -(-self.bits // 64))
-        self._guards = sum(field.guard for field in self.fields)
+        self._guards = sum(field.guard for field in self.fields) | self._local.guards
         touched = np.bincount(matrix.indices, minlength=matrix.shape[0]) > 0
-        self.hopeless = bool(np.any(self._required & ~touched))
+        self.hopeless = bool(np.any(self._required & ~touched) or self._local.hopeless)
 
     @property
     def start(self) -> np.ndarray:
         return self._rows([sum(field.bias << field.shift for field in self.fields)])
 
+    def columns(self, cell: int) -> list[int]:
+        """By move past this cell, the problem's column that it lays, or −1."""
+        return [-1 if k < 0 else int(self._packed.columns[k]) for k in self._anchored(cell)]
+
+    def _anchored(self, cell: int) -> list[int]:
+        passes = bool(self._bits[cell] or not self._required[cell])
+        return [-1] * passes + self._columns[self._starts[cell] : self._starts[cell + 1]].tolist()
+
     def moves(self, cell: int) -> Moves:
         """The ways past the cell at this place in the sweep."""
-        ending, bits = self._ends[cell], self._bits
-        ended = sum(bits[row] for row in ending)
+        ending, bits, (starts, rows) = self._ends[cell], self._bits, self._matrix
+        begun, caps, lifts, lifted, cleared = self._local.at[cell]
+        ended = sum(bits[row] for row in ending) | cleared
         needed = sum(bits[row] for row in ending if self._required[row])
-        passes = bits[cell] or not self._required[cell]
-        moves = [(needed, needed, 0)] if passes else []
-        starts, rows = self._matrix
-        for column in self._columns[self._starts[cell] : self._starts[cell + 1]].tolist():
-            mask = sum(bits[row] for row in rows[starts[column] : starts[column + 1]])
-            moves.append((mask | needed, needed & ~mask, self._added(mask, column)))
-        asked, wanted, added = zip(*moves, strict=True) if moves else ((), (), ())
-        keys = self._rows([*asked, *wanted, *added, self._guards, ended])
-        n = len(moves)
-        return Moves(keys[:n], keys[n : 2 * n], keys[2 * n : -2], keys[-2], keys[-1])
+        moves: list[int] = []
+        for column in self._anchored(cell):
+            own = rows[starts[column] : starts[column + 1]] if column >= 0 else []
+            mask = sum(bits[row] for row in own if row < self._first_clause)
+            ored = sum(bits[row] for row in own) - mask
+            owed = needed & ~mask & ~ored
+            moves += mask | owed, owed, self._added(mask + begun, column), ored
+        keys = self._rows([*moves, caps, self._guards, lifts, lifted, ended])
+        return Moves(*(keys[k:-5:4].copy() for k in range(4)), *keys[-5:])
 
     def accepts(self, keys: np.ndarray) -> np.ndarray:
         """Which keys at the end of the sweep have every tally within its bounds."""
@@ -74,13 +109,14 @@ class Frontier:
 
     def _added(self, mask: int, column: int) -> int:
         """A column's bits and weights. Words are added apart, so each wraps by itself."""
-        if not self.fields:
+        if not self._shifts or column < 0:
             return mask
         tally, words = self._packed.tally, [mask >> 64 * k for k in range(self.words)]
         span = slice(tally.indptr[column], tally.indptr[column + 1])
         for row, weight in zip(tally.indices[span], tally.data[span].tolist(), strict=True):
-            word, shift = divmod(self.fields[row].shift, 64)
-            words[word] += weight << shift
+            if row in self._shifts:
+                word, shift = divmod(self._shifts[row], 64)
+                words[word] += weight << shift
         return sum(word % 2**64 << 64 * k for k, word in enumerate(words))
 
     def _rows(self, keys: list[int]) -> np.ndarray:

@@ -14,7 +14,7 @@ from tilewright.search.transfer.frontier import Frontier
 from tilewright.search.transfer.layers import Layers
 from tilewright.shards.ledger import unpacked_arrays
 
-MOST_BITS = 256
+MOST_BITS = 1024
 MOST_ENTRIES = 2_000_000
 MANY_STATES = 200_000
 LAYOUT = 1
@@ -120,7 +120,10 @@ class Merger:
     def _signature(self) -> str:
         layout = self._order.astype("<i8").tobytes() + self._group.astype("<i4").tobytes()
         if self._problem.side or not self._problem.allowed.all():  # presolving moves fields
-            layout += repr(self._first.fields).encode() + self._problem.allowed.tobytes()
+            layout += (
+                repr((self._first.fields, self._first.bits)).encode()
+                + self._problem.allowed.tobytes()
+            )
         return f"{LAYOUT} {hashlib.sha256(layout).hexdigest()}"
 
     def _frontier_of(self, symmetry: int) -> Frontier:

@@ -63,11 +63,12 @@ def _advance(
     moves: Moves, layer: np.ndarray, table: Table, end: Word, words: Word, width: Word
 ) -> int:
     states, guards, lasting = table.states, moves.guards[0], ~moves.ended[0]
+    caps, lifts, needed = moves.caps[0], moves.lifts[0], moves.needed[0]
     for block in range(ZERO, Word(len(layer)), BLOCK * np.int64(width)):
         for move in range(len(moves.asked)):
             # Picking states first leaves no branch on whether a move fits, which is unpredictable.
             asked, wanted = moves.asked[move, 0], moves.wanted[move, 0]
-            added, picked = moves.added[move, 0], ZERO
+            added, ored, picked = moves.added[move, 0], moves.ored[move, 0], ZERO
             state, stop = Word(block), min(Word(block) + Word(BLOCK) * width, Word(len(layer)))
             while state < stop:
                 table.picked[picked] = state
@@ -77,14 +78,15 @@ def _advance(
                 return FULL
             for k in range(picked):
                 state = table.picked[k]
-                key = layer[state] + added
-                clash = key & guards
+                key = layer[state] + added | ored
+                clash = (key + caps) & guards | ~(key + lifts) & needed
                 key = states[end] = key & lasting
                 mixed = key * MIX
                 for w in range(ONE, words):
                     clash |= (layer[state + w] & moves.asked[move, w]) ^ moves.wanted[move, w]
-                    key = layer[state + w] + moves.added[move, w]
-                    clash |= key & moves.guards[w]
+                    key = layer[state + w] + moves.added[move, w] | moves.ored[move, w]
+                    clash |= (key + moves.caps[w]) & moves.guards[w]
+                    clash |= ~(key + moves.lifts[w]) & moves.needed[w]
                     key = states[end + w] = key & ~moves.ended[w]
                     mixed = ((mixed >> Word(29)) ^ mixed ^ key) * MIX
                 if clash:

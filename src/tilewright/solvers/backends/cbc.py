@@ -87,6 +87,9 @@ def _cbc(job: Job, programme: Programme, settings: list[str]) -> tuple[np.ndarra
     answer = folder / "model.sol"
     answer.unlink(missing_ok=True)
     lp.save(programme, folder / "model.lp")
+    if job.start:
+        (folder / "start.sol").write_text("".join(f"{j} x{j} 1\n" for j in job.start))
+        settings = [*settings, "-mipstart", "start.sol"]
     command = [_program(), "model.lp", *settings, "-solve", "-solution", answer.name]
     last_lines: deque[str] = deque(maxlen=5)
     kills = oom_kills()

@@ -46,6 +46,10 @@ def _solve(job: Job) -> Stop:
     try:
         _configure(cplex, job)
         _load(cplex, job.programme)
+        if job.start:
+            cplex.MIP_starts.add(
+                [job.start, [1.0] * len(job.start)], cplex.MIP_starts.effort_level.auto
+            )
         job.loaded()
         return _populate(cplex, job) if job.listing else _optimise(cplex, job)
     except CplexSolverError as error:

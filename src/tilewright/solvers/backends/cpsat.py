@@ -35,6 +35,9 @@ def _solve(job: Job) -> Stop:
     solver.add_solution_callback(listener)
     solver.add_best_bound_callback(job.bounded)
     proto = _proto(job.programme)
+    if job.start:
+        proto.solution_hint.vars.extend(job.start)
+        proto.solution_hint.values.extend([1] * len(job.start))
     job.loaded()
     response = solver.solve(proto)
     status = response.status.name

@@ -88,6 +88,8 @@ def _optimise(gurobi: Any, job: Job) -> Stop:
             job.bounded(gurobi.cbGet(GRB.Callback.MIP_OBJBND))
 
     x = _load(gurobi, job)
+    if job.start:
+        x[job.start].Start = np.ones(len(job.start))
     job.loaded()
     gurobi.optimize(listen)
     for number in range(gurobi.SolCount):

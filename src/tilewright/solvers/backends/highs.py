@@ -32,6 +32,8 @@ STOPS: dict[str, Stop] = {
 def _solve(job: Job) -> Stop:
     highs = _configured(job)
     _load(highs, job.programme)
+    if job.start:
+        highs.setSolution(len(job.start), np.array(job.start, np.int32), np.ones(len(job.start)))
     job.loaded()
     if job.programme.costs is None:
         return list_by_cuts(job, partial(_find, highs))

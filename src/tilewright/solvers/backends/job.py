@@ -10,6 +10,7 @@ import re
 import time
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -63,6 +64,11 @@ class Job:
     def satisfied(self) -> bool:
         """Whether `found_once` has been given all the solutions that are wanted."""
         return self.request.still_wanted(len(self.seen)) == 0
+
+    @property
+    def start(self) -> list[int]:
+        """Columns to try as ones first. The solver is left to complete them."""
+        return [] if self.request.start is None else self.request.start.tolist()
 
     def options(
         self, solver: str, known: Collection[str], reserved: Iterable[str]
@@ -125,7 +131,7 @@ def licence_limit(solver: str, job: Job) -> SolverUnavailable:
 
 
 def refusal(model: "Model", request: Request) -> str | None:
-    return request.beyond(model, "first", "list", "count", "optimise")
+    return request.beyond(model, "first", "list", "count", "optimise", "sample")
 
 
 def run_backend(
@@ -139,6 +145,11 @@ def run_backend(
 ) -> Events:
     """Run `solve` in a child. `late` says that it gives its best only when it is interrupted,
     and `exact` that it computes in integers."""
+    if request.task == "sample":
+        from tilewright.search.uniform import by_listing  # a child has no use for scipy
+
+        yield from by_listing(partial(run_backend, name, solve, exact=exact), model, request)
+        return
     answers, late = Answers(model, request), late and model.costs is not None
     with Child(name, request.log) as child:
         child.start(_work, lambda: (solve, request, *_problem(model, answers, exact)))

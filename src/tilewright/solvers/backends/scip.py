@@ -42,6 +42,12 @@ def _solve(job: Job) -> Stop:
     lp.save(job.programme, path)
     scip.readProblem(str(path))
     variables = sorted(scip.getVars(), key=lambda variable: int(variable.name[1:]))
+    if job.start:
+        start = scip.createPartialSol()
+        for column in job.start:
+            scip.setSolVal(start, variables[column], 1)
+        scip.setParam("heuristics/completesol/maxunknownrate", 1)
+        scip.addSol(start)
     job.loaded()
     (_list if job.listing else _optimise)(scip, variables, job)
     status = scip.getStatus()

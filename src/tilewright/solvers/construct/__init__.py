@@ -57,6 +57,8 @@ def board(puzzle: Puzzle) -> HoledSquare | None:
     """The puzzle as a board, if it asks for nothing more. Only outlines are looked at."""
     if puzzle.lattice != "square" or puzzle.goal != "cover" or puzzle.symmetry:
         return None
+    if puzzle.rules or puzzle.is_marked or len(puzzle.surface.joins):
+        return None
     side = math.isqrt(puzzle.figure.size + 1)
     if puzzle.optional is not None or side * side != puzzle.figure.size + 1:
         return None

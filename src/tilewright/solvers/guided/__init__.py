@@ -17,8 +17,12 @@ def refusal(model: Model, request: Request) -> str | None:
         return cause
     firsts = np.flatnonzero(np.diff(model.table[:, :2], axis=0, prepend=-1).any(axis=1))
     obstacles = {
-        "edge-matching puzzles; use search": not model.structure.lattice or model.structure.seams,
-        "constraints that do more than fix or forbid; use search or cpsat": binding_rows(model),
+        "edge-matching puzzles or marked sides; use search": not model.structure.lattice
+        or model.structure.seams,
+        "colours or joined sides; use search": not model.structure.slides,
+        "rules or constraints that do more than fix or forbid; use search or cpsat": binding_rows(
+            model
+        ),
         "cells that may stay empty; use search or cpsat": not model.lo[: model.cell_rows].all(),
         f"more than {MOST_CELLS:,} cells; use windows": model.cell_rows > MOST_CELLS,
         f"pieces with more than {MOST_SHAPE_CELLS:,} cells in all orientations; use search": (

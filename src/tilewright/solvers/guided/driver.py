@@ -121,7 +121,7 @@ class Guide:
     def _resume(self, ledger: Ledger) -> None:
         assert self.request.checkpoint and self.record
         self._ledger = ledger
-        if not ledger.resume(self.model.digest, TASK):
+        if not ledger.resume([self.model.digest], TASK):
             ledger.begin(self.model.name, self.model.digest, TASK, {})
         if saved := ledger.read(RECORD_FILE):
             with about(printable(str(self.request.checkpoint / RECORD_FILE))):

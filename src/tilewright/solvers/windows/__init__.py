@@ -30,7 +30,10 @@ def refusal(model: Model, request: Request) -> str | None:
     if cause := request.beyond(model, "first", "optimise"):
         return cause
     if not model.structure.lattice or model.structure.seams or binding_rows(model):
-        return "takes no edge puzzle, and only constraints that fix or forbid; use cpsat"
+        return (
+            "takes no edge puzzle or marked sides, "
+            "and only rules and constraints that fix or forbid; use cpsat"
+        )
     return None
 
 
@@ -57,6 +60,8 @@ def _work(send: Send, model: Model, gains: np.ndarray | None, request: Request) 
 
     fewer, kept = reduced(model)
     packing = Packing(fewer, None if gains is None else gains[kept], request.seed)
+    if request.start is not None:
+        packing.begin_with(np.flatnonzero(np.isin(kept, request.start)))
     sign = 1 if model.maximise else -1
     send(Loaded())
     send(Progress(bound=sign * packing.bound))

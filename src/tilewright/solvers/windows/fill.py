@@ -30,10 +30,6 @@ STAY = 0.8
 
 def fill(packing: Packing) -> Iterator[bool]:
     """Yields after each change; none is urgent."""
-    for column in np.argwhere(packing.forced):
-        spare = (packing.used < packing.most)[packing.piece[column]]
-        if spare.all() and (packing.owner[packing.cells_of(column)] < 0).all():
-            packing.lay(packing.window(np.zeros(0, dtype=int)), column)
     order = _outside_in(packing)
     rank = np.argsort(order)
     crowded = packing.least @ packing.sizes > packing.required.sum()

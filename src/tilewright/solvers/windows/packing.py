@@ -51,6 +51,7 @@ class Packing:
         alone = (model.matrix.sum(axis=1, dtype=int) == 1) & (model.lo > 0)
         self.forced = alone @ model.matrix.astype(bool)
         """By column, whether nothing else can meet one of its rows. Once laid, it stays."""
+        self.begin_with(np.flatnonzero(self.forced))
         self.hopeless = False
         """Whether it is proved that there is no tiling."""
 
@@ -103,6 +104,14 @@ class Packing:
         self.owner[self.cells_of(window.lifted)] = -1
         self.owner[self.cells_of(columns)] = np.repeat(columns, self.sizes[self.piece[columns]])
         self.used = window.used + self.copies(columns)
+
+    def begin_with(self, columns: np.ndarray) -> None:
+        """Lay these, as far as they fit."""
+        for column in columns[:, None]:
+            spare = (self.used < self.most)[self.piece[column]]
+            if spare.all() and (self.owner[self.cells_of(column)] < 0).all():
+                self.owner[self.cells_of(column)] = column
+                self.used = self.used + self.copies(column)
 
     def _area_bound(self, gains: np.ndarray) -> float:
         """The most to gain if pieces were liquid. Any price for a cell gives a bound."""

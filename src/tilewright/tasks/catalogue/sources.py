@@ -9,9 +9,9 @@ from typing import Any
 
 from tilewright.errors import InputError, about, choose
 from tilewright.files import StrPath, read_text
-from tilewright.geometry.lattices import LATTICES
 from tilewright.model.builders import build as builder
 from tilewright.model.model import Model
+from tilewright.model.rows import Rows
 from tilewright.puzzle.file import read_puzzle
 from tilewright.puzzle.goals import GOALS
 from tilewright.puzzle.protocol import AnyPuzzle
@@ -93,10 +93,12 @@ def resolve(source: Source, goal: str | None = None, seed: int | None = None) ->
     puzzle: Any = puzzle_of(found)
     if goal is None or choose("goal", goal, GOALS) == found.goal:
         return found
-    if puzzle.lattice not in LATTICES:
-        raise InputError(f"{title(source)}: an edge puzzle takes no goal but cover")
-    puzzle = replace(puzzle, goal=goal)
-    return replace(builder.build(puzzle), side=found.side) if isinstance(found, Model) else puzzle
+    with about(title(source)):
+        puzzle = replace(puzzle, goal=goal)
+    if not isinstance(found, Model):
+        return puzzle
+    model, first = builder.build(puzzle), sum(block.size for block in found.stated)
+    return replace(model, side=model.side.plus(Rows(*(part[first:] for part in found.side))))
 
 
 def puzzle_of(found: AnyPuzzle | Model) -> AnyPuzzle:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, cast
 
-from tilewright.errors import CutShort
+from tilewright.errors import CutShort, printable
 from tilewright.proofs import reasons
 from tilewright.protocol import Settings
 from tilewright.puzzle.goals import GOALS
@@ -59,7 +59,7 @@ class Inquiry:
         )
         self._model = model = replace(model, costs=None, maximise=False)
         self._puzzle = cast(Puzzle, model.puzzle)
-        if model.puzzle.weights is not None:
+        if model.puzzle.weights is not None and model.structure.lattice:
             goal = "cover" if GOALS[model.puzzle.goal].covers else "pack"
             self._puzzle = replace(self._puzzle, goal=goal, pieces=_counted(self._puzzle))
             self._model = replace(model, puzzle=self._puzzle)
@@ -117,7 +117,9 @@ class Inquiry:
                 self._note(undecided=(*self._found.undecided, change))
 
     def _cover_most(self, puzzle: Puzzle) -> None:
-        loose = replace(puzzle, goal="max-area", symmetry=(), pieces=_counted(puzzle, least=0))
+        loose = replace(
+            puzzle, goal="max-area", symmetry=(), rules=(), pieces=_counted(puzzle, least=0)
+        )
         result = self._solve(loose, self._plain_settings, HELP_SECONDS)
         if result.tiling and result.objective:
             tiling = self._found.puzzle.tiling(result.tiling.table, partial=True)
@@ -177,3 +179,12 @@ def _changes(puzzle: Puzzle, constrained: bool) -> Iterator[tuple[str, Puzzle]]:
             yield change, freer
     if puzzle.symmetry:
         yield "no symmetry is required", replace(puzzle, symmetry=())
+
+    for number, rule in enumerate(puzzle.conditions):
+        others = [*puzzle.rules[:number], *puzzle.rules[number + 1 :]]
+        yield f"the rule {printable(str(rule))} is dropped", replace(puzzle, rules=others)
+    if puzzle.figure.marks is not None:
+        yield "the region has no colours", replace(puzzle, colours="#")
+    if any(piece.sides is not None for piece in puzzle.pieces):
+        plain = [replace(piece, sides=None) for piece in puzzle.pieces]
+        yield "sides need not match", replace(puzzle, pieces=plain)

@@ -2,27 +2,34 @@
 
 from collections.abc import Generator
 from dataclasses import replace
-from typing import Any
+from typing import Any, overload
 
 from tilewright.errors import CutShort, InputError
 from tilewright.protocol import Settings
 from tilewright.puzzle.protocol import AnyTiling
 from tilewright.tasks.catalogue.sources import Source
 from tilewright.tasks.result import Result
+from tilewright.tasks.solve.breakdown import counted_by
 from tilewright.tasks.solve.keywords import with_settings
 from tilewright.tasks.solve.run import Run
 
 
 @with_settings
 def solve(
-    puzzle: Source, *, limit: int | None = None, all: bool = False, **settings: Any
+    puzzle: Source,
+    *,
+    limit: int | None = None,
+    all: bool = False,
+    random: bool = False,
+    **settings: Any,
 ) -> Result:
-    """One tiling, the best one, the first `limit`, or `all`.
+    """One tiling, the best one, the first `limit`, or `all`. With `random`, they are drawn
+    independently and uniformly.
 
     Under a goal with an objective, Ctrl-C returns the best tiling so far.
     """
     try:
-        run = Run(puzzle, Settings(**settings), wanted(limit, all))
+        run = Run(puzzle, Settings(**settings), wanted(limit, all), random=random)
     except CutShort as unread:
         return unread.result
     found: list[AnyTiling] = []
@@ -50,17 +57,26 @@ def tilings(
     _require_complete(run.result())
 
 
+@overload
+def count(puzzle: Source, *, by: None = None, **settings: Any) -> int: ...
+@overload
+def count(puzzle: Source, *, by: str, **settings: Any) -> dict[Any, int]: ...
 @with_settings
-def count(puzzle: Source, **settings: Any) -> int:
-    """The exact number of tilings. Raises CutShort, with the count so far, if a limit is met."""
-    result = counted(puzzle, **settings)
+def count(puzzle: Source, *, by: str | None = None, **settings: Any) -> int | dict[Any, int]:
+    """The exact number of tilings. Raises CutShort, with the count so far, if a limit is met.
+
+    With `by`, the counts for each number of copies of that piece, or for each choice of "pieces".
+    """
+    result = counted(puzzle, by=by, **settings)
     _require_complete(result)
-    return result.count or 0
+    return result.count or 0 if by is None else dict(result.counts or {})
 
 
-def counted(puzzle: Source, **settings: Any) -> Result:
+def counted(puzzle: Source, by: str | None = None, **settings: Any) -> Result:
     """The count with the rest of the result, even if it is incomplete."""
     try:
+        if by is not None:
+            return counted_by(puzzle, str(by), Settings(**settings))
         run = Run(puzzle, Settings(**settings), limit=None, counting=True)
     except CutShort as unread:
         return replace(unread.result, count=0)

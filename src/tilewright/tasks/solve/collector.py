@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import replace
+from operator import attrgetter
 
 import numpy as np
 
@@ -74,7 +75,9 @@ class Collector:
                         self._note(replace(event, stop="done") if self.satisfied else event)
                         return
                 # A solver knows neither which solutions look alike, nor what another one found.
-                unaware = self._request.distinct or self._request.task == "optimise"
+                unaware = self._request.task in ("list", "optimise") and (
+                    self._request.distinct or not self._request.many
+                )
                 if self._late() or (self.satisfied and unaware):
                     self.stop("done" if self.satisfied else "time")
                     return
@@ -94,7 +97,9 @@ class Collector:
     def _accept(self, batch: np.ndarray) -> Iterator[AnyTiling]:
         view = self.view
         if self._request.task == "optimise":
-            self.held, self.found = view.named.tilings(batch)[-1], 1
+            rivals = [self.held] * self.found + view.named.tilings(batch)[-1:]
+            better = max if view.named.maximise else min
+            self.held, self.found = better(rivals, key=attrgetter("objective")), 1
             return
         if self._request.distinct:
             batch = batch[symmetry.least(batch, symmetry.group(view.model))]

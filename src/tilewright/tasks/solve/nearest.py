@@ -18,12 +18,18 @@ from tilewright.tasks.solve.run import Run
 class NearestRun(Run):
     """Searches every solution, and gives the one that takes the fewest moves."""
 
-    def __init__(self, source: Source, settings: Settings, limit: int | None) -> None:
-        if limit != 1 or settings.distinct:
-            raise InputError("moves lead to one solution; leave out limit, all and distinct")
+    def __init__(
+        self, source: Source, settings: Settings, limit: int | None, *, random: bool = False
+    ) -> None:
+        if limit != 1 or settings.distinct or random:
+            raise InputError(
+                "moves lead to one solution; leave out limit, all, random and distinct"
+            )
         super().__init__(source, settings, limit=None)
-        if not isinstance(self.puzzle, EdgePuzzle):
-            raise InputError(f"{title(source)}: moves are for edge puzzles")
+        if not isinstance(self.puzzle, EdgePuzzle) or not self.puzzle.is_plain:
+            raise InputError(
+                f"{title(source)}: moves are for edge puzzles that use each tile once, face up"
+            )
         self._nearest: Layout | None = None
 
     def tilings(self) -> Generator[AnyTiling, None, None]:

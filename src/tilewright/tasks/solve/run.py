@@ -1,5 +1,7 @@
 """One run along the road: read, build, follow a solver, and sum up."""
 
+import os
+import secrets
 import time
 from collections.abc import Callable, Generator
 from contextlib import closing
@@ -14,11 +16,22 @@ from tilewright.errors import InputError, SolverFailed, SolverUnavailable, Wrong
 from tilewright.model.anonymous import Anonymous, forget_names
 from tilewright.model.model import Model
 from tilewright.proofs import reasons
-from tilewright.protocol import Chosen, Event, Events, Finished, Found, Loaded, Settings, Task
+from tilewright.protocol import (
+    Chosen,
+    Event,
+    Events,
+    Finished,
+    Found,
+    Loaded,
+    Request,
+    Settings,
+    Task,
+)
 from tilewright.puzzle.goals import GOALS
 from tilewright.puzzle.protocol import AnyTiling
 from tilewright.solvers import registry
 from tilewright.tasks.catalogue.sources import Source, model_of, puzzle_of, resolve, title
+from tilewright.tasks.check import first_saved
 from tilewright.tasks.result import Result, Status
 from tilewright.tasks.solve.collector import Collector
 from tilewright.tasks.solve.loading import LEAST_SECONDS, prepared
@@ -31,10 +44,22 @@ class Run:
     """Iterate over `tilings()`, then read `result()`. Ctrl-C ends it like a time limit."""
 
     def __init__(
-        self, source: Source, settings: Settings, limit: int | None, counting: bool = False
+        self,
+        source: Source,
+        settings: Settings,
+        limit: int | None,
+        counting: bool = False,
+        *,
+        random: bool = False,
     ) -> None:
-        task: Task = "count" if counting else "first" if limit == 1 else "list"
+        task: Task = (
+            "count" if counting else "sample" if random else "first" if limit == 1 else "list"
+        )
+        if random and limit is None:
+            raise InputError("random draws never end; give a limit")
         self.request, self._progress = settings.request(task, limit), settings.progress
+        if random and settings.seed is None:
+            self.request = replace(self.request, seed=secrets.randbelow(2 * 10**9))
         self.solver, self._method = registry.named(settings.solver), ""
         self._clock, self._seconds = time.perf_counter(), {"build": 0.0, "solve": 0.0}
         self._title = title(source)
@@ -110,15 +135,48 @@ class Run:
         if reason:
             yield Finished(reason=reason)
             return
+        if request.start is not None and not self.direct:
+            columns, whole = self._start(model)
+            request = replace(request, start=columns)
+            if whole:
+                yield Found(columns[None])
+            if whole and request.task == "first":
+                yield Finished()
         if self.direct or model.variables:
             # A solver cannot tell how many of its solutions will be dropped as look-alikes.
-            asked = replace(request, limit=None) if request.distinct else request
+            asked = (
+                replace(request, limit=None)
+                if request.distinct and request.task == "list"
+                else request
+            )
             events = registry.solver(self.solver).run(model, asked)
         else:
-            events = _without_columns(model)
+            events = _without_columns(model, request)
         with closing(events):
             for event in events:
                 yield self._with_reason(event) if isinstance(event, Finished) else event
+
+    def _start(self, model: Model) -> tuple[np.ndarray, bool]:
+        """The start's columns, and whether they are a solution as they stand."""
+        start = self.request.start
+        if isinstance(start, str | os.PathLike):
+            try:
+                start = first_saved(model, start)
+            except WrongTiling as fault:
+                raise InputError(f"start: {fault}") from None
+        start = start.tiling if isinstance(start, Result) else start
+        if not isinstance(start, AnyTiling) or start.puzzle.names != self.puzzle.names:
+            raise InputError("start must be a tiling by this puzzle's pieces, or a file with one")
+        if len(start.table) and (
+            start.table[:, 1].max() >= self.puzzle.looks.look.shape[1]
+            or model.columns(start.table).min() < 0
+        ):
+            raise InputError("start has a placement that this puzzle does not allow")
+        columns = model.columns(start.table)
+        try:
+            return columns, bool(model.tiling(columns))
+        except WrongTiling:
+            return columns, False
 
     def _build(self) -> reasons.Reason | None:
         """Returns the reason, if it is plain that there is no tiling."""
@@ -126,7 +184,9 @@ class Run:
         self.require_taken(model)
         reason = reasons.plain_reason(model)
         merged = self.request.distinct and not reason
-        self.collector.view = forget_names(model) if merged else Anonymous(model, model)
+        self.collector.view = (
+            forget_names(model, self.request.keep_mirrors) if merged else Anonymous(model, model)
+        )
         return reason
 
     def _with_reason(self, end: Finished) -> Finished:
@@ -181,8 +241,10 @@ class Run:
         )
 
 
-def _without_columns(model: Model) -> Events:
+def _without_columns(model: Model, request: Request) -> Events:
     """Backends disagree about such a model, so it is settled here."""
     if (model.rows.lo <= 0).all() and (model.rows.hi >= 0).all():
-        yield Found(np.zeros((1, 0), dtype=np.int32))
+        yield Found(
+            np.zeros(((request.task == "sample" and request.limit) or 1, 0), dtype=np.int32)
+        )
     yield Finished()

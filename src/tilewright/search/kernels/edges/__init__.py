@@ -15,16 +15,28 @@ FINDS_ONE = True
 
 
 def suits(problem: Problem) -> bool:
-    """Seams, and pieces of one cell whose stocks together just fill the places."""
-    places, tally = len(problem.cells), problem.tally
+    """Single squares with a label at every seam, which fill the board without owing any copy."""
+    places, tally, seams = len(problem.cells), problem.tally, problem.seams
+    if not seams or problem.side or not problem.columns or not problem.required[:places].all():
+        return False
+    steps, place = (
+        np.diff(problem.cells[seams.cells], axis=1),
+        problem.cover.indices[problem.cover.indptr[:-1]],
+    )
     return bool(
-        problem.seams
-        and places * (problem.seams.labels + 1) ** 2 <= MOST_KEYS
-        and problem.columns
-        and not problem.side
+        np.count_nonzero(problem.cover.indices < places) == problem.columns
+        and (steps >= 0).all()
+        and len(np.unique(seams.cells, axis=0)) == len(seams.cells)
+        and (steps[..., :2].sum(axis=2) == 1).all()
+        and not problem.cells[:, 2:].any()
+        and (
+            np.diff(seams.sides.indptr) == np.bincount(seams.cells.ravel(), minlength=places)[place]
+        ).all()
+        and seams.labels**2 <= MOST_KEYS
+        and places * min(problem.columns, seams.labels**2, 32 * len(problem.lo)) <= 4 * MOST_KEYS
         and (np.diff(tally.indptr) == 1).all()
         and (np.maximum(problem.lo, 0) <= problem.hi).all()
-        and sum(problem.hi.tolist()) == places
+        and (sum(problem.hi.tolist()) == places or not problem.lo.any())
     )
 
 
@@ -57,9 +69,9 @@ class Edges:
         arrays = tables(problem, sides, seed)
         self._lists = Tables._make(np.asarray(array).tolist() for array in arrays)
         self._tables = arrays if compiled else self._lists
-        self._keys, self._places = sides.labels**2, len(problem.cells)
+        self._keys, self._places = int(np.max(arrays.pair)) + 1, len(problem.cells)
         self._depth = depths(problem.cells)[sides.place]
-        self._stocks = problem.hi.tolist()
+        self._stocks = np.minimum(problem.hi, len(problem.cells)).tolist()
 
     def run(self, path: np.ndarray, nodes: int, room: int) -> Outcome | None:
         places, root = self._places, len(path)
@@ -83,8 +95,8 @@ class Edges:
         return Outcome(solutions[:found].copy(), spent, stack)
 
     def _moves(self, laid: list[int], spare: list[int], depth: int) -> list[int]:
-        start, stock, across, down, left, above, _ = self._lists
-        key = depth * self._keys + across[laid[left[depth]]] + down[laid[above[depth]]]
+        start, pair, stock, across, down, left, above, _ = self._lists
+        key = depth * self._keys + pair[across[laid[left[depth]]] + down[laid[above[depth]]]]
         return [move for move in range(start[key], start[key + 1]) if spare[stock[move]]]
 
     def _levels(self, laid: list[int], spare: list[int], open_depths: range) -> Iterator[Level]:

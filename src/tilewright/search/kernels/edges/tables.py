@@ -26,10 +26,12 @@ class Tables(NamedTuple):
     """A *depth* is a place's turn in the order of filling; a *move* is a usable column.
 
     The moves at depth d that want the labels a and b are `start[k]:start[k + 1]`, where
-    `k = (d * labels + a) * labels + b`. A last move, which shows label 0, lies beyond the board.
+    `k = d * pairs + pair[a * labels + b]`. Pair 0 is any that no move wants. A last move, which
+    shows label 0, lies beyond the board.
     """
 
     start: Sequence[int]
+    pair: Sequence[int]
     stock: Sequence[int]
     across: Sequence[int]
     """By move, the label shown to the next place across, times `labels`."""
@@ -42,7 +44,7 @@ class Tables(NamedTuple):
 
 def sides_of(problem: Problem) -> Sides:
     assert problem.seams
-    pairs, sides, labels = problem.seams
+    pairs, sides, labels, *_ = problem.seams
     seam, after = np.divmod(sides.indices, 2)
     down = np.diff(problem.cells[pairs, 1]).ravel()
     marks = np.zeros((2, 2, problem.columns), dtype=np.int64)
@@ -62,13 +64,17 @@ def tables(problem: Problem, sides: Sides, seed: int) -> Tables:
     columns = tie_breaks(problem.columns, seed)
     columns = columns[(sides.usable & problem.allowed)[columns]]
     wants = sides.wants[:, columns]
-    keys = (depth[sides.place[columns]] * labels + wants[0]) * labels + wants[1]
+    wanted, which = np.unique(wants[0] * labels + wants[1], return_inverse=True)
+    pair, pairs = np.zeros(labels**2, dtype=np.int32), len(wanted) + 1
+    pair[wanted] = np.arange(1, pairs)
+    keys = depth[sides.place[columns]] * pairs + which + 1
     columns = columns[np.argsort(keys, kind="stable")]
-    start = np.cumsum(np.bincount(keys + 1, minlength=len(depth) * labels**2 + 1))
+    start = np.cumsum(np.bincount(keys + 1, minlength=len(depth) * pairs + 1))
     points = problem.cells[np.argsort(depth), :2].tolist()
     turn = {(x, y): d for d, (x, y) in enumerate(points)}
     arrays = (
         start,
+        pair,
         problem.tally.indices[columns],
         np.append(sides.shows[0, columns] * labels, 0),
         np.append(sides.shows[1, columns], 0),

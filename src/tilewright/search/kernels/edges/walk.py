@@ -25,11 +25,11 @@ def walk(
 
     That depth is below `root` if the search is over. If not, its `laid` is searched out.
     """
-    start, stock, across, down, left, above, column = tables
+    start, pair, stock, across, down, left, above, column = tables
     laid, end, spare = state
     last = len(left) - 1
     found, nodes, depth = 0, 1, root
-    key = depth * keys + across[laid[left[depth]]] + down[laid[above[depth]]]
+    key = depth * keys + pair[across[laid[left[depth]]] + down[laid[above[depth]]]]
     move, stop = start[key], start[key + 1]
     while nodes < budget:
         while move < stop and not spare[stock[move]]:
@@ -55,7 +55,7 @@ def walk(
         end[depth] = stop
         spare[stock[move]] -= 1
         depth += 1
-        key = depth * keys + across[laid[left[depth]]] + down[laid[above[depth]]]
+        key = depth * keys + pair[across[laid[left[depth]]] + down[laid[above[depth]]]]
         move, stop = start[key], start[key + 1]
     laid[depth], end[depth] = move - 1, stop
     return found, nodes, depth

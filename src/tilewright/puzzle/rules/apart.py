@@ -1,0 +1,50 @@
+"""`apart`: no two of the listed pieces share an edge, or with `corners` a point."""
+
+import numpy as np
+from scipy import sparse
+
+from tilewright.puzzle.rules.rule import (
+    Bounded,
+    Laid,
+    Rule,
+    at_points,
+    at_seams,
+    ones,
+    only,
+)
+
+
+class Apart(Rule):
+    key, extras = "apart", ("corners",)
+
+    def read(self) -> None:
+        self.alike = str(self.value).strip().lower() == "alike" and self.value not in self.names
+        self.among, self.corners = (
+            self.listed(self.names if self.alike else self.value),
+            self.flag("corners"),
+        )
+
+    def rows(self, covers: sparse.csr_array, pieces: np.ndarray) -> list[Bounded]:
+        """At most one of them reaches each seam, or each point."""
+        reach = ones((at_points if self.corners else at_seams)(self.surface) @ covers)
+        groups = (
+            [pieces == piece for piece in np.unique(pieces)] if self.alike else [self.among[pieces]]
+        )
+        matrices = [only(reach, group) for group in groups]
+        return [Bounded(each[np.diff(each.indptr) > 1], hi=1) for each in matrices]
+
+    def breach(self, laid: Laid) -> str | None:
+        if self.corners:
+            placements, points = laid.meetings(self.surface)
+            order = np.lexsort([laid.pieces[placements], points])
+            order = order[self.among[laid.pieces[placements[order]]]]
+            pairs = np.stack([order[:-1], order[1:]])
+            pairs = placements[pairs[:, points[pairs[0]] == points[pairs[1]]]]
+        else:
+            pairs = laid.contacts(self.surface)
+        one, other = laid.pieces[pairs]
+        for first, second in pairs.T[
+            self.among[one] & self.among[other] & ((one == other) | (not self.alike))
+        ][:1]:
+            return f"{self.place(laid, first)} touches {self.piece(laid, second)}"
+        return None

@@ -1,0 +1,40 @@
+"""`meet`: at most so many pieces meet at any point. Three makes a tatami floor."""
+
+from numbers import Integral
+
+import numpy as np
+from scipy import sparse
+
+from tilewright.errors import InputError
+from tilewright.puzzle.rules.rule import (
+    Bounded,
+    Laid,
+    Rule,
+    at_points,
+    ones,
+)
+
+
+class Meet(Rule):
+    key = "meet"
+
+    def read(self) -> None:
+        if not isinstance(self.value, Integral) or isinstance(self.value, bool) or self.value < 1:
+            raise InputError(f"it takes a whole number from 1 up, not {self.value!r}")
+
+    def rows(self, covers: sparse.csr_array, pieces: np.ndarray) -> list[Bounded]:
+        """Where one cell more than that meets, all covered, some placement has two of them."""
+        points = at_points(self.surface)
+        excess, full = np.diff(points.indptr) - self.value, points @ ~self.required == 0
+        clause = (excess == 1) & full
+        return [
+            Bounded(ones(points[clause] @ covers > 1), lo=1),
+            Bounded(ones(points[(excess > 0) & ~clause] @ covers), hi=self.value),
+        ]
+
+    def breach(self, laid: Laid) -> str | None:
+        placements, points = laid.meetings(self.surface)
+        crowd = np.bincount(points)[points]
+        for at in np.flatnonzero(crowd > self.value)[:1]:
+            return f"{crowd[at]} pieces meet at a corner of {self.place(laid, placements[at])}"
+        return None

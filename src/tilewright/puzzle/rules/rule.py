@@ -1,0 +1,139 @@
+"""What a rule is: rows over the placements, and its own check on the cells that pieces cover."""
+
+import json
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Mapping
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from tilewright.errors import InputError, choose, quoted
+from tilewright.geometry.discretise import point_text
+from tilewright.geometry.figure import Frame
+from tilewright.geometry.surface import Surface
+
+
+class Setting(NamedTuple):
+    """What a rule knows of its puzzle."""
+
+    surface: Surface
+    frame: Frame
+    names: list[str]
+    required: np.ndarray
+
+
+class Laid(NamedTuple):
+    """Some tilings, whose placements are numbered through all of them."""
+
+    owners: np.ndarray
+    """By tiling and cell, the placement there, or −1."""
+    pieces: np.ndarray
+    """By placement, its piece; and a last entry, −1, for no placement."""
+
+    def contacts(self, surface: Surface) -> np.ndarray:
+        """Two rows: each pair of placements that share a side, both ways round."""
+        here, there = (self.owners[:, surface.seams[:, k]].ravel() for k in (0, 2))
+        pairs = np.stack([here, there])[:, (here != there) & (here >= 0) & (there >= 0)]
+        return np.c_[pairs, pairs[::-1]]
+
+    def meetings(self, surface: Surface) -> tuple[np.ndarray, np.ndarray]:
+        """Each placement with each point that it reaches, by point. No tilings share a point."""
+        tiling, cell = np.nonzero(self.owners >= 0)
+        points = surface.corners[cell] + (tiling * (surface.corners.max() + 1))[:, None]
+        keys = np.unique(points * len(self.pieces) + self.owners[tiling, cell, None])
+        return keys % len(self.pieces), keys // len(self.pieces)
+
+
+class Bounded(NamedTuple):
+    """`lo ≤ matrix @ x ≤ hi`; a bound may be one number for all rows."""
+
+    matrix: Any
+    lo: Any = -np.inf
+    hi: Any = np.inf
+
+
+class Rule(ABC):
+    key: ClassVar[str]
+    extras: ClassVar[tuple[str, ...]] = ()
+    """The other keys that its table may have."""
+
+    def __init__(self, table: Mapping[str, Any], setting: Setting) -> None:
+        self.table, self.value = table, table[self.key]
+        self.surface, self.frame, self.names, self.required = setting
+        self.read()
+
+    @abstractmethod
+    def read(self) -> None:
+        """Take in the table, or raise InputError."""
+
+    @abstractmethod
+    def rows(self, covers: sparse.csr_array, pieces: np.ndarray) -> list[Bounded]:
+        """`covers` is cells by placements, and `pieces` gives each placement's piece."""
+
+    @abstractmethod
+    def breach(self, laid: Laid) -> str | None:
+        """How one of these tilings breaks the rule, if one does."""
+
+    def where(self, matrix: np.ndarray, shift: np.ndarray) -> Hashable:
+        """For a rule about some cells, where an isometry of the region takes it."""
+        return None
+
+    def __str__(self) -> str:
+        shown = {key: value for key, value in self.table.items() if key != "zone"}
+        parts = (
+            f"{k} = {json.dumps(v, ensure_ascii=False, default=str)}" for k, v in shown.items()
+        )
+        return ", ".join(["zone"] * ("zone" in self.table) + list(parts))
+
+    def listed(self, given: object) -> np.ndarray:
+        """A mask over the pieces, with a last entry, False, for no piece."""
+        if isinstance(given, str) and given not in self.names and given.strip().lower() == "all":
+            given = self.names
+        names = given if isinstance(given, list | tuple) else [given]
+        if not names or not all(
+            isinstance(n, str | int) and not isinstance(n, bool) for n in names
+        ):
+            raise InputError('it names no piece; give a list of names, or "all"')
+        known = {choose("piece", str(name), self.names) for name in names}
+        return np.array([*(name in known for name in self.names), False])
+
+    def flag(self, key: str) -> bool:
+        if not isinstance(value := self.table.get(key, False), bool | np.bool_):
+            raise InputError(f"{key} is true or false, not {value!r}")
+        return bool(value)
+
+    def piece(self, laid: Laid, placement: int) -> str:
+        return quoted(self.names[laid.pieces[placement]])
+
+    def place(self, laid: Laid, placement: int) -> str:
+        cell = np.argwhere(laid.owners == placement)[0, 1]
+        centre = self.frame.centres(self.surface.figure.cells[cell])
+        return f"{self.piece(laid, placement)} at {point_text(centre)}"
+
+
+def gathering(groups: np.ndarray, cells: np.ndarray, total: int) -> sparse.csr_array:
+    """Groups by cells, with a one for each group and cell that these arrays pair."""
+    groups, cells = (each.ravel() for each in np.broadcast_arrays(groups, cells))
+    shape = (groups.max(initial=-1) + 1, total)
+    return ones(sparse.csr_array((np.ones(len(cells), np.int32), (groups, cells)), shape))
+
+
+def at_points(surface: Surface) -> sparse.csr_array:
+    """Points by the cells that have a corner there."""
+    return gathering(surface.corners, np.arange(surface.figure.size)[:, None], surface.figure.size)
+
+
+def at_seams(surface: Surface) -> sparse.csr_array:
+    """Seams by their two cells."""
+    seams = surface.seams
+    return gathering(np.arange(len(seams))[:, None], seams[:, [0, 2]], surface.figure.size)
+
+
+def ones(matrix: Any) -> sparse.csr_array:
+    return sparse.csr_array(matrix != 0, dtype=np.int32)
+
+
+def only(matrix: sparse.csr_array, mask: np.ndarray) -> sparse.csr_array:
+    """With the other columns emptied."""
+    return sparse.csr_array(matrix @ sparse.diags_array(mask, dtype=np.int32))

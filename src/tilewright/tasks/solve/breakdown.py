@@ -1,0 +1,104 @@
+"""A count for each number of copies of a piece, or for each choice of pieces."""
+
+import time
+from collections import Counter
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from scipy import sparse
+
+from tilewright.errors import about, choose
+from tilewright.model.model import Model
+from tilewright.protocol import Settings
+from tilewright.tasks.catalogue.sources import Source, build, title
+from tilewright.tasks.result import Result
+from tilewright.tasks.solve.loading import prepared
+from tilewright.tasks.solve.run import Run
+
+FEW_CHOICES = 300
+"""So many are each counted under a constraint. More are found by listing the tilings."""
+
+
+def counted_by(source: Source, by: str, settings: Settings) -> Result:
+    started, request = time.monotonic(), settings.request("count", None)
+    model = prepared(
+        partial(build, source, settings.goal, settings.seed), title(source), request.deadline
+    )
+    names = model.puzzle.names
+
+    def run(part: Model, folder: str, counting: bool) -> Run:
+        own = replace(
+            settings,
+            goal=None,
+            time_limit=settings.time_limit and request.seconds_left,
+            checkpoint=request.checkpoint and request.checkpoint / folder,
+            distinct=request.distinct and counting,
+            keep_mirrors=request.keep_mirrors and counting,
+        )
+        return Run(part, own, None, counting)
+
+    last, counts = run(model, "", True), Counter[tuple[int, ...]]()  # refuses what has no count
+    with about(title(source)):
+        by = choose("piece", by, [*names, "pieces"])
+    pieces = [names.index(by)] if by in names else list(range(len(names)))
+    if (choices := _choices(model, pieces)) is None:
+        last = run(model, "list", False)
+        last.drain(
+            lambda t: counts.update(
+                [tuple(np.bincount(t.table[:, 0], minlength=len(names)).tolist())]
+            )
+        )
+        choices = list(counts) if request.distinct and last.result().complete else []
+        counts = Counter() if request.distinct else counts
+    else:
+        last.collector.stop("done")
+    entries = np.ones(model.variables), (model.table[:, 0], np.arange(model.variables))
+    copies = sparse.csr_array(entries, (len(names), model.variables))[pieces]
+    for choice in choices:
+        part = model.constrain(copies, exactly=choice)
+        last = run(part, part.digest, True)
+        last.drain(lambda _: None)
+        counts[choice] = last.collector.count
+        if not last.result().complete:
+            break
+    keyed = {
+        c[0] if by in names else " ".join(sorted(np.repeat(names, c))): n
+        for c, n in counts.items()
+        if n
+    }
+    result = last.result()
+    return replace(
+        result,
+        status="limit" if not result.complete else "solved" if keyed else "infeasible",
+        constraints=model.constraints,
+        variables=model.variables,
+        seconds={"build": 0.0, "solve": time.monotonic() - started},
+        count=sum(keyed.values()),
+        counts=dict(sorted(keyed.items())),
+        distinct=request.distinct,
+        reason=None,
+        shards=None,
+    )
+
+
+def _choices(model: Model, pieces: list[int]) -> list[tuple[int, ...]] | None:
+    """The numbers of copies of these pieces that the areas allow; None if there are many."""
+    puzzle, room = model.puzzle, len(model.cells)
+    least, most = np.minimum(puzzle.counts, (room // puzzle.areas)[:, None]).astype(int).T
+    low, high, needed = least @ puzzle.areas, most @ puzzle.areas, puzzle.required.sum()
+    found: list[tuple[tuple[int, ...], int]] = [((), 0)]
+    for piece in pieces:
+        size = int(puzzle.areas[piece])
+        low, high = low - least[piece] * size, high - most[piece] * size
+        found = [
+            ((*choice, copies), area + copies * size)
+            for choice, area in found
+            for copies in range(least[piece], most[piece] + 1)
+            if needed - high <= area + copies * size <= room - low
+        ]
+        if len(pieces) > 1 and len(found) > (
+            FEW_CHOICES if piece == pieces[-1] else 30 * FEW_CHOICES
+        ):
+            return None
+    return [choice for choice, _ in found]
