@@ -143,7 +143,7 @@ def test_a_backend_draws_from_its_whole_list_or_not_at_all():
     drawn = tw.solve("dominoes:width=3:height=2", random=True, limit=40, solver="highs").tilings
     assert len(set(map(plain, drawn))) == 3
     late = tw.solve("dominoes", random=True, solver="highs", time_limit=1)
-    assert (late.tilings, late.complete) == ([], False)
+    assert (late.tilings, late.complete) == ((), False)
 
 
 def test_counts_by_a_piece_on_the_command_line():
