@@ -9,7 +9,8 @@ SOLVED = [
     *("t", "t-arrow", "t-rhombus", "t-fat", "trinity", "serenity", "whale", "boat", "tortoise"),
     *("boomerang", "pentominoes", "calendar-puzzle", "tromino:n=4:hole=5,3", "partridge"),
     *("hexiamonds", "tetrahexes", "soma", "flat-pentacubes", "tile-match"),
-    *("heptominoes", "octiamonds"),
+    *("heptominoes", "octiamonds", "tatami", "chequered-pentominoes", "macmahon"),
+    *("jeandel-rao:width=5:height=5", "hat", "antenna"),
 ]
 
 if __name__ == "__main__":
