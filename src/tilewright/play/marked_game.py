@@ -56,7 +56,9 @@ class MarkedGame(FlatGame):
             ]
             for p, o, x, y in table.tolist()
         ]
-        tiling = table_json(tiles, np.array(rows), self.fault(table) is not None)
+        tiling = table_json(
+            tiles, np.array(rows, dtype=np.int64).reshape(-1, 4), self.fault(table) is not None
+        )
         return {
             "name": f"{self.file_stem}.json",
             "text": f'{{"format": {FORMAT}, "tilings": [{tiling}]}}\n',

@@ -11,8 +11,10 @@ from tilewright.draw.marks import marks_scene
 from tilewright.draw.scene import rings
 from tilewright.geometry.figure import Figure
 from tilewright.geometry.lattice import Lattice
+from tilewright.play import aims
 from tilewright.play.game import Json
 from tilewright.puzzle.puzzle import Puzzle
+from tilewright.puzzle.rules.zone import Zone
 
 MOST_GRID_CELLS = 8000
 
@@ -29,30 +31,18 @@ def board(puzzle: Puzzle) -> Json:
     lattice, cells = puzzle.frame.lattice, puzzle.cells
     loops = [on_screen(lattice, ring) for ring in rings(puzzle.figure.outline)]
     corners = np.concatenate(loops)
+    zones = [rule for rule in puzzle.conditions if isinstance(rule, Zone)]
     return {
         "region": _path(loops),
         "box": [*corners.min(axis=0).tolist(), *np.ptp(corners, axis=0).tolist()],
         "grid": cells_path(lattice, cells) if len(cells) <= MOST_GRID_CELLS else "",
         "optional": cells_path(lattice, cells[~puzzle.required]) if puzzle.required.any() else "",
         "paint": _paint(puzzle, puzzle.figure, np.zeros(2), spot=1),
-        "rules": _rules(puzzle),
+        "rules": aims.of_shapes(puzzle),
+        "joins": puzzle.surface.joins.tolist(),
+        "zones": "".join(cells_path(lattice, cells[rule.cells]) for rule in zones),
         "steps": on_screen(lattice, np.eye(2) * lattice.grain).tolist(),
     }
-
-
-def _rules(puzzle: Puzzle) -> list[str]:
-    """What wins, beyond covering."""
-    rules = [f"Rule: {rule}." for rule in puzzle.conditions]
-    rules += ["Colours must lie on their own."] * (puzzle.figure.marks is not None)
-    if any(piece.sides is not None for piece in puzzle.pieces):
-        border = f", and the border shows {puzzle.border}" * (puzzle.border is not None)
-        rules.append(
-            f"Touching sides must {'be equal' if puzzle.match == 'equal' else 'pair A with a'}"
-            f"{border}."
-        )
-    return rules + ["A piece that leaves by a joined side comes back opposite."] * bool(
-        len(puzzle.surface.joins)
-    )
 
 
 def _paint(puzzle: Puzzle, figure: Figure, centre: np.ndarray, spot: float = 0.5) -> list[Json]:

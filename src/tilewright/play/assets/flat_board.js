@@ -35,10 +35,18 @@ export class FlatBoard {
       ...ground.slice(1),
       rim,
       this.placed,
+      svg("path", { class: "zones", d: puzzle.zones }),
       this.marks,
       this.shadow,
       this.hints,
     );
+    if (puzzle.joins.length) {
+      const inside = svg("path", { d: puzzle.region, "clip-rule": "evenodd" });
+      this.board.append(svg("clipPath", { id: "inside" }, inside));
+      for (const layer of [this.placed, this.shadow, this.hints]) {
+        layer.setAttribute("clip-path", "url(#inside)");
+      }
+    }
     this.board.style.aspectRatio = `${this.box[2]} / ${this.box[3]}`;
     this.hand = svg("svg", { class: "hand" });
     this.tools = Object.entries({ turn: "↻ Turn", flip: "⇄ Flip", back: "Take back" }).map(
@@ -80,7 +88,10 @@ export class FlatBoard {
 
   #at(row, attributes, named) {
     const transform = `translate(${this.shapes.centre(row)})`;
-    return svg("g", { ...attributes, transform }, this.shapes.draw(row, named));
+    const echoes = this.shapes
+      .echoes(row)
+      .map((shift) => svg("g", { transform: `translate(${shift})` }, this.shapes.draw(row, named)));
+    return svg("g", { ...attributes, transform }, this.shapes.draw(row, named), ...echoes);
   }
 
   #piece(row, index, known) {
@@ -115,8 +126,8 @@ export class FlatBoard {
 
   after(position, step) {
     if (step.place) return [...position, step.place];
-    const rows = [...position];
-    for (const gone of step.remove) rows.splice(rows.map(String).lastIndexOf(String(gone)), 1);
+    const [rows, identity] = [[...position], (row) => this.shapes.identity(row)];
+    for (const gone of step.remove) rows.splice(rows.map(identity).lastIndexOf(identity(gone)), 1);
     return rows;
   }
 

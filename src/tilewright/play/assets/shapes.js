@@ -25,7 +25,9 @@ export function painted(paint) {
 }
 
 export class Shapes {
-  constructor({ pieces, steps, box }) {
+  constructor({ pieces, steps, box, joins }) {
+    this.box = box;
+    this.joins = joins;
     this.pieces = pieces;
     this.steps = steps;
     this.letter = Math.max(box[2], box[3]) / 26;
@@ -38,6 +40,36 @@ export class Shapes {
   centre(row) {
     const [a, b] = this.steps;
     return this.of(row).centre.map((at, k) => at + row[2] * a[k] + row[3] * b[k]);
+  }
+
+  /** The same text for placements that differ only by the joins, which are in echelon form. */
+  identity([piece, orientation, ...at]) {
+    for (const join of this.joins) {
+      const axis = join[0] ? 0 : 1;
+      const times = Math.floor(at[axis] / join[axis]);
+      at = at.map((value, k) => value - times * join[k]);
+    }
+    return String([piece, orientation, at]);
+  }
+
+  /** The shifts on the screen by which a placement shows again, across joined sides. */
+  echoes(row) {
+    const [[a, b], [x, y, width, height], centre] = [this.steps, this.box, this.centre(row)];
+    const [left, top, right, bottom] = this.of(row).box.map((at, k) => at + centre[k % 2]);
+    let shifts = [[0, 0]];
+    for (const [i, j] of this.joins) {
+      const most = Math.ceil((width + height + right - left + bottom - top) / Math.hypot(i, j));
+      const times = Array.from({ length: 2 * most + 1 }, (_, k) => k - most);
+      shifts = shifts.flatMap((shift) =>
+        times.map((n) => shift.map((at, k) => at + n * (i * a[k] + j * b[k]))),
+      );
+    }
+    return shifts.filter(
+      ([dx, dy]) =>
+        (dx || dy) &&
+        Math.min(right + dx - x, x + width - left - dx) > 0.01 &&
+        Math.min(bottom + dy - y, y + height - top - dy) > 0.01,
+    );
   }
 
   /** The orientations that look like this one. They differ in the grain of their cells. */
@@ -76,11 +108,12 @@ export class Shapes {
     const outline = svg("path", { d: path, fill: colour }, svg("title", {}, name));
     const node = svg("g", { class: "shape" }, outline);
     if (paint.length) node.append(painted(paint));
-    if (named && this.pieces.length > 1 && !paint.some((each) => each.text)) {
+    if (named && this.pieces.length > 1) {
       const text = name.slice(0, 16);
-      const size = Math.min(this.letter, (1.5 * room[2]) / Math.hypot(0.6 * text.length, 1));
+      const free = paint.some((each) => each.text) ? 0.6 : 1.5;
+      const size = Math.min(this.letter, (free * room[2]) / Math.hypot(0.6 * text.length, 1));
       const transform = `translate(${room[0]} ${room[1]}) scale(${size / 16})`;
-      node.append(svg("text", { transform }, text));
+      node.append(svg("text", { transform, class: paint.length ? "haloed" : "" }, text));
     }
     return node;
   }

@@ -1,0 +1,54 @@
+"""What wins, in sentences."""
+
+from tilewright.puzzle.edges.puzzle import EdgePuzzle
+from tilewright.puzzle.puzzle import Puzzle
+from tilewright.puzzle.rules.rule import Rule
+
+GOALS = {
+    "cover": "Cover the region",
+    "pack": "Fit all the pieces in",
+    "max-area": "Cover as much as you can",
+    "max-value": "Fit in the most value",
+    "min-pieces": "Cover it with the fewest pieces",
+    "min-cost": "Cover it at the least cost",
+}
+
+
+def of_shapes(puzzle: Puzzle) -> list[str]:
+    aims = [f"{GOALS[puzzle.goal]}."] * (puzzle.goal != "cover")
+    aims += map(_rule, puzzle.conditions)
+    aims += [f"The tiling must have {name} symmetry." for name in puzzle.symmetry]
+    if puzzle.figure.marks is not None:
+        aims.append("Each colour of a piece must lie on the same colour.")
+    if any(piece.sides is not None for piece in puzzle.pieces):
+        aims.append(matching(puzzle))
+    if len(puzzle.surface.joins):
+        aims.append("A piece that leaves by a joined side comes back opposite.")
+    return aims
+
+
+def matching(puzzle: Puzzle | EdgePuzzle) -> str:
+    how = "be equal" if puzzle.match == "equal" else "match, as A matches a"
+    border = f", and the border must show {puzzle.border}" * (puzzle.border is not None)
+    return f"Touching sides must {how}{border}."
+
+
+def _rule(rule: Rule) -> str:
+    value = rule.value
+    names = ", ".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
+    which = "pieces" if names == "all" else f"of {names}"
+    match rule.key:
+        case "apart":
+            which = "copies of a piece" if names == "alike" else which
+            return f"No two {which} may share {'a point' if rule.flag('corners') else 'an edge'}."
+        case "touch":
+            return f"Each {value[0]} must share an edge with {value[1]}."
+        case "on_border":
+            return f"All {which} must touch the border."
+        case "off_border":
+            return f"These must not touch the border: {names}."
+        case "meet":
+            return f"At most {value} pieces may meet at a point."
+        case "fault_free" if value:
+            return "No straight line may cut the tiling in two."
+    return f"Rule: {rule}."
