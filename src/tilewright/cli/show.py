@@ -9,7 +9,8 @@ from tilewright.cli import options
 def command(
     puzzle: options.Puzzle,
     out: Annotated[
-        Path | None, Option(help="Draw it in this .svg or .png file, or write .txt or .json.")
+        Path | None,
+        Option(help="Draw it in this .svg or .png file, or write .toml, .txt or .json."),
     ] = None,
     json: options.Json = False,
     goal: options.Goal = None,

@@ -6,11 +6,12 @@ from typing import Any
 
 from tilewright.draw import picture
 from tilewright.draw.text import puzzle_text
-from tilewright.errors import InputError, printable
+from tilewright.errors import InputError, about, printable
 from tilewright.exchange.saved_json import FORMAT
 from tilewright.files import StrPath, writing
 from tilewright.model.model import Model
 from tilewright.puzzle.protocol import AnyPuzzle
+from tilewright.puzzle.writer import puzzle_file
 from tilewright.tasks.catalogue.sources import model_of, puzzle_of
 
 
@@ -53,5 +54,19 @@ def save(found: AnyPuzzle | Model, path: StrPath) -> None:
         model = model_of(found)
         with writing(path) as file:
             file.write(f"{as_json(model) if suffix == '.json' else as_text(model)}\n".encode())
+    elif suffix == ".toml":
+        with about(path):
+            text = puzzle_file(_as_puzzle(found))
+        with writing(path) as file:
+            file.write(text.encode())
     else:
-        raise InputError(f"{path}: the name must end in .svg, .png, .json or .txt")
+        raise InputError(f"{path}: the name must end in .svg, .png, .toml, .json or .txt")
+
+
+def _as_puzzle(found: AnyPuzzle | Model) -> AnyPuzzle:
+    if isinstance(found, Model) and found.digest != model_of(found.puzzle).digest:
+        raise InputError(
+            "a puzzle file cannot hold the constraints or costs added to a model; "
+            "state them as rules, or export the model"
+        )
+    return puzzle_of(found)
