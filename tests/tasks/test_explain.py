@@ -208,4 +208,4 @@ def test_ctrl_c_keeps_a_reason_that_is_known(tmp_path):
 
 
 def test_a_wrong_output_name_is_refused_before_any_work(chessboard):
-    assert "must end in .svg" in shell.refusal("explain", chessboard, "--out", "why.pdf")
+    assert "must end in .svg" in shell.refusal("explain", chessboard, "--out", "why.gif")

@@ -22,19 +22,23 @@ def command(
     ] = None,
     out: options.Out = None,
     style: options.Style = None,
+    cell: options.Cell = None,
+    gap: options.Gap = None,
     json: options.Json = False,
     goal: options.Goal = None,
     seed: options.Seed = None,
 ) -> None:
     """Verify and draw saved tilings, or a solver's solution file."""
     from tilewright.cli import output
+    from tilewright.draw.making import size_for
     from tilewright.tasks.check import Check
     from tilewright.tasks.save import pour
 
+    size = size_for(out, cell, gap)
     check = Check(puzzle, solution, line, seed, goal)
     check.verify()  # so that nothing is shown of a file that turns out to be wrong
     drawn = json or out or style or check.found <= MOST_PRINTED
-    with output.sinks(check.puzzle, out, json, style, many=check.found > 1) as sinks:
+    with output.sinks(check.puzzle, out, json, style, check.found > 1, size) as sinks:
         result = pour(check, sinks) if drawn else check.result()
     output.tell_sheet(out, check.found)
     which = (

@@ -10,7 +10,7 @@ from tilewright.cli import options
 def command(
     puzzle: options.Puzzle,
     settings: dict[str, Any],
-    out: Annotated[Path | None, Option(help="A .svg, .png, .json or .txt file.")] = None,
+    out: Annotated[Path | None, Option(help="A .svg, .png, .pdf, .json or .txt file.")] = None,
     json: options.Json = False,
 ) -> None:
     """Say why there is no tiling, and what would help."""

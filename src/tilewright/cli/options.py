@@ -34,8 +34,18 @@ Style = Annotated[str | None, Option(help="Of text: names, numbers, colours or s
 Out = Annotated[
     Path | None,
     Option(
-        help="A .svg, .png, .json, .geojson or .txt file; {n} in a picture's name numbers them."
+        help="A .svg, .png, .pdf, .dxf, .stl, .json, .geojson or .txt file; {n} in the name of a "
+        "picture or a thing to make numbers them."
     ),
+]
+Cell = Annotated[
+    float | None,
+    Option(
+        metavar="MM", help="Write pieces and a tray to make, with cells this wide; 10 by default."
+    ),
+]
+Gap = Annotated[
+    float | None, Option(metavar="MM", help="The clearance between pieces to make; 0 by default.")
 ]
 
 

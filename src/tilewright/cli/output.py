@@ -7,6 +7,7 @@ from pathlib import Path
 
 import typer
 
+from tilewright.draw.parts import Size
 from tilewright.draw.picture import is_picture
 from tilewright.puzzle.protocol import AnyPuzzle
 from tilewright.tasks.result import Result
@@ -19,7 +20,12 @@ def say(message: str) -> None:
 
 @contextmanager
 def sinks(
-    puzzle: AnyPuzzle, out: Path | None, json: bool, style: str | None, many: bool
+    puzzle: AnyPuzzle,
+    out: Path | None,
+    json: bool,
+    style: str | None,
+    many: bool,
+    size: Size | None,
 ) -> Iterator[list[Sink]]:
     """Standard output has JSON if that is asked for, or else text unless there is a file."""
     with ExitStack() as stack:
@@ -27,7 +33,7 @@ def sinks(
             [JsonSink(_write)] if json else [] if out else [TextSink(_write, puzzle, style, many)]
         )
         if out:
-            opened.append(stack.enter_context(file_sink(out, puzzle, style, many)))
+            opened.append(stack.enter_context(file_sink(out, puzzle, style, many, size)))
         yield opened
 
 

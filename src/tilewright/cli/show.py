@@ -10,19 +10,23 @@ def command(
     puzzle: options.Puzzle,
     out: Annotated[
         Path | None,
-        Option(help="Draw it in this .svg or .png file, or write .toml, .txt or .json."),
+        Option(help="A .svg, .png, .pdf, .dxf, .stl, .toml, .txt or .json file."),
     ] = None,
+    cell: options.Cell = None,
+    gap: options.Gap = None,
     json: options.Json = False,
     goal: options.Goal = None,
     seed: options.Seed = None,
 ) -> None:
     """Show the region, the pieces and the model's size."""
     from tilewright.cli import output
+    from tilewright.draw.making import size_for
     from tilewright.tasks import show
     from tilewright.tasks.catalogue.sources import build
 
+    size = size_for(out, cell, gap)
     model = build(puzzle, goal, seed)
     if out:
-        show.save(model, out)
+        show.save(model, out, size)
     print(show.as_json(model) if json else show.as_text(model))
     output.tell_area_lost(model.puzzle)

@@ -21,6 +21,8 @@ def command(
     ] = None,
     out: options.Out = None,
     style: options.Style = None,
+    cell: options.Cell = None,
+    gap: options.Gap = None,
     json: options.Json = False,
     moves: Annotated[
         bool,
@@ -29,6 +31,7 @@ def command(
 ) -> None:
     """Find one tiling, the best, the first K, or all."""
     from tilewright.cli import output, progress
+    from tilewright.draw.making import size_for
     from tilewright.protocol import Settings
     from tilewright.tasks.save import pour
     from tilewright.tasks.solve import nearest as fewest
@@ -36,7 +39,7 @@ def command(
     from tilewright.tasks.solve.calls import wanted
     from tilewright.tasks.solve.run import Run
 
-    limit = wanted(limit, all)
+    limit, size = wanted(limit, all), size_for(out, cell, gap)
     printing = limit != 1 and sys.stdout.isatty() and (json or not out)
     with progress.display(live=not printing and not settings["log"]) as hear:
         chosen = Settings(**settings, progress=hear, start=start)
@@ -44,7 +47,7 @@ def command(
         if not json and stream.suits(run, out, style):
             result = stream.write(run, out, style)
         else:
-            with output.sinks(run.puzzle, out, json, style, many=limit != 1) as sinks:
+            with output.sinks(run.puzzle, out, json, style, limit != 1, size) as sinks:
                 result = pour(run, sinks)
     output.tell_sheet(out, run.collector.found if limit != 1 else 1)
     output.finish(result, infeasible=1)

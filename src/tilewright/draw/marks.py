@@ -40,10 +40,5 @@ def marks_scene(puzzle: ShapePuzzle, figure: Figure, spot: float = 0.4) -> Scene
 
 
 def in_frame(puzzle: ShapePuzzle, scene: Scene) -> Scene:
-    outward = puzzle.frame.outward
-    labels = [
-        Label(x, y, label.text, label.height * puzzle.frame.scale)
-        for label in scene.labels
-        for x, y in [outward(np.array(label[:2]))]
-    ]
-    return Scene([p._replace(rings=list(map(outward, p.rings))) for p in scene.patches], labels)
+    frame = puzzle.frame
+    return scene.mapped(frame.lattice.basis * frame.scale, frame.scale).shifted(frame.origin)

@@ -9,7 +9,7 @@ import numpy as np
 
 from tilewright.draw import edges, flat, solid
 from tilewright.draw.colours import colour
-from tilewright.draw.render import to_png, to_svg
+from tilewright.draw.render import to_pdf, to_png, to_svg
 from tilewright.draw.scene import PAPER, Scene, arranged
 from tilewright.errors import InputError, printable
 from tilewright.files import StrPath, writing
@@ -18,6 +18,7 @@ from tilewright.puzzle.edges.statement import TilePuzzle
 from tilewright.puzzle.protocol import AnyPuzzle, AnyTiling
 
 MOST_PIECES_SHOWN = 400
+PICTURES = {".svg": lambda scene: to_svg(scene).encode(), ".png": to_png, ".pdf": to_pdf}
 
 
 @singledispatch
@@ -80,13 +81,13 @@ def puzzle_svg(puzzle: AnyPuzzle) -> str:
 
 
 def is_picture(path: StrPath) -> bool:
-    return Path(path).suffix.lower() in (".svg", ".png")
+    return Path(path).suffix.lower() in PICTURES
 
 
 def save_scene(scene: Scene, path: StrPath) -> None:
     if not is_picture(path):
-        raise InputError(f"{path}: a picture's name ends in .svg or .png")
-    data = to_png(scene) if Path(path).suffix.lower() == ".png" else to_svg(scene).encode()
+        raise InputError(f"{path}: a picture's name ends in .svg, .png or .pdf")
+    data = PICTURES[Path(path).suffix.lower()](scene)
     with writing(path) as file:
         file.write(data)
 

@@ -1,4 +1,4 @@
-"""A scene as SVG or PNG."""
+"""A scene as SVG, PNG or PDF."""
 
 import io
 import math
@@ -11,6 +11,8 @@ from tilewright.draw.scene import INK, Scene
 from tilewright.errors import printable
 
 MARGIN = 12
+POINTS_PER_MM = 72 / 25.4
+A4, A4_MARGIN = (210, 297), 15
 
 
 def _on_page(scene: Scene) -> tuple[Scene, float, np.ndarray, float]:
@@ -53,11 +55,24 @@ def to_svg(scene: Scene) -> str:
 
 
 def to_png(scene: Scene) -> bytes:
+    return plotted(*_on_page(scene), "png")
+
+
+def to_pdf(scene: Scene) -> bytes:
+    """As large as fits on an A4 page, which lies on its side for a wide scene."""
+    scene, scale, size, line = _on_page(scene)
+    page = np.array(A4[:: -1 if size[0] > size[1] else 1]) * POINTS_PER_MM
+    zoom = ((page - 2 * A4_MARGIN * POINTS_PER_MM) / size).min()
+    centred = scene.shifted((page / zoom - size) / 2 / scale)
+    return plotted(centred, scale * zoom, page, line * zoom, "pdf")
+
+
+def plotted(scene: Scene, scale: float, size: np.ndarray, line: float, form: str) -> bytes:
+    """`scale` is in points for each unit of the scene; the page's size and the line, in points."""
     from matplotlib.collections import PathCollection
     from matplotlib.figure import Figure
     from matplotlib.path import Path
 
-    scene, scale, size, line = _on_page(scene)
     figure = Figure(figsize=tuple(size / 72), dpi=108)  # so that a point is one unit of the SVG
     axes = figure.add_axes((0, 0, 1, 1), xlim=(0, size[0] / scale), ylim=(0, size[1] / scale))
     axes.set_axis_off()
@@ -78,5 +93,6 @@ def to_png(scene: Scene) -> bytes:
         )
     data = io.BytesIO()
     with warnings.catch_warnings(action="ignore"):  # a name in a script that the font lacks
-        figure.savefig(data, format="png", metadata={"Software": None})
+        unstamped = {"Software": None} if form == "png" else {"CreationDate": None}
+        figure.savefig(data, format=form, metadata=unstamped)
     return data.getvalue()

@@ -1,4 +1,4 @@
-"""A picture as polygons and labels, before it is SVG or PNG. x runs right and y up."""
+"""A picture as polygons and labels, before it is SVG, PNG or PDF. x runs right and y up."""
 
 import math
 from collections.abc import Sequence
@@ -49,6 +49,17 @@ class Scene(NamedTuple):
             [label._replace(x=label.x + by[0], y=label.y + by[1]) for label in self.labels],
         )
 
+    def mapped(self, matrix: np.ndarray, text: float) -> "Scene":
+        """Each point times the matrix, and each label's height times `text`."""
+        return Scene(
+            [p._replace(rings=[ring @ matrix for ring in p.rings]) for p in self.patches],
+            [
+                Label(x, y, label.text, label.height * text)
+                for label in self.labels
+                for x, y in [np.array(label[:2]) @ matrix]
+            ],
+        )
+
     def captioned(self, text: str, height: float) -> "Scene":
         low, high = self.bounds
         caption = Label((low[0] + high[0]) / 2, low[1] - height, text, height)
@@ -74,6 +85,10 @@ def arranged(scenes: Sequence[Scene], columns: int = 0, gap: float | None = None
         scene.shifted((x[k % columns], y[k // columns]) - bounds[k].mean(axis=0))
         for k, scene in enumerate(scenes)
     ]
+    return joined(moved)
+
+
+def joined(scenes: Sequence[Scene]) -> Scene:
     return Scene(
-        [p for s in moved for p in s.patches], [label for s in moved for label in s.labels]
+        [p for s in scenes for p in s.patches], [label for s in scenes for label in s.labels]
     )

@@ -1,4 +1,4 @@
-"""Writing tilings as they come: text, JSON, GeoJSON, one picture, a sheet or numbered pictures."""
+"""Writing tilings as they come: text, JSON, GeoJSON, pictures, or things to make."""
 
 import os
 from collections.abc import Callable, Iterator
@@ -7,7 +7,8 @@ from itertools import count
 from pathlib import Path
 from typing import BinaryIO, Protocol
 
-from tilewright.draw import picture
+from tilewright.draw import making, picture
+from tilewright.draw.parts import Size
 from tilewright.draw.text import style_for, text
 from tilewright.errors import InputError
 from tilewright.exchange.geojson import features, require_flat
@@ -97,16 +98,41 @@ class PictureSink:
             picture.save_scene(picture.sheet_scene(self._sheet), self._path)
 
 
+class KitSink:
+    def __init__(self, path: str, size: Size) -> None:
+        self._path, self._size = path, size
+
+    def add(self, tiling: AnyTiling, number: int) -> None:
+        path = self._path.replace(NUMBER, str(number))
+        making.make(tiling.puzzle, path, self._size, tiling.table)
+
+    def close(self, result: Result) -> None:
+        pass
+
+
 @contextmanager
-def file_sink(path: StrPath, puzzle: AnyPuzzle, style: str | None, many: bool) -> Iterator[Sink]:
+def file_sink(
+    path: StrPath, puzzle: AnyPuzzle, style: str | None, many: bool, size: Size | None = None
+) -> Iterator[Sink]:
     """The sink for a file, by its ending. What cannot be written is refused before any work."""
     suffix = Path(path).suffix.lower()
+    if size:
+        if many and NUMBER not in os.fspath(path):
+            raise InputError(
+                f"{path}: it holds one tiling; put {NUMBER} in its name for a file each"
+            )
+        making.require_makeable(puzzle, path)
+        require_writable(path)
+        yield KitSink(os.fspath(path), size)
+        return
     if picture.is_picture(path):
         require_writable(path)
         yield PictureSink(os.fspath(path))
         return
     if suffix not in (".txt", ".json", ".geojson"):
-        raise InputError(f"{path}: the name must end in .svg, .png, .json, .geojson or .txt")
+        raise InputError(
+            f"{path}: the name must end in .svg, .png, .pdf, .dxf, .stl, .json, .geojson or .txt"
+        )
     if suffix == ".geojson":
         require_flat(puzzle)
     with writing(path) as file:
@@ -138,20 +164,29 @@ def pour(work: Run | Check, sinks: list[Sink]) -> Result:
 
 
 def save(
-    found: Result | AnyTiling | AnyPuzzle | Model, path: StrPath, style: str | None = None
+    found: Result | AnyTiling | AnyPuzzle | Model,
+    path: StrPath,
+    style: str | None = None,
+    *,
+    cell: float | None = None,
+    gap: float | None = None,
 ) -> None:
-    """Write a tiling, or a result's tilings, to .svg, .png, .json, .geojson or .txt.
+    """Write a tiling, or a result's tilings, to .svg, .png, .pdf, .json, .geojson or .txt.
 
     Several tilings make one sheet of pictures, or a file each if the name has `{n}` in it.
-    A puzzle or a model is written as `show` writes it.
+    A puzzle or a model is written as `show` writes it, or to a .toml puzzle file.
+
+    .dxf and .stl hold the pieces and their tray, to make; so do .svg and .pdf if `cell` or `gap`
+    is given. These are a cell's side and the clearance between pieces, in millimetres.
     """
+    size = making.size_for(path, cell, gap)
     if isinstance(found, AnyPuzzle | Model):
-        show.save(found, path)
+        show.save(found, path, size)
         return
     if not isinstance(found, Result | AnyTiling):
         raise InputError(f"save takes a result, a tiling or a puzzle, not {type(found).__name__}")
     result = found if isinstance(found, Result) else _alone(found)
-    with file_sink(path, result.puzzle, style, many=len(result.tilings) > 1) as sink:
+    with file_sink(path, result.puzzle, style, len(result.tilings) > 1, size) as sink:
         for number, tiling in enumerate(result.tilings, 1):
             sink.add(tiling, number)
         sink.close(result)

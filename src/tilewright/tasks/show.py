@@ -4,7 +4,8 @@ import json
 from pathlib import Path
 from typing import Any
 
-from tilewright.draw import picture
+from tilewright.draw import making, picture
+from tilewright.draw.parts import Size
 from tilewright.draw.text import puzzle_text
 from tilewright.errors import InputError, about, printable
 from tilewright.exchange.saved_json import FORMAT
@@ -46,9 +47,11 @@ def as_text(model: Model) -> str:
     return "\n".join(lines + [printable(model.puzzle.source)] * bool(model.puzzle.source))
 
 
-def save(found: AnyPuzzle | Model, path: StrPath) -> None:
+def save(found: AnyPuzzle | Model, path: StrPath, size: Size | None = None) -> None:
     suffix = Path(path).suffix.lower()
-    if picture.is_picture(path):
+    if size:
+        making.make(puzzle_of(found), path, size)
+    elif picture.is_picture(path):
         picture.save_scene(picture.puzzle_scene(puzzle_of(found)), path)
     elif suffix in (".txt", ".json"):
         model = model_of(found)
@@ -60,7 +63,9 @@ def save(found: AnyPuzzle | Model, path: StrPath) -> None:
         with writing(path) as file:
             file.write(text.encode())
     else:
-        raise InputError(f"{path}: the name must end in .svg, .png, .toml, .json or .txt")
+        raise InputError(
+            f"{path}: the name must end in .svg, .png, .pdf, .dxf, .stl, .toml, .json or .txt"
+        )
 
 
 def _as_puzzle(found: AnyPuzzle | Model) -> AnyPuzzle:

@@ -18,7 +18,7 @@ from tilewright.geometry.lattices import LATTICES
 from tilewright.puzzle.tiling import Tiling
 from tilewright.tasks.result import Result
 
-_SUFFIXES = (".svg", ".png", ".json", ".txt")
+_SUFFIXES = (".svg", ".png", ".pdf", ".json", ".txt")
 
 
 class PartialCover(NamedTuple):
@@ -112,7 +112,7 @@ class Explanation(Result):
         return fields
 
     def save(self, path: StrPath) -> None:
-        """Write it to a .svg, .png, .json or .txt file."""
+        """Write it to a .svg, .png, .pdf, .json or .txt file."""
         require_output(path)
         if picture.is_picture(path):
             picture.save_scene(self._scene(), path)
@@ -144,5 +144,5 @@ class Explanation(Result):
 def require_output(path: StrPath) -> None:
     """Refuse now, and not after long work, a file that an explanation cannot be saved as."""
     if Path(path).suffix.lower() not in _SUFFIXES:
-        raise InputError(f"{path}: the name must end in .svg, .png, .json or .txt")
+        raise InputError(f"{path}: the name must end in .svg, .png, .pdf, .json or .txt")
     require_writable(path)
