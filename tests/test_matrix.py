@@ -14,12 +14,15 @@ from tilewright.geometry.lattices import LATTICES
 from tilewright.puzzle.goals import GOALS
 
 REGIONS = {"drafter": (1, 1), "quarter-square": (2, 1), "triangle": (2, 2)}
+SOLIDS = {
+    "cube": list(product(range(2), repeat=3)),
+    "sphere": [cell for cell in product(range(3), range(2), range(2)) if sum(cell) % 2 == 0],
+}
 
 
 def small(lattice, goal):
     """Pairs and triples of cells; a triple costs less for its size."""
-    cubes = lattice == "cube"
-    region = tw.box(2, 2, 2) if cubes else tw.parallelogram(*REGIONS.get(lattice, (4, 2)), lattice)
+    region = SOLIDS.get(lattice) or tw.parallelogram(*REGIONS.get(lattice, (4, 2)), lattice)
     pieces = [
         tw.Piece(piece.shape, count=(0, 4 if size == 2 else 1), cost=size + 1.5)
         for size in (2, 3)

@@ -1,13 +1,16 @@
 """Reading and writing users' files, with faults reported in one line."""
 
+import gzip
+import io
 import os
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
+from tilewright import limits
 from tilewright.errors import InputError, about
-from tilewright.limits import require
 
 StrPath = str | os.PathLike[str]
 
@@ -26,8 +29,24 @@ def reading(path: StrPath) -> Iterator[None]:
 
 def read_text(path: StrPath, limit: str = "max_file_bytes") -> str:
     with reading(path):
-        require(limit, Path(path).stat().st_size, "the file has {} bytes")
+        limits.require(limit, Path(path).stat().st_size, "the file has {} bytes")
         return Path(path).read_text(encoding="utf-8-sig")
+
+
+def read_unpacked(path: StrPath, limit: str = "max_file_bytes") -> str:
+    """The text of a file that may be gzipped. The limit holds both before and after unpacking."""
+    with reading(path), Path(path).open("rb") as file:
+        if file.peek(2).startswith(b"\x1f\x8b"):
+            limits.require(limit, Path(path).stat().st_size, "the file has {} bytes")
+            try:
+                with gzip.GzipFile(fileobj=file) as packed:
+                    size = packed.seek(limits.limit(limit) + 1)  # measures it without keeping it
+                    limits.require(limit, size, "it unpacks to at least {} bytes")
+                    packed.seek(0)
+                    return io.TextIOWrapper(packed, encoding="utf-8-sig").read()
+            except (EOFError, zlib.error, gzip.BadGzipFile):
+                raise InputError("the file is cut off or damaged: it cannot be unpacked") from None
+    return read_text(path, limit)
 
 
 @contextmanager

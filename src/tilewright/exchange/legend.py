@@ -44,8 +44,10 @@ def variable_meanings(model: "Model") -> Iterator[str]:
 
 
 def row_meanings(model: "Model") -> list[str]:
-    centres = (model.centres.round(3) + 0.0).tolist()
-    cells = [f"the cell centred at ({', '.join(f'{x:.12g}' for x in at)})" for at in centres]
+    cells = [
+        text[:WIDTH].encode("ascii", "backslashreplace").decode()[: WIDTH - 20]
+        for text in model.puzzle.describe_cells(model.centres)
+    ]
     names = [] if model.anonymous else model.puzzle.names
     each = {"cells": cells, "pieces": [f"copies of piece {_name(name)}" for name in names]}
     return [

@@ -2,20 +2,26 @@
 
 import json
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import lru_cache, singledispatch
 
 import msgspec
 import numpy as np
 
 from tilewright.errors import InputError, WrongTiling, about, printable, quoted
+from tilewright.puzzle.exact_cover import ExactCover
 from tilewright.puzzle.protocol import AnyPuzzle, AnyTiling, SavedPlacement
 
 FORMAT = 1
 
 
 class _Tiling(msgspec.Struct):
-    placements: list[SavedPlacement]
+    placements: list[SavedPlacement] | None = None
+    options: list[int] | None = None
     partial: bool = False
+
+    def __post_init__(self) -> None:
+        if (self.placements is None) == (self.options is None):
+            raise ValueError("a tiling has either placements or options")
 
 
 class _Saved(msgspec.Struct):
@@ -28,8 +34,15 @@ def tiling_json(tiling: AnyTiling) -> str:
 
 
 def table_json(puzzle: AnyPuzzle, table: np.ndarray, partial: bool) -> str:
-    placements = ", ".join(_placement_json(puzzle, *row) for row in table.tolist())
-    return f'{{"placements": [{placements}]' + ', "partial": true' * partial + "}"
+    return "{" + _chosen_json(puzzle, table) + ', "partial": true' * partial + "}"
+
+
+@singledispatch
+def _chosen_json(puzzle: AnyPuzzle, table: np.ndarray) -> str:
+    return f'"placements": [{", ".join(_placement_json(puzzle, *row) for row in table.tolist())}]'
+
+
+_chosen_json.register(ExactCover, lambda _, table: f'"options": {table[:, 2].tolist()}')
 
 
 @lru_cache(maxsize=2**16)
@@ -61,11 +74,14 @@ def read_tables(puzzle: AnyPuzzle, text: str) -> Iterator[tuple[np.ndarray, bool
     rows: dict[SavedPlacement, list[int]] = {}
     for place, tiling in enumerate(saved.tilings, 1):
         with about(f"tiling {place}"):
-            for placed in (each for each in tiling.placements if each not in rows):
+            placements = tiling.placements or [
+                SavedPlacement("option", option=option) for option in tiling.options or ()
+            ]
+            for placed in (each for each in placements if each not in rows):
                 if placed.piece not in numbers:
                     raise WrongTiling(f"the puzzle has no piece {quoted(placed.piece)}")
                 with about(f"piece {quoted(placed.piece)}"):
                     rows[placed] = puzzle.restored(numbers[placed.piece], placed)
-            table = np.array([rows[each] for each in tiling.placements], dtype=np.int64)
+            table = np.array([rows[each] for each in placements], dtype=np.int64)
             table = table.reshape(-1, 2 + len(puzzle.axes))
         yield table, tiling.partial

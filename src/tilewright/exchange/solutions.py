@@ -1,16 +1,12 @@
 """From another solver's solution file to the columns that it chose."""
 
-import gzip
 import math
-import zlib
-from pathlib import Path
 
 import numpy as np
 
 from tilewright.errors import InputError, quoted
 from tilewright.exchange.solution_formats import Listing, listings
-from tilewright.files import StrPath, read_text, reading
-from tilewright.limits import limit, require
+from tilewright.files import StrPath, read_unpacked, reading
 from tilewright.model.model import Model
 
 LIMIT = "max_solution_bytes"
@@ -19,7 +15,7 @@ WHOLE = 1e-3  # how far from 0 or 1 a value may be; solvers' tolerances are 1e-5
 
 def read_solutions(path: StrPath, model: Model) -> list[np.ndarray]:
     """The chosen columns of each solution in a file, without repeats and not yet verified."""
-    text = solution_text(path)
+    text = read_unpacked(path, LIMIT)
     numbers = {f"x{j}": j for j in range(max(model.variables, 1))}
     with reading(path):
         solutions = (_columns(listing, numbers, model) for listing in listings(text))
@@ -27,24 +23,6 @@ def read_solutions(path: StrPath, model: Model) -> list[np.ndarray]:
         if not unique:
             raise InputError("the file reports no solution")
     return list(unique.values())
-
-
-def solution_text(path: StrPath) -> str:
-    """A solution file's text, unpacked if it is gzipped."""
-    with reading(path), Path(path).open("rb") as file:
-        if file.read(2) == b"\x1f\x8b":
-            return _unpacked(path)
-    return read_text(path, LIMIT)
-
-
-def _unpacked(path: StrPath) -> str:
-    try:
-        with gzip.open(path) as file:  # seeking measures it without keeping it
-            require(LIMIT, file.seek(limit(LIMIT) + 1), "it unpacks to at least {} bytes")
-        with gzip.open(path, "rt", encoding="utf-8-sig") as text:
-            return text.read()
-    except (EOFError, zlib.error, gzip.BadGzipFile):
-        raise InputError("the file is cut off or damaged: it cannot be unpacked") from None
 
 
 def _columns(listing: Listing, numbers: dict[str, int], model: Model) -> np.ndarray:

@@ -32,6 +32,8 @@ def discretise(lattice: Lattice, shape: Shape, slide: bool = True) -> Fit:
         return Fit(
             Figure(lattice, listed(lattice, shape)), Frame(lattice, np.zeros(lattice.dimension))
         )
+    if lattice.contacts:
+        raise InputError("an outline has no balls; on the sphere lattice use cells or a drawing")
     if lattice.dimension == 3:
         flat, frame = discretise(SQUARE, shape, slide)
         cubes = Figure(lattice, np.insert(flat.cells, 2, 0, axis=1))
@@ -171,6 +173,8 @@ def listed(lattice: Lattice, shape: Shape) -> np.ndarray:
         cells = np.pad(cells, ((0, 0), (0, lattice.dimension + 1 - width)))
     elif kinds == 1 or width != 3 or not np.isin(cells[:, -1], range(kinds)).all():
         raise wrong
+    if lattice.contacts and len(odd := cells[cells.sum(axis=1) % 2 == 1]):
+        raise InputError(f"{odd[0, :3].tolist()} is no place for a ball: x + y + z must be even")
     figure = Figure(lattice, cells)
     if len(twice := np.flatnonzero((figure.cells[1:] == figure.cells[:-1]).all(axis=1))):
         raise InputError(

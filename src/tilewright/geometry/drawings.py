@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tilewright.errors import InputError, quoted, warn
+from tilewright.geometry.lattice import Lattice
 from tilewright.limits import require
 
 EMPTY = ". 0-_"
@@ -27,14 +28,25 @@ def from_ascii(drawing: str, layers: bool = False) -> np.ndarray:
     return _read(drawing, layers, coloured=False)[0]
 
 
-def coloured_cells(drawing: str, layers: bool) -> tuple[np.ndarray, list[str]]:
-    """The cells, and the character of each. White is a colour here."""
-    if "0" in drawing:
+def drawn_cells(
+    drawing: str, lattice: Lattice, coloured: bool = False
+) -> tuple[np.ndarray, list[str] | None]:
+    """The cells on a lattice, and if `coloured` the character of each. White is then a colour."""
+    cells, marks = lettered_cells(drawing, lattice, coloured)
+    return cells, marks if coloured else None
+
+
+def lettered_cells(drawing: str, lattice: Lattice, coloured: bool) -> tuple[np.ndarray, list[str]]:
+    if not lattice.is_rectangular:
+        raise InputError(f"it draws squares; on the {lattice.name} lattice use cells, word or wkt")
+    if coloured and "0" in drawing:
         warn('"0" in the drawing is read as an empty cell; name the colours by letters')
-    return _read(drawing, layers, coloured=True)
+    return _read(drawing, lattice.dimension == 3, coloured, bool(lattice.contacts))
 
 
-def _read(drawing: str, layers: bool, coloured: bool) -> tuple[np.ndarray, list[str]]:
+def _read(
+    drawing: str, layers: bool, coloured: bool, balls: bool = False
+) -> tuple[np.ndarray, list[str]]:
     text = _one_character_a_cell(drawing, layers)
     for number, line in enumerate(text.split("\n"), 1):
         if not line.isprintable():
@@ -54,7 +66,7 @@ def _read(drawing: str, layers: bool, coloured: bool) -> tuple[np.ndarray, list[
     blocks = [block.split("\n") for block in (re.split(r"\n\n+", text) if layers else [text])]
     height = max(map(len, blocks))
     cells = [
-        (x, height - 1 - row, z)
+        (x + row + z, x - row, z) if balls else (x, height - 1 - row, z)
         for z, block in enumerate(blocks)
         for row, line in enumerate(block)
         for x, mark in enumerate(line)

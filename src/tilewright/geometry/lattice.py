@@ -26,6 +26,9 @@ class Lattice:
     mirror: Points
     letters: Mapping[str, Sequence[int]] = field(default_factory=dict)
     """The steps of a boundary word. Of two letters for one step, the first is written."""
+    contacts: Points = ()
+    """For stacked balls, the steps to those that one touches. A ball stands in a cube of the table
+    whose coordinates have an even sum, and the other cubes are never cells."""
 
     def __repr__(self) -> str:
         return f"<Lattice {self.name}>"
@@ -131,6 +134,8 @@ class Lattice:
 
     @cached_property
     def _across(self) -> np.ndarray:
+        if self.contacts:
+            return np.pad(np.array(self.contacts), ((0, 0), (0, 1)))[None]
         near = np.array(list(product(*[(-1, 0, 1)] * self.dimension, range(len(self.kinds)))))
         outlines = [set(map(tuple, corners)) for corners in self.cell_corners(near).tolist()]
         table = []

@@ -1,6 +1,7 @@
 """The lattices, each one table. Saved solutions depend on the order of kinds and turns."""
 
 import copyreg
+from itertools import product
 from math import sqrt
 
 from tilewright.errors import choose
@@ -62,9 +63,16 @@ CUBE = Lattice(
     turns=[((0, -1, 0), (1, 0, 0), (0, 0, 1)), ((1, 0, 0), (0, 0, -1), (0, 1, 0))],
     mirror=((-1, 0, 0), (0, 1, 0), (0, 0, 1)),
 )
+
+SPHERE = Lattice(
+    "sphere", CUBE.translations, grain=1, kinds=CUBE.kinds, turns=CUBE.turns, mirror=CUBE.mirror,
+    contacts=[step for step in product((-1, 0, 1), repeat=3) if step.count(0) == 1],
+)
 # fmt: on
 
-LATTICES = {each.name: each for each in (SQUARE, QUARTER_SQUARE, TRIANGLE, DRAFTER, HEXAGON, CUBE)}
+LATTICES = {
+    each.name: each for each in (SQUARE, QUARTER_SQUARE, TRIANGLE, DRAFTER, HEXAGON, CUBE, SPHERE)
+}
 
 
 def lattice(name: str | Lattice) -> Lattice:

@@ -100,6 +100,8 @@ def _translations(figure: Figure, wrap: Wrap) -> np.ndarray:
         wrap = [None]  # type: ignore[assignment]
     if not len(wrap):
         return np.zeros((0, size), dtype=np.int64)
+    if figure.lattice.contacts:
+        raise InputError("a stack of balls has no sides to join")
     if all(isinstance(axis, str) for axis in wrap):
         axes = sorted({"xyz".index(choose("axis", str(axis), "xyz"[:size])) for axis in wrap})
         extent = np.ptp(figure.cells[:, :-1], axis=0) + 1

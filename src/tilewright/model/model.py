@@ -30,7 +30,7 @@ class Model:
     The rows of `matrix` are, in order:
 
     - `cell_rows` rows that are covered at most once: exactly once where `lo` is 1. The first
-      `len(cells)` of them are the cells; the rows of the seams follow.
+      `len(cells)` of them are the cells; the rows of seams or of secondary items follow.
       Every column covers at least one cell.
     - rows that count pieces, with any bounds: one per piece, unless the model is `anonymous`.
     """
@@ -102,9 +102,10 @@ class Model:
     @property
     def blocks(self) -> list[Block]:
         """What the rows mean, in their order."""
+        between = "one label at an inner edge" if self.structure.seams else "a secondary item"
         blocks = [
             Block("cells", len(self.cells)),
-            Block("seams", self.cell_rows - len(self.cells), "one label at an inner edge"),
+            Block("seams", self.cell_rows - len(self.cells), between),
             Block("pieces", len(self.lo) - self.cell_rows, "copies of look-alike pieces"),
             *self.stated,
             Block("added", len(self.side.lo) - sum(block.size for block in self.stated)),
@@ -206,7 +207,7 @@ class Model:
 
         return self.tiling(chosen_columns(problem))
 
-    def _repr_svg_(self) -> str:
+    def _repr_svg_(self) -> str | None:
         return self.puzzle._repr_svg_()
 
     def __getstate__(self) -> dict[str, Any]:

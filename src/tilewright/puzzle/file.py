@@ -1,5 +1,6 @@
 """The puzzle file."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -7,11 +8,13 @@ from typing import Any
 import msgspec
 
 from tilewright.errors import InputError, about, choose, quoted
-from tilewright.files import StrPath, read_text
+from tilewright.files import StrPath, read_unpacked
 from tilewright.geometry import lattices, notations
 from tilewright.geometry.discretise import Shape
 from tilewright.geometry.lattice import Lattice
 from tilewright.limits import require
+from tilewright.puzzle.burr_file import parse_xmpuzzle
+from tilewright.puzzle.dlx_file import parse_dlx
 from tilewright.puzzle.edges.puzzle import EdgePuzzle
 from tilewright.puzzle.edges.tile import Tile
 from tilewright.puzzle.edges.tile_list import parse_tile, parse_tile_lists
@@ -35,6 +38,7 @@ class _File(msgspec.Struct):
     rules: list[Any] | dict[str, Any] = []
     wrap: str | list[Any] = []
     coloured: bool = False
+    lies_on: dict[str, str | list[str | int]] = {}
     match: str = "case"
     border: str | int | None = None
 
@@ -83,17 +87,25 @@ class _Tile(msgspec.Struct):
     count: Any = None
 
 
-def read_puzzle(path: StrPath) -> AnyPuzzle:
-    text = read_text(path)
+def read_puzzle(path: StrPath, problem: object = None) -> AnyPuzzle:
+    text = read_unpacked(path)
     with about(path):
-        return parse_puzzle(text, Path(path).name, Path(path).parent)
+        return parse_puzzle(text, Path(path).name, Path(path).parent, problem)
 
 
-def parse_puzzle(text: str, file_name: str, folder: Path | None = None) -> AnyPuzzle:
-    """A tile list if the name ends in `.txt`, else TOML. Without `folder`, no file is read."""
-    stem = Path(file_name).stem
-    if file_name.lower().endswith(".txt"):
-        return parse_tile_lists(text, stem)[0]
+def parse_puzzle(
+    text: str, file_name: str, folder: Path | None = None, problem: object = None
+) -> AnyPuzzle:
+    """In the format that the name's ending tells, else TOML. Without `folder`, no file is read."""
+    name = Path(re.sub(r"(?i)\.gz$", "", file_name))
+    stem = name.stem
+    match name.suffix.lower():
+        case ".txt":
+            return parse_tile_lists(text, stem)[0]
+        case ".dlx":
+            return parse_dlx(text, stem)
+        case ".xmpuzzle":
+            return parse_xmpuzzle(text, stem, problem)
     raw = parse_toml(text)
     if "tiles" in map(str.lower, raw):
         return _edge_puzzle(typed(raw, _EdgeFile), stem)
@@ -133,6 +145,7 @@ def _puzzle(file: _File, stem: str, folder: Path | None) -> Puzzle:
         wrap=file.wrap,
         coloured=file.coloured,
         colours=region.colours,
+        lies_on=file.lies_on,
         match=file.match,
         border=None if file.border is None else str(file.border),
     )
@@ -153,7 +166,7 @@ def _title(kind: str, place: int, raw: object) -> str:
 
 
 def _pieces(entry: _Piece, lattice: Lattice, folder: Path | None, coloured: bool) -> list[Piece]:
-    if entry.sides is not None and entry.word is None:
+    if entry.sides is not None and entry.word is None and entry.wkt is None:
         raise InputError("sides go with a word: one label for each of its steps")
     if entry.set is None:
         if (entry.only, entry.order, entry.holes) != (None, None, None):

@@ -2,17 +2,18 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import shapely
 
-from tilewright.errors import InputError, about, quoted
+from tilewright.errors import InputError, about, choose, quoted
 from tilewright.geometry.cells import located
 from tilewright.geometry.discretise import Fit, Shape, listed
-from tilewright.geometry.drawings import coloured_cells, from_ascii
+from tilewright.geometry.drawings import drawn_cells
 from tilewright.geometry.figure import Figure
 from tilewright.geometry.lattice import Lattice
+from tilewright.limits import require
 
 MATCHES = ("case", "equal")
 LONGEST_LABEL = 24
@@ -37,14 +38,26 @@ def partner(label: str, match: str) -> str:
     return other
 
 
+def suiting(names: Sequence[str], lies_on: Mapping[str, Words]) -> np.ndarray:
+    """A colour lies on those listed for it, or else on itself; and no colour goes with any."""
+    if not isinstance(lies_on, Mapping):
+        raise InputError("give a table of colours, each with those that it may lie on")
+    require("max_nonzeros", len(names) ** 2, "its colours and labels make {} pairs")
+    suits = np.pad(np.eye(len(names), dtype=bool), (0, 1), constant_values=True)
+    for colour, grounds in lies_on.items():
+        own, *under = (
+            names.index(choose("colour", name, names))
+            for name in [str(colour), *_words(grounds, 0)]
+        )
+        suits[own, :-1] = np.isin(np.arange(len(names)), under)
+    return suits
+
+
 def undrawn(lattice: Lattice, shape: Shape | str, coloured: bool) -> tuple[Shape, Words | None]:
     """A drawing as its cells, and any colours that it has. Other shapes stay as they are."""
     if not isinstance(shape, str):
         return shape, None
-    if not lattice.is_rectangular:
-        raise InputError(f"a drawing has squares; on the {lattice.name} lattice use cells")
-    layers = lattice.dimension == 3
-    return coloured_cells(shape, layers) if coloured else (from_ascii(shape, layers), None)
+    return drawn_cells(shape, lattice, coloured)
 
 
 class Marker:

@@ -30,6 +30,7 @@ class SavedPlacement(msgspec.Struct, frozen=True):
     turns: int = 0
     flipped: bool = False
     orientation: int | None = None
+    option: int | None = None
 
 
 class AnyPuzzle(ABC):
@@ -69,6 +70,11 @@ class AnyPuzzle(ABC):
     def describe(self, piece: int, orientation: int) -> str:
         """One orientation at position zero, on one line."""
 
+    def describe_cells(self, centres: np.ndarray) -> list[str]:
+        """What each cell is, given the model's centres."""
+        places = (", ".join(f"{x:.12g}" for x in at) for at in (centres.round(3) + 0.0).tolist())
+        return [f"the cell centred at ({place})" for place in places]
+
     @abstractmethod
     def describe_bare(self, cell: int) -> str:
         """That nothing can cover this cell."""
@@ -85,7 +91,7 @@ class AnyPuzzle(ABC):
     def centroids(self, table: np.ndarray) -> np.ndarray:
         """Of these placements, in the region's coordinates."""
 
-    def _repr_svg_(self) -> str:
+    def _repr_svg_(self) -> str | None:
         return _drawn("picture:puzzle_svg", self)
 
     def remarks(self) -> list[str]:
@@ -115,7 +121,7 @@ class AnyTiling:
     def __str__(self) -> str:
         return self.text()
 
-    def _repr_svg_(self) -> str:
+    def _repr_svg_(self) -> str | None:
         return _drawn("picture:svg", self)
 
 

@@ -16,7 +16,13 @@ from tilewright.geometry.polyforms import generate
 from tilewright.puzzle.piece import Count, Piece
 from tilewright.puzzle.tables import ShapeTable, parse_toml, typed
 
-_FAMILIES = {"ominoes": "square", "iamonds": "triangle", "hexes": "hexagon", "cubes": "cube"}
+_FAMILIES = {
+    "ominoes": "square",
+    "iamonds": "triangle",
+    "hexes": "hexagon",
+    "cubes": "cube",
+    "spheres": "sphere",
+}
 _ORDERS = ("mono", "di", "tri", "tetra", "penta", "hexa", "hepta", "octa", "nona", "deca")
 ONE_SIDED = "one-sided-"
 
@@ -65,6 +71,10 @@ def polyforms(
         frame = Frame(grid, np.zeros(2))
         figures = generate(grid, order, "turn" if solid else "flip")
         shapes = [figure.cells[:, :3] if solid else frame.shape(figure) for figure in figures]
+        if grid.contacts:  # at position zero, balls may be on the odd places
+            shapes = [
+                cells + np.array([cells[0].sum() % 2, 0, 0]) for cells in map(np.asarray, shapes)
+            ]
         pieces = [
             Piece(shape, str(number))
             for number, shape in enumerate(shapes, 1)
@@ -110,7 +120,7 @@ def by_name(members: list[Piece], family: str) -> dict[str, Piece]:
 
 
 def _names() -> list[str]:
-    flat = [each for each, (home, _) in _GENERATED.items() if home != "cube"]
+    flat = [each for each, (home, _) in _GENERATED.items() if home not in ("cube", "sphere")]
     return [*_GENERATED, *_stored(), *(ONE_SIDED + each for each in flat)]
 
 

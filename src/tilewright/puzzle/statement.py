@@ -20,7 +20,7 @@ from tilewright.geometry.surface import Surface, Wrap
 from tilewright.limits import require
 from tilewright.puzzle.goals import GOALS
 from tilewright.puzzle.looks import Isometry, Looks
-from tilewright.puzzle.marks import MATCHES, Marker, Words, checked_label, partner, undrawn
+from tilewright.puzzle.marks import MATCHES, Marker, Words, checked_label, partner, suiting, undrawn
 from tilewright.puzzle.orientations import Orientations
 from tilewright.puzzle.piece import MOVES, Piece, distinct_names
 from tilewright.puzzle.protocol import AnyPuzzle, SavedPlacement
@@ -46,6 +46,7 @@ class ShapePuzzle(AnyPuzzle):
     wrap: Wrap = ()
     coloured: bool = False
     colours: Words | None = None
+    lies_on: Mapping[str, Words] = field(default_factory=dict)
     match: str = "case"
     border: str | None = None
     colored: InitVar[bool] = False
@@ -95,8 +96,10 @@ class ShapePuzzle(AnyPuzzle):
         settle("drawn", fronts)
         settle("backs", backs)
         settle("mark_names", list(marker.numbers))
+        if lattice.contacts:
+            settle("pieces", tuple(map(self._turned_over, self.pieces, fronts)))
         # So that a fault in any of these is told now:
-        _ = self.optional is not None and self.required, self.surface, self.conditions
+        _ = self.optional is not None and self.required, self.surface, self.conditions, self.suits
 
     def _faces(self, piece: Piece, marker: Marker) -> tuple[Figure, Figure]:
         with about(f"piece {quoted(piece.name)}"):
@@ -115,6 +118,19 @@ class ShapePuzzle(AnyPuzzle):
                 for key, given in (("colours", colours), ("back", piece.back))
             )
             return front, front if piece.back is None else back
+
+    def _turned_over(self, piece: Piece, figure: Figure) -> Piece:
+        """Balls in one plane can be laid as their mirror image, though no turn of the lattice may
+        do that: a layer of triangles has six turns, and the stack only three."""
+        flat = np.linalg.matrix_rank(figure.cells - figure.cells[0]) < 3
+        turns = (piece.moves or self.moves) == "turn" and not piece.fixed
+        return replace(piece, moves="flip") if flat and turns else piece
+
+    @cached_property
+    def suits(self) -> np.ndarray:
+        """By a piece's colour and the region's, whether one may lie on the other. −1 is none."""
+        with about("lies_on"):
+            return suiting(self.mark_names, self.lies_on)
 
     @cached_property
     def surface(self) -> Surface:

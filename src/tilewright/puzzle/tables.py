@@ -11,7 +11,7 @@ from tilewright.errors import InputError, about, choose, printable
 from tilewright.files import read_text
 from tilewright.geometry import notations
 from tilewright.geometry.discretise import Shape
-from tilewright.geometry.drawings import from_ascii
+from tilewright.geometry.drawings import drawn_cells
 from tilewright.geometry.lattice import Lattice
 from tilewright.geometry.words import from_word
 
@@ -68,7 +68,6 @@ class ShapeTable(msgspec.Struct):
 
 
 def _read(key: str, value: Any, lattice: Lattice, folder: Path | None) -> Shape:
-    solid = lattice.dimension == 3
     match key:
         case "wkt":
             return notations.from_wkt(value)
@@ -76,16 +75,12 @@ def _read(key: str, value: Any, lattice: Lattice, folder: Path | None) -> Shape:
             return from_word(value, lattice)
         case "rectangle":
             return notations.rectangle(*notations.lengths(value, 2))
-        case "box" if solid:
+        case "box" if lattice.name == "cube":
             return notations.box(*notations.lengths(value, 3))
         case "box":
             raise InputError('a box needs lattice = "cube"; a flat one is a rectangle')
-        case "ascii" if lattice.is_rectangular:
-            return from_ascii(value, layers=solid)
         case "ascii":
-            raise InputError(
-                f"it draws squares; on the {lattice.name} lattice use cells, word or wkt"
-            )
+            return drawn_cells(value, lattice)[0]
         case "geojson" if value.lstrip().startswith("{"):
             return notations.from_geojson(value)
         case "geojson" if folder and value.isprintable():

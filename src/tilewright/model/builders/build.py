@@ -7,16 +7,17 @@ from typing import Any
 
 import numpy as np
 
-from tilewright.model.builders import imposed, placements, rules, tiles
+from tilewright.model.builders import imposed, options, placements, rules, tiles
 from tilewright.model.builders.placements import Columns
 from tilewright.model.builders.seams import with_seams
 from tilewright.model.model import Model
 from tilewright.model.rows import Block, Rows
 from tilewright.puzzle.edges.statement import TilePuzzle
+from tilewright.puzzle.exact_cover import ExactCover
 from tilewright.puzzle.goals import GOALS
 from tilewright.puzzle.protocol import AnyPuzzle
 
-SIDE_ROWS = (imposed.rows, rules.rows)
+SIDE_ROWS = (imposed.rows, rules.rows, options.rows)
 """Each yields the blocks of one kind that a puzzle states, with their rows."""
 
 
@@ -26,15 +27,16 @@ def _columns(puzzle: Any) -> Columns:
 
 
 _columns.register(TilePuzzle, tiles.columns)
+_columns.register(ExactCover, options.columns)
 
 
 def build(puzzle: AnyPuzzle) -> Model:
     """One binary variable per placement, one row per cell and one per piece."""
     table, matrix, cells, centres, structure = columns = _columns(puzzle)
-    required = puzzle.required
     if seams := structure.seams:
         matrix = with_seams(matrix, len(cells), seams)
-        required = np.r_[required, np.full(len(seams.cells) * seams.width, seams.full)]
+    between = matrix.shape[0] - len(cells) - len(puzzle.names)
+    required = np.r_[puzzle.required, np.full(between, bool(seams and seams.full))]
     side, stated = Rows.none(len(table)), list[Block]()
     for block, rows in (each for kind in SIDE_ROWS for each in kind(puzzle, columns)):
         side, stated = side.plus(rows), [*stated, block]

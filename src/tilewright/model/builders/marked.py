@@ -23,7 +23,7 @@ class MarkedRuns:
         """The placements that suit the colours, the border and, across a join, themselves."""
         puzzle, paint = self._puzzle, self._puzzle.orientations[run.piece][run.orientation].paint
         ground, (cell, side) = puzzle.figure.paint[run.cells, 0], np.nonzero(paint[:, 1:] >= 0)
-        fits = ((ground == paint[:, 0]) | (ground < 0) | (paint[:, 0] < 0)).all(axis=1)
+        fits = puzzle.suits[paint[:, 0], ground].all(axis=1)
         rows, shown = self._rows[run.cells[:, cell], side], paint[cell, side + 1]
         if puzzle.border is not None:
             fits &= ((rows >= 0) | (shown == puzzle.border_mark)).all(axis=1)

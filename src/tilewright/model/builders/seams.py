@@ -22,20 +22,30 @@ FEW_ENTRIES = 1_000_000
 def seam_width(labels: int, columns: int) -> int:
     if labels <= FEW_LABELS or labels * columns <= FEW_ENTRIES:
         return labels
-    return next(width for width in count() if math.comb(width, width // 2) >= labels)
+    return least_width(labels)
+
+
+def least_width(labels: int) -> int:
+    return next(width for width in count(1) if math.comb(width, width // 2) >= labels)
+
+
+def codes(labels: int, width: int) -> np.ndarray:
+    """By label, the rows of its code; and last an empty code, for what matches nothing."""
+    shown = np.zeros((labels + 1, width), dtype=bool)
+    chosen = combinations(range(width), 1 if width == labels else width // 2)
+    shown[np.arange(labels)[:, None], list(islice(chosen, labels))] = True
+    return shown
 
 
 def with_seams(matrix: sparse.csc_array, cells: int, seams: Seams) -> sparse.csc_array:
     """The rows of the cells, of the seams, and of the pieces."""
     _, sides, labels, width, _ = seams
-    shown = np.zeros((labels + 1, width), dtype=bool)
-    chosen = combinations(range(width), 1 if width == labels else width // 2)
-    shown[np.arange(labels)[:, None], list(islice(chosen, labels))] = True
-    codes = sparse.csr_array(np.r_[shown, ~shown])
+    shown = codes(labels, width)
+    both = sparse.csr_array(np.r_[shown, ~shown])
     seam, after = np.divmod(sides.indices, 2)
     code = sides.data - 1 + after * len(shown)
-    sizes = np.diff(codes.indptr)[code]
-    rows = codes.indices[ranges(codes.indptr[code], sizes)] + np.repeat(seam * width, sizes)
+    sizes = np.diff(both.indptr)[code]
+    rows = both.indices[ranges(both.indptr[code], sizes)] + np.repeat(seam * width, sizes)
     starts = np.r_[0, np.cumsum(sizes)][sides.indptr].astype(np.int32)
     shape = (len(seams.cells) * width, sides.shape[1])
     between = sparse.csc_array((np.ones(len(rows), np.int8), rows, starts), shape)

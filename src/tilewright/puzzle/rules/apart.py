@@ -23,6 +23,8 @@ class Apart(Rule):
             self.listed(self.names if self.alike else self.value),
             self.flag("corners"),
         )
+        if self.corners:
+            self.require_corners()
 
     def rows(self, covers: sparse.csr_array, pieces: np.ndarray) -> list[Bounded]:
         """At most one of them reaches each seam, or each point."""

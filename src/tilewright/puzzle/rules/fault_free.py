@@ -21,6 +21,8 @@ class FaultFree(Rule):
 
     def read(self) -> None:
         self.wanted = self.flag(self.key)
+        if self.wanted:
+            self.require_corners()
 
     @cached_property
     def lines(self) -> sparse.csr_array:

@@ -19,6 +19,7 @@ class Meet(Rule):
     key = "meet"
 
     def read(self) -> None:
+        self.require_corners()
         if not isinstance(self.value, Integral) or isinstance(self.value, bool) or self.value < 1:
             raise InputError(f"it takes a whole number from 1 up, not {self.value!r}")
 

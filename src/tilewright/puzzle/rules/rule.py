@@ -98,6 +98,10 @@ class Rule(ABC):
         known = {choose("piece", str(name), self.names) for name in names}
         return np.array([*(name in known for name in self.names), False])
 
+    def require_corners(self) -> None:
+        if self.surface.lattice.contacts:
+            raise InputError("balls have no corners or sides; they only touch")
+
     def flag(self, key: str) -> bool:
         if not isinstance(value := self.table.get(key, False), bool | np.bool_):
             raise InputError(f"{key} is true or false, not {value!r}")

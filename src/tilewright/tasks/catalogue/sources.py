@@ -20,7 +20,7 @@ from tilewright.tasks.catalogue.script import Script
 
 Source = StrPath | AnyPuzzle | Model
 """A file, a catalogue name with parameters, a puzzle or a model."""
-SUFFIXES = (".toml", ".txt", ".py")
+SUFFIXES = (".toml", ".txt", ".py", ".dlx", ".dlx.gz", ".xmpuzzle")
 
 
 @dataclass(frozen=True)
@@ -63,18 +63,22 @@ def load(source: StrPath, **parameters: object) -> AnyPuzzle | Model:
 def _load(spec: str, given: dict[str, object], seed: int | None) -> AnyPuzzle | Model:
     name, *pairs = [spec] if os.path.isfile(spec) else re.split(r":(?=[^:/\\]*(?:=|:|$))", spec)  # noqa: PTH113
     path = Path(name)
-    if path.suffix.lower() not in SUFFIXES:
+    if not path.name.lower().endswith(SUFFIXES):
         if name.strip().lower() not in catalogue() and (path.suffix or len(path.parts) > 1):
-            raise InputError(f"{name}: a puzzle file's name ends in .toml, .txt or .py")
+            raise InputError(
+                f"{name}: a puzzle file's name ends in .toml, .txt or .py, or in .dlx or .xmpuzzle"
+            )
         path = catalogue()[choose("puzzle", name, catalogue())].path
     with about(name):
         if wrong := [pair for pair in pairs if "=" not in pair]:
             raise InputError(f"write the parameter {wrong[0]!r} as name=value")
         typed = dict(pair.split("=", 1) for pair in pairs) | given
-        if typed and path.suffix.lower() != ".py":
+        if typed and path.suffix.lower() not in (".py", ".xmpuzzle"):
             raise InputError("it takes no parameters")
+        if path.suffix.lower() == ".xmpuzzle":
+            typed = {choose("parameter", key, ["problem"]): value for key, value in typed.items()}
     if path.suffix.lower() != ".py":
-        return read_puzzle(path)
+        return read_puzzle(path, **typed)
     script = Script(path, name)
     with about(name):
         return script.puzzle(typed, seed)
