@@ -11,4 +11,5 @@ def _doing(task, goal):
 
 
 EXHAUSTIVE = _doing("count", "cover")
-BACKENDS = [name for name in _doing("optimise", "max-area") if name in EXHAUSTIVE]
+OPTIMISERS = [name for name in _doing("optimise", "max-area") if name in EXHAUSTIVE]
+BACKENDS = [name for name in OPTIMISERS if "backends" in registry.SOLVERS[name].module]

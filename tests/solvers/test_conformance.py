@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 import tilewright as tw
 from oracle import Kind, Small, plain, small_puzzles
 from processes import descendants, running, wait_for
-from solver_kinds import BACKENDS as OPTIMISING
 from solver_kinds import EXHAUSTIVE
+from solver_kinds import OPTIMISERS as OPTIMISING
 from tilewright.protocol import Finished, Found, Request
 from tilewright.solvers import registry
 

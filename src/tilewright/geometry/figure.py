@@ -56,6 +56,21 @@ class Figure:
 
     def moved(self, matrix: np.ndarray) -> "Figure":
         """Turned or mirrored, then slid until its least coordinates are zero."""
+        if (key := matrix.tobytes()) not in self._images:
+            self._images[key] = self._moved(matrix)
+        return self._images[key]
+
+    @cached_property
+    def _images(self) -> dict[bytes, "Figure"]:
+        """Kept, since a script uses the same pieces in puzzle after puzzle."""
+        return {}
+
+    @cached_property
+    def reach(self) -> np.ndarray:
+        """The greatest coordinates of its cells."""
+        return np.asarray(self.cells[:, :-1].max(axis=0))
+
+    def _moved(self, matrix: np.ndarray) -> "Figure":
         cells = self.lattice.moved(self.cells, matrix)
         figure = Figure(self.lattice, normalised(cells))
         if self.marks is not None:
@@ -65,7 +80,7 @@ class Figure:
 
     def marked(self, marks: np.ndarray | None) -> "Figure":
         figure = copy(self)
-        for derived in "key", "paint":
+        for derived in "key", "paint", "_images":
             figure.__dict__.pop(derived, None)
         figure.marks = marks if marks is not None and len(marks) else None
         return figure

@@ -35,7 +35,7 @@ class Placement:
     def shape(self) -> shapely.Geometry:
         """In the region's own coordinates. Cubes have `cells` instead."""
         if self.figure.lattice.dimension == 3:
-            raise InputError("a placement of cubes has no flat shape; use its cells")
+            raise InputError("a placement of cubes or balls has no flat shape; use its cells")
         return self.puzzle.frame.shape(self.figure, np.array(self.position))
 
     @property

@@ -23,7 +23,7 @@ class Verifier:
         self.first = np.cumsum([0, *map(len, puzzle.orientations)])
         self.sizes = np.array([figure.size for figure in figures])
         self.starts = np.cumsum(self.sizes) - self.sizes
-        self.reach = np.array([figure.cells[:, :-1].max(axis=0) for figure in figures])
+        self.reach = np.array([figure.reach for figure in figures])
         self.cells = np.concatenate([figure.cells for figure in figures])
         self.keys = self.cells @ self.index.strides
         self.paint = np.concatenate([f.paint for f in figures]) if puzzle.is_marked else None
@@ -74,7 +74,7 @@ class Verifier:
         shown = np.full((total, len(ground), self.paint.shape[1]), -1)
         shown[owners, numbers] = self.paint[ranges(self.starts[which], self.sizes[which])]
         colours, sides = shown[..., 0], shown[..., 1:]
-        for owner, cell in np.argwhere((colours != ground) & (colours >= 0) & (ground >= 0))[:1]:
+        for owner, cell in np.argwhere(~puzzle.suits[colours, ground])[:1]:
             lying, under = quoted(names[colours[owner, cell]]), quoted(names[ground[cell]])
             raise WrongTiling(f"{self._cell(cell)} has the colour {under}, but {lying} lies on it")
         if sides.max(initial=-1) < 0:

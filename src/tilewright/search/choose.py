@@ -60,7 +60,7 @@ def choice(problem: Problem, request: Request) -> Choice:
         and (form := form_for(name, problem))
         and (sifts or form.side == problem.side)
     )
-    rival = kernel != "sparse" and (problem.side or not method(kernel).FINDS_ONE)
+    rival = kernel != "sparse" and (problem.side or problem.seams or not method(kernel).FINDS_ONE)
     kernels = (kernel, *["sparse"] * bool(rival))
     if forced:
         return Choice(None, kernels, True, True, forced, memory)

@@ -21,6 +21,7 @@ from tilewright.search.transfer.merging import Merger
 from tilewright.search.worker import Job, Worker
 
 SAMPLE_SECONDS = 0.4
+CLEARLY = 0.75
 ENDLESS_SECONDS = 1e4
 MANY_COLUMNS = 100_000
 
@@ -118,6 +119,6 @@ class Preparation:
                 self.tree().seconds,
                 sample(rival, SAMPLE_SECONDS, self.request.seed).seconds,
             )
-            if theirs < ours / 2 or (fruitless and ours > ENDLESS_SECONDS):
+            if theirs < CLEARLY * ours or (fruitless and ours > ENDLESS_SECONDS):
                 self.worker = rival
         return again

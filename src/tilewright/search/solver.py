@@ -29,8 +29,10 @@ from tilewright.search.choose import MERGING, form_for, method
 from tilewright.search.estimate.progress import ProgressSampler
 from tilewright.search.preparation import Preparation
 from tilewright.search.symmetry_breaking import stabilisers
+from tilewright.search.transfer.best_path import best
 from tilewright.search.transfer.drawing import draws
 from tilewright.search.transfer.layers import TooManyStates
+from tilewright.search.transfer.merging import MOST_ENTRIES
 from tilewright.search.uniform import by_listing
 from tilewright.search.worker import Worker
 from tilewright.shards.places import open_ledger, open_pool
@@ -51,13 +53,19 @@ T = TypeVar("T")
 
 
 def refusal(model: Model, request: Request) -> str | None:
-    return request.beyond(model, "first", "list", "count", "sample", long_runs=True)
+    if request.task == "optimise" and model.nonzeros > MOST_ENTRIES:
+        return f"optimises models of up to {MOST_ENTRIES:,} non-zeros; use highs or windows"
+    return None
 
 
 def run(model: Model, request: Request) -> Events:
     """`Loaded` comes again whenever another kernel takes over."""
     if request.task == "sample":
         yield from _sample(Preparation(model, request))
+        return
+    if request.task == "optimise":
+        prepared = Preparation(model, request)
+        yield from best(model, prepared.problem, request, prepared.choice.memory)
         return
     search = _Search(Preparation(model, request))
     stop: Stop = "done"

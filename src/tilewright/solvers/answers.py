@@ -7,26 +7,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from tilewright.background import HEARTBEAT
+from tilewright.model.costs import LARGEST_COST, PRECISION, scaled
 from tilewright.protocol import Event, Finished, Found, Loaded, Partial, Progress, Request, Stop
 from tilewright.solvers.child import Child
 
 if TYPE_CHECKING:
     from tilewright.model.model import Model
-
-LARGEST_COST = 1e9
-PRECISION = 1e-9  # of an optimum with costs that are not decimals, relative to it or the largest
-
-
-def _scaled(costs: np.ndarray) -> tuple[np.ndarray, float]:
-    """Costs of a size that solvers' tolerances suit, whole if they are decimals; and the factor."""
-    largest = float(abs(costs).max(initial=0))
-    scale = 1.0
-    while largest * scale <= LARGEST_COST and scale < 1e300:
-        if np.allclose(costs * scale, np.rint(costs * scale), rtol=1e-14, atol=0):
-            return np.rint(costs * scale), scale
-        scale *= 10
-    scale = LARGEST_COST / max(largest, 1e-290)
-    return costs * scale, scale
 
 
 class Answers:
@@ -34,11 +20,10 @@ class Answers:
 
     def __init__(self, model: "Model", request: Request) -> None:
         self.costs: np.ndarray | None
-        self.costs, self.scale = (None, 1.0) if model.costs is None else _scaled(model.costs)
+        self.costs, self.scale, self.step = (
+            (None, 1.0, 0) if model.costs is None else scaled(model.costs)
+        )
         self.variables = model.variables  # a backend may have more, for its own use
-        self.step = 0  # with whole costs, what every objective is a multiple of
-        if self.costs is not None and not np.any(self.costs % 1):
-            self.step = int(np.gcd.reduce(self.costs.astype(np.int64))) or 1
         self.sign = -1 if model.maximise else 1  # `best` and `bound` are those of a minimisation
         self.best, self.bound = math.inf, -math.inf
         self.request, self.found = request, 0

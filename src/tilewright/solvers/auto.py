@@ -57,12 +57,15 @@ def _candidates(model: Model, request: Request) -> list[Candidate]:
     pieces, kinds, slack = _outline(model)
     windows = Candidate("windows", "parts of the region can be solved apart", 0.5, beside=True)
     cpsat = Candidate("cpsat", "it learns from dead ends", 10, beside=True)
+    if pieces >= CROWD and not registry.solver("matching").refusal(model, request):
+        return [Candidate("matching", "every piece has two cells")]
     if request.task == "optimise":
-        highs = Candidate("highs", "only a backend can prove the optimum", beside=True)
-        both = [windows, highs._replace(after=3)] if pieces >= CROWD else [highs, windows]
-        return both + [cpsat._replace(after=3)] * (
-            model.variables <= SMALL_MODEL or bool(model.structure.seams)
-        )
+        highs = Candidate("highs", "its bounds prove the optimum", beside=True)
+        search = Candidate("search", "partial tilings that end alike can be merged")
+        few = [search, highs._replace(after=0.3), windows._replace(after=3)]
+        many = [windows, search._replace(after=1.5), highs._replace(after=3)]
+        small = model.variables <= SMALL_MODEL or bool(model.structure.seams)
+        return (many if pieces >= CROWD else few) + [cpsat._replace(after=5)] * small
     if pieces <= FEW_PIECES and slack <= 0.05:
         return [search]
     if slack <= 0.05 and pieces < 2 * kinds:
@@ -78,9 +81,8 @@ def _candidates(model: Model, request: Request) -> list[Candidate]:
         return [search, PROOF, windows._replace(after=1.5)]
     if len(model.side.lo) or model.structure.seams:  # windows may not take these
         cpsat = cpsat._replace(after=1)
-    elif pieces * 2 >= len(model.cells):
-        cpsat = Candidate("highs", "the model is a matching", cpsat.after, beside=True)
-    return [search._replace(share=0.1), PROOF, windows, cpsat]
+    blocks = Candidate("blocks", "copies of small boxes may fill this one")
+    return [blocks, search._replace(share=0.3), PROOF, windows, cpsat]
 
 
 def _outline(model: Model) -> tuple[float, int, float]:

@@ -1,5 +1,6 @@
 """The solvers by name, and whether each is installed here."""
 
+from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
 from typing import NamedTuple, cast
@@ -29,6 +30,8 @@ SOLVERS = {
     ),
     "cplex": Entry(f"{_B}.cplex", "CPLEX (free licence: 1,000 variables or rows)", "cplex", True),
     "windows": Entry("solvers.windows", "large regions, solved a window at a time", "ortools"),
+    "blocks": Entry("solvers.blocks", "large rectangles, from copies of a few small ones"),
+    "matching": Entry("solvers.matching", "pieces of two cells, as a bipartite matching", "scipy"),
     "guided": Entry("solvers.guided", "beam search for exact covers too large to search out"),
     "construct": Entry(
         "solvers.construct", "L-trominoes on a square with one hole, without a model"
@@ -58,6 +61,7 @@ def unusable(name: str) -> str | None:
     return None
 
 
+@cache
 def solver(name: str) -> Solver:
     if advice := missing(name):
         raise SolverUnavailable(f"the solver {name} is not installed; run: {advice}")

@@ -43,7 +43,7 @@ class Candidate(NamedTuple):
     share: float = 1
     """Of the turns, against the others' shares."""
     beside: bool = False
-    """Whether it has a process of its own, and so never waits."""
+    """Whether it never waits for a turn, as suits one with a process of its own."""
 
 
 PROOF = Candidate("", "", after=0.3)
@@ -137,12 +137,11 @@ class _Race:
         solvers = [runner for runner in self._running if runner.candidate is not PROOF]
         ready = [runner for runner in solvers if runner.loaded]
         self._clock += elapsed * bool(ready)
-        if ready:
+        if ready := [runner for runner in ready if not runner.candidate.beside]:
             owed = min(ready, key=lambda each: each.used // TURN_SECONDS / each.candidate.share)
             owed.used += elapsed
             for runner in ready:
-                beside = runner.candidate.beside
-                going = runner is owed or beside or not self._request.seconds_left
+                going = runner is owed or not self._request.seconds_left
                 (runner.turn.set if going else runner.turn.clear)()
         if (
             self._waiting

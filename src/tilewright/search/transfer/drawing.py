@@ -48,13 +48,11 @@ def draws(problem: Problem, count: int, seed: int, memory: float) -> np.ndarray:
 def _ways_to(
     keys: Iterable[bytes], frontier: Frontier, cell: int, layer: np.ndarray
 ) -> dict[bytes, list[Way]]:
-    moves, ways = frontier.moves(cell), defaultdict(list)
+    ways, columns = defaultdict(list), frontier.columns(cell)
     sums = np.frombuffer(b"".join(keys), np.uint64).reshape(-1, frontier.words).sum(axis=1)
-    for move, column in enumerate(frontier.columns(cell)):
-        states, after = moves.applied(move, layer[:, : frontier.words])
-        likely = np.isin(after.sum(axis=1), sums)
-        for state, key in zip(layer[states[likely]], after[likely], strict=True):
-            ways[key.tobytes()].append((state, column))
+    states, moves, after = frontier.moves(cell).applied(layer[:, : frontier.words])
+    for way in np.flatnonzero(np.isin(after.sum(axis=1), sums)):
+        ways[after[way].tobytes()].append((layer[states[way]], columns[moves[way]]))
     return ways
 
 

@@ -33,20 +33,23 @@ class Moves(NamedTuple):
     needed: np.ndarray
     ended: np.ndarray
 
-    def applied(self, move: int, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The numbers of the keys that take a move, and what they become."""
-        which = np.flatnonzero((keys & self.asked[move] == self.wanted[move]).all(axis=1))
+    def applied(self, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """For each way on: the number of its key, its move, and what the key becomes."""
+        fits = np.ones((len(self.asked), len(keys)), dtype=bool)
+        for word in np.flatnonzero(self.asked.any(axis=0)):
+            fits &= keys[:, word] & self.asked[:, word, None] == self.wanted[:, word, None]
+        move, which = np.nonzero(fits)
         after = keys[which] + self.added[move] | self.ored[move]
-        within = ~((after + self.caps) & self.guards | ~(after + self.lifts) & self.needed).any(
-            axis=1
-        )
-        return which[within], after[within] & ~self.ended
+        if self.guards.any() or self.needed.any():
+            broken = (after + self.caps) & self.guards | ~(after + self.lifts) & self.needed
+            which, move, after = (each[~broken.any(axis=1)] for each in (which, move, after))
+        return which, move, after & ~self.ended
 
 
 class Frontier:
     def __init__(self, problem: Problem) -> None:
         packed = self._packed = Exclusive.of(problem)
-        matrix, required = _without_repeats(packed, problem.order)
+        matrix, required, leaders = _without_repeats(packed, problem.order)
         self.cells, self._first_clause = len(problem.cells), matrix.shape[0]
         anchor = anchors(matrix, np.arange(matrix.shape[0]))
         lo, hi, rise, fall = packed.bounds
@@ -68,6 +71,10 @@ class Frontier:
         self.words = max(1, -(-self.bits // 64))
         self._guards = sum(field.guard for field in self.fields) | self._local.guards
         touched = np.bincount(matrix.indices, minlength=matrix.shape[0]) > 0
+        self.weights = (
+            np.bincount(leaders[: self.cells], minlength=self.cells) * touched[: self.cells]
+        )
+        """By place in the sweep, the cells that it stands for; 0 if nothing covers it."""
         self.hopeless = bool(np.any(self._required & ~touched) or self._local.hopeless)
 
     @property
@@ -77,6 +84,15 @@ class Frontier:
     def columns(self, cell: int) -> list[int]:
         """By move past this cell, the problem's column that it lays, or −1."""
         return [-1 if k < 0 else int(self._packed.columns[k]) for k in self._anchored(cell)]
+
+    def idle(self, cell: int) -> bool:
+        """Whether every key passes this cell unchanged."""
+        untouched = not self._ends[cell] and not any(self._local.at[cell])
+        return untouched and self._anchored(cell) == [-1] and not self.weights[cell]
+
+    def bare(self, cell: int, keys: np.ndarray) -> np.ndarray:
+        """Which keys come to this cell without having covered it."""
+        return np.asarray(~(keys & self._rows([self._bits[cell]])).any(axis=1))
 
     def _anchored(self, cell: int) -> list[int]:
         passes = bool(self._bits[cell] or not self._required[cell])
@@ -124,8 +140,13 @@ class Frontier:
         return np.frombuffer(packed, dtype="<u8").reshape(-1, self.words)
 
 
-def _without_repeats(packed: Exclusive, order: np.ndarray) -> tuple[sparse.csc_array, np.ndarray]:
-    """The rows in sweep order. Of equal rows, as folding makes, only the first is kept."""
+def _without_repeats(
+    packed: Exclusive, order: np.ndarray
+) -> tuple[sparse.csc_array, np.ndarray, np.ndarray]:
+    """The rows in sweep order. Of equal rows, as folding makes, only the first is kept.
+
+    Also which are required, and for each row the place of the one that stands for it.
+    """
     rank = ranks(order, len(packed.required))
     by_row = packed.exclusive.tocsr()
     starts, first = by_row.indptr.tolist(), dict[bytes, int]()
@@ -137,7 +158,8 @@ def _without_repeats(packed: Exclusive, order: np.ndarray) -> tuple[sparse.csc_a
     rows = packed.exclusive.indices
     kept = leader[rows] == rows
     indptr = np.r_[0, np.cumsum(kept)][packed.exclusive.indptr]
-    return sparse.csc_array((kept[kept], rank[rows[kept]], indptr), by_row.shape), required
+    matrix = sparse.csc_array((kept[kept], rank[rows[kept]], indptr), by_row.shape)
+    return matrix, required, rank[leader]
 
 
 def _lives(

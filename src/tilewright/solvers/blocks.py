@@ -1,0 +1,209 @@
+"""A large box, tiled by copies of a few small boxes that are each searched once.
+
+Each block takes its share of every piece's copies, so any blocks that fill the box keep the counts.
+It finds a tiling or gives up: that no blocks add up proves nothing.
+"""
+
+import math
+from collections.abc import Iterator
+from importlib import metadata
+from itertools import product
+
+import numpy as np
+
+from tilewright.background import OutOfTime, awaiting, stop_if_unwanted
+from tilewright.model.model import Model, as_stated, piece_sizes
+from tilewright.model.presolve.problem import Problem
+from tilewright.protocol import SETTING_UP, Events, Finished, Found, Loaded, Progress, Request
+from tilewright.search.kernels import sparse as kernel
+
+Size = tuple[int, ...]
+"""In periods of the lattice, along each axis."""
+Parts = list[tuple[Size, np.ndarray]]
+"""Sizes of blocks, each with the corners at which its copies lie."""
+
+MOST_PIECES = 64
+"""In one block."""
+BUDGETS = tuple(1000 * 2**k for k in range(10))
+"""Nodes for each block, round by round."""
+DECISIVE, MOST_NODES = 256, 2_000_000
+"""A block that would complete the box gets so many times more, up to this."""
+
+
+def refusal(model: Model, request: Request) -> str | None:
+    if cause := request.beyond(model, "first"):
+        return cause
+    lattice, cells = model.structure.lattice, len(model.cells)
+    if (
+        not (lattice and model.structure.slides and as_stated(model) and model.lo[:cells].all())
+        or len(model.side.lo)
+        or model.puzzle.pinned.any()
+        or math.prod(_size(model)) * len(lattice.kinds) != cells
+    ):
+        return "only covers a whole rectangle or box, without fixed pieces, marks, joins or rules"
+    return "takes no options" if request.options else None
+
+
+def run(model: Model, request: Request) -> Events:
+    try:
+        shelf = yield from awaiting(lambda: _Shelf(model), request.deadline, SETTING_UP)
+        yield Loaded()
+        for attempt, nodes in enumerate(BUDGETS):
+            for size in shelf.undecided():
+                found = yield from awaiting(
+                    lambda: shelf.completes(size, nodes, request.seed + attempt),  # noqa: B023
+                    request.deadline,
+                    Progress(),
+                )
+                if found is not None:
+                    yield Found(found[None])
+                    yield Finished()
+                    return
+                yield Progress()
+    except OutOfTime:
+        yield Finished("time")
+        return
+    yield Finished("limit")
+
+
+def version() -> str:
+    return f"tilewright {metadata.version('tilewright')}"
+
+
+def _size(model: Model) -> Size:
+    return tuple((np.ptp(model.cells[:, :-1], axis=0) + 1).tolist())
+
+
+class _Shelf:
+    """The blocks tried so far. Each is searched in the box's own least corner."""
+
+    def __init__(self, model: Model) -> None:
+        self._model, self._whole, self._areas = model, _size(model), piece_sizes(model)
+        self._places = model.cells[:, :-1] - model.cells[:, :-1].min(axis=0)
+        self._room = (
+            MOST_PIECES * int(self._areas.max()) * math.prod(self._whole) // len(model.cells)
+        )
+        self._tiled: dict[Size, np.ndarray] = {}
+        self._open = sorted(filter(self._adds_up, self._sizes()), key=self._promise)
+        # Only placements that end within a block's volume of the corner are ever looked at.
+        last = self._places[model.matrix.indices[model.matrix.indptr[1:] - 2]]
+        self._near = np.flatnonzero((last + 1.0).prod(axis=1) <= self._room)
+        self._matrix = model.matrix[:, self._near]
+        kernel.load(self._problem((1,) * len(self._whole))[0], 0).run(np.zeros(0, np.int32), 1, 1)
+
+    def undecided(self) -> list[Size]:
+        return self._open.copy()
+
+    def completes(self, size: Size, nodes: int, seed: int) -> np.ndarray | None:
+        """Try one more block. Returns the columns of a tiling of the box, if blocks now fill it."""
+        if parts := _filled(size, list(self._tiled)):
+            self._open.remove(size)
+            self._tiled[size] = self._laid(parts)
+        else:
+            if _filled(self._whole, [*self._tiled, size]):
+                nodes = min(nodes * DECISIVE, MOST_NODES)
+            problem, columns = self._problem(size)
+            outcome = kernel.load(problem, seed).run(np.zeros(0, np.int32), nodes, 1)
+            if len(outcome.solutions) or not outcome.stack:
+                self._open.remove(size)
+            if not len(outcome.solutions):
+                return None
+            self._tiled[size] = self._model.table[
+                columns[outcome.solutions[0][outcome.solutions[0] >= 0]]
+            ]
+        parts = _filled(self._whole, list(self._tiled))
+        return self._columns(self._laid(parts)) if parts else None
+
+    def _sizes(self) -> Iterator[Size]:
+        """A side is the box's own, or leaves room for another block."""
+        longest = 3 * round(self._room ** (1 / len(self._whole)))
+        sides = [
+            [k for k in range(1, min(side, longest) + 1) if k != side - 1] for side in self._whole
+        ]
+        sizes = (size for size in product(*sides) if size != self._whole)
+        return (size for size in sizes if math.prod(size) <= self._room)
+
+    def _promise(self, size: Size) -> float:
+        """Small ones first, and sooner if they divide the box."""
+        odd = sum(bool(whole % side) for whole, side in zip(self._whole, size, strict=True))
+        return math.prod(size) * 2.0**odd
+
+    def _shares(self, size: Size) -> tuple[np.ndarray, np.ndarray, int]:
+        """A block's least and most copies of each piece, and its cells."""
+        model, total = self._model, len(self._model.cells)
+        cells = total * math.prod(size) // math.prod(self._whole)
+        least, most = (
+            np.minimum(b[model.cell_rows :], total).astype(int) for b in (model.lo, model.hi)
+        )
+        return -(-least * cells // total), most * cells // total, cells
+
+    def _adds_up(self, size: Size) -> bool:
+        least, most, cells = self._shares(size)
+        step, rest = np.gcd.reduce(self._areas * (most > least)), cells - least @ self._areas
+        within = (least <= most).all() and rest >= 0 and most @ self._areas >= cells
+        return bool(within and not (rest % step if step else rest))
+
+    def _problem(self, size: Size) -> tuple[Problem, np.ndarray]:
+        """And its columns' numbers in the model."""
+        model, matrix, (least, most, _) = self._model, self._matrix, self._shares(size)
+        places = self._places[np.minimum(matrix.indices, len(model.cells) - 1)]
+        outside = (places >= size).any(axis=1) & (matrix.indices < len(model.cells))
+        inside = ~np.logical_or.reduceat(outside, matrix.indptr[:-1])
+        kinds = len(model.cells) // math.prod(self._whole)
+        rows = np.ravel_multi_index(
+            np.indices((*size[::-1], kinds)), (*self._whole[::-1], kinds)
+        ).ravel()
+        own = matrix[:, inside]
+        cover, tally = own[rows].sorted_indices(), own[model.cell_rows :].astype(np.int64)
+        everything = np.ones(len(rows), dtype=bool), tally, least, most, np.ones(inside.sum(), bool)
+        problem = Problem(cover, *everything, model.cells[rows], model.centres[rows])
+        return problem, self._near[inside]
+
+    def _laid(self, parts: Parts) -> np.ndarray:
+        """As a table of placements."""
+        tables = (self._tiled[size] + np.pad(at, ((0, 0), (2, 0)))[:, None] for size, at in parts)
+        return np.concatenate([table.reshape(-1, table.shape[2]) for table in tables])
+
+    def _columns(self, table: np.ndarray) -> np.ndarray:
+        """The model's table is sorted by piece, orientation, z, y and x."""
+        own = self._model.table
+        order, low = [0, 1, *range(own.shape[1] - 1, 1, -1)], own.min(axis=0)
+        shape = tuple((own.max(axis=0) - low + 1)[order])
+        keys = (np.ravel_multi_index((each - low).T[order], shape) for each in (own, table))
+        return np.searchsorted(*keys).astype(np.int32)
+
+
+def _filled(size: Size, blocks: list[Size]) -> Parts | None:
+    """Blocks that fill a box: cut it into slabs along one axis, those along another, and so on."""
+    stop_if_unwanted()
+    return _slabs(size, blocks, list(range(len(size))))
+
+
+def _slabs(size: Size, blocks: list[Size], axes: list[int]) -> Parts | None:
+    if not axes:
+        return [(blocks[0], np.zeros((1, len(size)), dtype=int))]
+    for axis in axes:
+        others, slabs = [each for each in axes if each != axis], dict[int, Parts]()
+        for width in {block[axis] for block in blocks if block[axis] <= size[axis]}:
+            if parts := _slabs(size, [b for b in blocks if b[axis] == width], others):
+                slabs[width] = parts
+        if starts := _cuts(size[axis], sorted(slabs, reverse=True)):
+            along = np.eye(len(size), dtype=int)[axis]
+            return [
+                (block, (at + np.outer(own, along)[:, None]).reshape(-1, len(size)))
+                for width, own in starts.items()
+                for block, at in slabs[width]
+            ]
+    return None
+
+
+def _cuts(length: int, widths: list[int]) -> dict[int, list[int]]:
+    """By width, where such slabs begin if they are to make up the length; empty if they cannot."""
+    reached, starts = 1, dict[int, list[int]]()  # bit k: the widths can add up to k
+    for width in widths:
+        for doubling in range((length // width).bit_length()):
+            reached |= reached << (width << doubling)
+    while length and reached >> length & 1:
+        width = next(w for w in widths if w <= length and reached >> (length - w) & 1)
+        starts.setdefault(width, []).append(length := length - width)
+    return starts
