@@ -27,13 +27,13 @@ def reading(path: StrPath) -> Iterator[None]:
             raise InputError("is not UTF-8 text; save it as UTF-8") from None
 
 
-def read_text(path: StrPath, limit: str = "max_file_bytes") -> str:
+def read_text(path: StrPath, limit: str = "max_file_bytes", errors: str = "strict") -> str:
     with reading(path):
         limits.require(limit, Path(path).stat().st_size, "the file has {} bytes")
-        return Path(path).read_text(encoding="utf-8-sig")
+        return Path(path).read_text("utf-8-sig", errors)
 
 
-def read_unpacked(path: StrPath, limit: str = "max_file_bytes") -> str:
+def read_unpacked(path: StrPath, limit: str = "max_file_bytes", errors: str = "strict") -> str:
     """The text of a file that may be gzipped. The limit holds both before and after unpacking."""
     with reading(path), Path(path).open("rb") as file:
         if file.peek(2).startswith(b"\x1f\x8b"):
@@ -43,10 +43,10 @@ def read_unpacked(path: StrPath, limit: str = "max_file_bytes") -> str:
                     size = packed.seek(limits.limit(limit) + 1)  # measures it without keeping it
                     limits.require(limit, size, "it unpacks to at least {} bytes")
                     packed.seek(0)
-                    return io.TextIOWrapper(packed, encoding="utf-8-sig").read()
+                    return io.TextIOWrapper(packed, "utf-8-sig", errors).read()
             except (EOFError, zlib.error, gzip.BadGzipFile):
                 raise InputError("the file is cut off or damaged: it cannot be unpacked") from None
-    return read_text(path, limit)
+    return read_text(path, limit, errors)
 
 
 @contextmanager

@@ -9,12 +9,10 @@ from typing import NoReturn
 from xml.etree.ElementTree import Element, ParseError, TreeBuilder, XMLParser, fromstring
 
 import numpy as np
-from scipy import sparse
 
 from tilewright.errors import InputError, about, printable, quoted, warn
-from tilewright.geometry.discretise import listed
-from tilewright.geometry.figure import Figure
 from tilewright.geometry.lattices import SPHERE
+from tilewright.geometry.parts import parts
 from tilewright.limits import require
 from tilewright.puzzle.piece import Piece
 from tilewright.puzzle.puzzle import Puzzle
@@ -108,16 +106,16 @@ def _puzzle(root: Element, problem: Element, lattice: str, name: str) -> Puzzle:
     if len(results := problem.findall("result")) != 1 or _number(results[0], "id") >= len(shapes):
         raise InputError("it has no result shape, or several")
     region = _voxels(shapes, results[0], palette)
-    parts = problem.findall("shapes/shape")
-    require("max_pieces", len(parts), "there are {} pieces")
+    entries = problem.findall("shapes/shape")
+    require("max_pieces", len(entries), "there are {} pieces")
     pieces, painted, area = [], set[int](), 0
-    for part in parts:
+    for part in entries:
         own = _voxels(shapes, part, palette)
         require("max_cells", area := area + len(own.cells), "the pieces have at least {} cells")
         with about(f"piece {quoted(own.name)}"):
             if own.variable.any():
                 raise InputError("it has variable cells, which only the result may have")
-            if lattice == "sphere" and not _connected(own.cells):
+            if lattice == "sphere" and parts(SPHERE, own.cells) > 1:
                 raise InputError("its balls are not joined, so it may turn in ways not read here")
             pieces.append(Piece(own.cells, own.name, _count(part), colours=own.paint))
         painted.update(own.colours.tolist())
@@ -133,7 +131,7 @@ def _puzzle(root: Element, problem: Element, lattice: str, name: str) -> Puzzle:
     }
     spare, rules = region.cells[region.variable], []
     # BurrTools heeds its limit on holes only where the pieces' volume is not settled.
-    ranged = any(least < most for least, most in map(_count, parts))
+    ranged = any(least < most for least, most in map(_count, entries))
     if (
         ranged
         and "maxHoles" in problem.attrib
@@ -185,13 +183,3 @@ def _voxels(shapes: list[Element], reference: Element, palette: int) -> _Voxels:
     cells = np.column_stack(np.unravel_index(filled, (z, y, x)))[:, ::-1]
     name = element.get("name") or f"S{number + 1}"
     return _Voxels(name, cells, codes[filled] == ord("+"), colours)
-
-
-def _connected(cells: np.ndarray) -> bool:
-    from scipy.sparse.csgraph import connected_components
-
-    figure = Figure(SPHERE, listed(SPHERE, cells))
-    beside = figure.index.find(SPHERE.neighbours(figure.cells))
-    links = np.nonzero(beside >= 0)[0], beside[beside >= 0]
-    graph = sparse.csr_array((np.ones(len(links[0])), links), (len(cells), len(cells)))
-    return bool(connected_components(graph)[0] == 1)

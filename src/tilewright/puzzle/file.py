@@ -15,6 +15,7 @@ from tilewright.geometry.lattice import Lattice
 from tilewright.limits import require
 from tilewright.puzzle.burr_file import parse_xmpuzzle
 from tilewright.puzzle.dlx_file import parse_dlx
+from tilewright.puzzle.edges.order import USUAL, doubt_order, read_order, reordered
 from tilewright.puzzle.edges.puzzle import EdgePuzzle
 from tilewright.puzzle.edges.tile import Tile
 from tilewright.puzzle.edges.tile_list import parse_tile, parse_tile_lists
@@ -22,6 +23,7 @@ from tilewright.puzzle.piece import Piece
 from tilewright.puzzle.protocol import AnyPuzzle
 from tilewright.puzzle.puzzle import Puzzle
 from tilewright.puzzle.sets import by_name, piece_set
+from tilewright.puzzle.sheet import from_sheet
 from tilewright.puzzle.tables import ShapeTable, parse_toml, typed
 
 
@@ -59,6 +61,7 @@ class _Piece(ShapeTable):
     cost: float = 1
     fixed: bool = False
     set: str | None = None
+    sheet: str | None = None
     only: list[str | int] | str | None = None
     order: int | None = None
     holes: bool | None = None
@@ -75,6 +78,7 @@ class _EdgeFile(msgspec.Struct):
     match: str = "case"
     border: str | int | None = None
     moves: str = "turn"
+    order: str | None = None
     goal: str = "cover"
 
 
@@ -88,7 +92,9 @@ class _Tile(msgspec.Struct):
 
 
 def read_puzzle(path: StrPath, problem: object = None) -> AnyPuzzle:
-    text = read_unpacked(path)
+    # BurrTools writes names and comments in any encoding, and nothing else depends on them.
+    lenient = Path(path).suffix.lower() == ".xmpuzzle"
+    text = read_unpacked(path, errors="replace" if lenient else "strict")
     with about(path):
         return parse_puzzle(text, Path(path).name, Path(path).parent, problem)
 
@@ -168,22 +174,7 @@ def _title(kind: str, place: int, raw: object) -> str:
 def _pieces(entry: _Piece, lattice: Lattice, folder: Path | None, coloured: bool) -> list[Piece]:
     if entry.sides is not None and entry.word is None and entry.wkt is None:
         raise InputError("sides go with a word: one label for each of its steps")
-    if entry.set is None:
-        if (entry.only, entry.order, entry.holes) != (None, None, None):
-            raise InputError("only, order and holes go with a set")
-        members = [Piece(_shape(entry, lattice, folder, coloured))]
-    elif entry.notations or entry.fixed:
-        raise InputError(f"a set cannot also have {[*entry.notations, 'fixed'][0]}")
-    else:
-        members = piece_set(
-            entry.set, lattice.name, order=entry.order, holes=entry.holes is not False
-        )
-        if entry.only is not None:
-            named = by_name(members, entry.set)
-            only = (
-                entry.only.replace(",", " ").split() if isinstance(entry.only, str) else entry.only
-            )
-            members = [named[choose("piece", str(name), named)] for name in only]
+    members = _members(entry, lattice, folder, coloured)
     prefix = f"{entry.name} " * (entry.name != "")
     return [
         replace(
@@ -201,12 +192,35 @@ def _pieces(entry: _Piece, lattice: Lattice, folder: Path | None, coloured: bool
     ]
 
 
+def _members(entry: _Piece, lattice: Lattice, folder: Path | None, coloured: bool) -> list[Piece]:
+    """The one shape of a table, or those of its set or sheet."""
+    only = entry.only.replace(",", " ").split() if isinstance(entry.only, str) else entry.only
+    others = entry.notations + ["sheet"] * (entry.sheet is not None)
+    if entry.set is not None:
+        if others or entry.fixed:
+            raise InputError(f"a set cannot also have {[*others, 'fixed'][0]}")
+        holes = entry.holes is not False
+        members = piece_set(entry.set, lattice.name, order=entry.order, holes=holes)
+        named = by_name(members, entry.set)
+    elif (entry.order, entry.holes, None if entry.sheet else only) != (None, None, None):
+        raise InputError("only, order and holes go with a set")
+    elif entry.sheet is None:
+        return [Piece(_shape(entry, lattice, folder, coloured))]
+    elif entry.notations:
+        raise InputError(f"a sheet cannot also have {entry.notations[0]}")
+    else:
+        with about("sheet"):
+            members = from_sheet(entry.sheet, lattice.name)
+        named = {member.name: member for member in members}
+    return members if only is None else [named[choose("piece", str(n), named)] for n in only]
+
+
 def _edge_puzzle(file: _EdgeFile, stem: str) -> EdgePuzzle:
     with about("board"):
         rows, columns = notations.lengths(file.board, 2) if file.board is not None else (0, 0)
         if rows % 1 or columns % 1:
             raise InputError("rows and columns are whole numbers")
-    tiles = []
+    tiles, order = [], read_order(USUAL if file.order is None else file.order)
     for place, raw in enumerate(file.tiles, 1):
         with about(_title("tile", place, raw)):
             entry = typed(raw if isinstance(raw, dict) else {"sides": raw}, _Tile)
@@ -214,13 +228,14 @@ def _edge_puzzle(file: _EdgeFile, stem: str) -> EdgePuzzle:
                 tile = parse_tile(entry.sides, long_labels=True)
             else:
                 tile = Tile([str(label) for label in entry.sides])
+            tile = reordered(tile, order)
             turns = tile.turns if entry.turns is None else entry.turns
             moves = entry.moves or (file.moves if tile.moves == "turn" else tile.moves)
             count = tile.count if entry.count is None else entry.count
             tiles.append(
                 Tile(tile.sides, turns, str(entry.name), moves, entry.fixed or tile.fixed, count)
             )
-    return EdgePuzzle(
+    puzzle = EdgePuzzle(
         tiles,
         int(rows),
         int(columns),
@@ -230,3 +245,6 @@ def _edge_puzzle(file: _EdgeFile, stem: str) -> EdgePuzzle:
         name=str(file.name) or stem,
         source=file.source,
     )
+    if file.order is None:
+        doubt_order(puzzle)
+    return puzzle

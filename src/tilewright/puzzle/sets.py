@@ -12,6 +12,7 @@ from tilewright.errors import InputError, choose
 from tilewright.geometry import lattices
 from tilewright.geometry.discretise import discretise
 from tilewright.geometry.figure import Frame
+from tilewright.geometry.parts import is_flat
 from tilewright.geometry.polyforms import generate
 from tilewright.puzzle.piece import Count, Piece
 from tilewright.puzzle.tables import ShapeTable, parse_toml, typed
@@ -71,10 +72,10 @@ def polyforms(
         frame = Frame(grid, np.zeros(2))
         figures = generate(grid, order, "turn" if solid else "flip")
         shapes = [figure.cells[:, :3] if solid else frame.shape(figure) for figure in figures]
-        if grid.contacts:  # at position zero, balls may be on the odd places
-            shapes = [
-                cells + np.array([cells[0].sum() % 2, 0, 0]) for cells in map(np.asarray, shapes)
-            ]
+        if grid.contacts:  # flat ones can be turned over; at position zero, places may be odd
+            free = {figure.key for figure in generate(grid, order, "flip")}
+            figures = [figure for figure in figures if figure.key in free or not is_flat(figure)]
+            shapes = [f.at(np.array([f.cells[0].sum() % 2, 0, 0]))[:, :3] for f in figures]
         pieces = [
             Piece(shape, str(number))
             for number, shape in enumerate(shapes, 1)
@@ -116,6 +117,8 @@ def by_name(members: list[Piece], family: str) -> dict[str, Piece]:
     for other, name in others.items():
         if member := named.get(name) or named.get(name.rstrip("'")):
             named[other] = replace(member, name=other)
+        if twin := named.get(f"{name}'"):
+            named[f"{other}'"] = replace(twin, name=f"{other}'")
     return named
 
 
@@ -124,7 +127,19 @@ def _names() -> list[str]:
     return [*_GENERATED, *_stored(), *(ONE_SIDED + each for each in flat)]
 
 
-_OTHER_NAMES = {"tetrominoes": {"J": "L'", "Z": "S'"}}
+_HEXIAMONDS = (
+    "bar/rhomboid sphinx lobster yacht hook/shoe chevron/bat crook/club crown signpost/pistol "
+    "hexagon snake butterfly"
+)
+"""T. H. O'Beirne's names, and after a stroke others that are common, in the order of numbers."""
+_OTHER_NAMES = {
+    "tetrominoes": {"J": "L'", "Z": "S'"},
+    "hexiamonds": {
+        name: str(number)
+        for number, names in enumerate(_HEXIAMONDS.split(), 1)
+        for name in names.split("/")
+    },
+}
 _ALSO = {"square": ("quarter-square", "cube"), "triangle": ("drafter",), "hexagon": ("drafter",)}
 
 

@@ -16,6 +16,7 @@ from tilewright.geometry.discretise import Fit, Shape, as_drawn, discretise, poi
 from tilewright.geometry.drawings import doubt_cells
 from tilewright.geometry.figure import Figure, Frame
 from tilewright.geometry.notations import from_wkt
+from tilewright.geometry.parts import is_flat
 from tilewright.geometry.surface import Surface, Wrap
 from tilewright.limits import require
 from tilewright.puzzle.goals import GOALS
@@ -122,9 +123,8 @@ class ShapePuzzle(AnyPuzzle):
     def _turned_over(self, piece: Piece, figure: Figure) -> Piece:
         """Balls in one plane can be laid as their mirror image, though no turn of the lattice may
         do that: a layer of triangles has six turns, and the stack only three."""
-        flat = np.linalg.matrix_rank(figure.cells - figure.cells[0]) < 3
         turns = (piece.moves or self.moves) == "turn" and not piece.fixed
-        return replace(piece, moves="flip") if flat and turns else piece
+        return replace(piece, moves="flip") if turns and is_flat(figure) else piece
 
     @cached_property
     def suits(self) -> np.ndarray:

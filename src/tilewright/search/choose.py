@@ -12,7 +12,7 @@ from tilewright.model.presolve.ties import tied
 from tilewright.protocol import Request
 from tilewright.search.kernels.contract import Method
 
-KERNELS = ("edges", "skyline", "bitboard", "sparse", "small")
+KERNELS = ("edges", "skyline", "bitboard", "sparse", "dense", "small")
 """The first that suits is the likeliest. `sparse` suits any problem."""
 MERGING = "merging"
 FEW_KINDS_BITS = 8
@@ -62,6 +62,9 @@ def choice(problem: Problem, request: Request) -> Choice:
     )
     rival = kernel != "sparse" and (problem.side or problem.seams or not method(kernel).FINDS_ONE)
     kernels = (kernel, *["sparse"] * bool(rival))
+    if not problem.spatial:  # a sweep is then only a rival, and merging a second thought
+        first = "dense" if method("dense").suits(tied(problem)) else "sparse"
+        kernels, plentiful = tuple(dict.fromkeys((first, kernel))), False
     if forced:
         return Choice(None, kernels, True, True, forced, memory)
     glance = None if request.checkpoint or request.scheduler else _glance(problem, request, kernel)

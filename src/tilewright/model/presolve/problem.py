@@ -41,6 +41,8 @@ class Problem:
     members: np.ndarray | None = None
     """Where columns are tied, the least stands for its class, and only it is allowed. Row j lists
     the class of column j, padded with −1; so does a last row, for j = −1."""
+    spatial: bool = True
+    """Whether the cells lie in space. If not, nothing suggests that a sweep suits them."""
 
     @staticmethod
     def of(model: Model) -> "Problem":
@@ -53,7 +55,8 @@ class Problem:
         required = model.lo[:split] > 0
         cover = model.matrix[:split]
         rest = model.cells, model.centres, len(model.side.lo), model.structure.seams
-        return Problem(cover, required, tally, lo, hi, allowed, *rest)
+        spatial = bool(model.structure.lattice or model.structure.seams)
+        return Problem(cover, required, tally, lo, hi, allowed, *rest, spatial=spatial)
 
     @property
     def columns(self) -> int:

@@ -9,6 +9,7 @@ from typing import Any
 
 from tilewright.errors import InputError, about, quoted
 from tilewright.limits import require
+from tilewright.puzzle.edges.order import doubt_order, read_order, reordered
 from tilewright.puzzle.edges.puzzle import EdgePuzzle
 from tilewright.puzzle.edges.statement import TilePuzzle
 from tilewright.puzzle.edges.tile import Tile
@@ -17,6 +18,7 @@ from tilewright.puzzle.piece import bounds
 _SIZE = re.compile(r"([1-9]\d{0,8})\s*[x×]\s*([1-9]\d{0,8}):?", re.IGNORECASE)
 _WORD = re.compile(r"[^\W\d]{3}")
 _RULE = re.compile(r"(match|border|moves|goal)\s*[:=][\s,;]*(\S+)", re.IGNORECASE)
+_ORDER = re.compile(r"order\s*[:=][\s,;]*(\S.*)", re.IGNORECASE)
 _FLAGS: dict[str, dict[str, Any]] = {"fixed": {"fixed": True}, "slide": {"moves": "slide"}}
 _MORE_FLAGS: dict[str, dict[str, Any]] = {
     "flip": {"moves": "flip"},
@@ -37,6 +39,7 @@ class Listed:
     doubt: InputError | None = None
     """Why a line that was taken for a title is not a tile."""
     ruled_at: int = 0
+    order: str = ""
 
     def add_tile(self, line: str, number: int) -> None:
         if line.lower() == EMPTY:
@@ -44,7 +47,8 @@ class Listed:
             return
         try:
             with about(f"line {number}"):
-                self.tiles.append(parse_tile(line, self.long_labels or "match" in self.rules))
+                tile = parse_tile(line, self.long_labels or "match" in self.rules)
+            self.tiles.append(reordered(tile, self.order) if self.order else tile)
         except InputError as error:
             if self.tiles or not _WORD.search(line):
                 raise
@@ -52,16 +56,19 @@ class Listed:
         require("max_pieces", len(self.tiles), "there are at least {} tiles")
 
     def puzzle(self, name: str, known: dict[str, Any]) -> EdgePuzzle:
-        if self.rules and not self.tiles:
+        if self.ruled_at and not self.tiles:
             raise InputError(f"line {self.ruled_at}: a size or a rule goes before its tiles")
         if None in self.tiles:
             raise InputError("a layout with empty places is no puzzle")
         try:
-            return EdgePuzzle(self.tiles, name=name, **known | self.rules)
+            puzzle = EdgePuzzle(self.tiles, name=name, **known | self.rules)
         except InputError as error:
             raise InputError(
                 f"{self.doubt}; without it, {error}" if self.doubt else error
             ) from None
+        if not self.order and not known:
+            doubt_order(puzzle)
+        return puzzle
 
 
 def parse_tile_lists(
@@ -87,16 +94,19 @@ def blocks_of(text: str, like: EdgePuzzle | None) -> list[Listed]:
         line = raw.partition("#")[0].replace('"', " ").strip().strip(" \t,;")
         if not line.strip("-=_*` "):
             continue
-        rules = _rules(line)
-        if not rules and not line.endswith(":"):
+        rules, order = _rules(line), _ORDER.fullmatch(line)
+        if not rules and not order and not line.endswith(":"):
             blocks[-1].add_tile(line, number)
             continue
         if blocks[-1].tiles:
             blocks.append(Listed(long_labels))
-        if rules:
+        if order:
+            with about(f"line {number}"):
+                blocks[-1].order = read_order(order[1])
+        if rules or order:
             blocks[-1].rules |= rules
             blocks[-1].ruled_at = number
-    return [block for block in blocks if block.tiles or block.rules] or blocks
+    return [block for block in blocks if block.tiles or block.ruled_at] or blocks
 
 
 def _could_be_a_tile(line: str) -> bool:

@@ -1,0 +1,75 @@
+"""The kernel for a few thousand columns without tallies: a table says which columns clash.
+
+Rows that need not be covered appear only in that table, so colours cost a search nothing.
+"""
+
+import numpy as np
+from scipy import sparse
+
+from tilewright.model.presolve.exclusive import Exclusive
+from tilewright.model.presolve.problem import Problem
+from tilewright.model.sweep import anchors, ranks, tie_breaks
+from tilewright.search.kernels.contract import Outcome
+from tilewright.search.kernels.stack import Stack
+
+FINDS_ONE = True
+MOST_MOVES = 8192
+MOST_ROWS = 2048
+
+
+def suits(problem: Problem) -> bool:
+    rows = len(problem.cells) + problem.required[len(problem.cells) :].sum() + len(problem.lo)
+    few = problem.columns + len(problem.cells) <= MOST_MOVES and rows <= MOST_ROWS
+    return bool(few and not Exclusive.of(problem).tally.shape[0])
+
+
+def preference(problem: Problem) -> np.ndarray:
+    return np.zeros(problem.columns)
+
+
+def load(problem: Problem, seed: int) -> "Dense":
+    return Dense(problem, seed)
+
+
+class Dense:
+    """A move is a column, or leaves an optional cell empty; so every cell must be covered."""
+
+    def __init__(self, problem: Problem, seed: int) -> None:
+        from tilewright.search.kernels import dense_core
+
+        self._core = dense_core
+        packed, cells = Exclusive.of(problem), len(problem.cells)
+        rows, empties = len(packed.required), np.flatnonzero(~packed.required[:cells])
+        blanks = sparse.csc_array(sparse.identity(rows, dtype=np.int8))[:, empties]
+        matrix = sparse.hstack([packed.exclusive, blanks], format="csc").astype(bool)
+        rank = ranks(problem.order, rows)
+        order = np.lexsort([tie_breaks(matrix.shape[1], seed), anchors(matrix, rank)])
+        matrix, steps = matrix[:, order], np.r_[packed.columns, ~empties][order].astype(np.int32)
+        self._moves = np.full(problem.columns + cells, -1, dtype=np.int32)
+        self._moves[steps] = np.arange(len(steps))
+        due = np.r_[problem.order, cells + np.flatnonzero(packed.required[cells:])]
+        needed = matrix[due].toarray()
+        clashes = np.zeros((len(steps), len(steps) // 64 + 1), dtype=np.uint64)
+        by_row = matrix.tocsr()
+        dense_core.clash(by_row.indptr.astype(np.int64), by_row.indices.astype(np.int64), clashes)
+        self._tables = dense_core.Tables(clashes, _words(needed.T), _words(needed), steps)
+        self._start = _words(np.ones(len(steps), bool)), _words(np.ones(len(due), bool))
+        self._longest, self._depth = problem.longest, cells
+
+    def run(self, path: np.ndarray, nodes: int, room: int) -> Outcome:
+        steps, depth = self._tables.steps, self._depth
+        stack = Stack.empty(len(steps), depth, room, self._longest)
+        live, open_rows = (np.empty((depth + 1, len(words)), np.uint64) for words in self._start)
+        live[0], open_rows[0] = self._start
+        state = self._core.State(
+            live, open_rows, np.empty(depth + 1, np.int32), np.empty(live.shape[1], np.uint64)
+        )
+        ended = self._core.search(self._tables, state, stack, self._moves[path], nodes)
+        return stack.outcome(steps, *ended)
+
+
+def _words(bits: np.ndarray) -> np.ndarray:
+    """The last axis as a bit set."""
+    padded = np.zeros((*bits.shape[:-1], bits.shape[-1] // 64 * 64 + 64), dtype=bool)
+    padded[..., : bits.shape[-1]] = bits
+    return np.packbits(padded, axis=-1, bitorder="little").view("<u8")
