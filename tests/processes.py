@@ -42,6 +42,12 @@ def running(processes):
     return alive
 
 
+def busy(processes, seconds):
+    """The processes, once they have worked so long together. One may end meanwhile."""
+    with suppress(psutil.NoSuchProcess):
+        return sum(process.cpu_times().user for process in processes) > seconds and processes
+
+
 # Work for a child process, which cannot import it from a test file.
 def greedy(send):
     send(bytearray(2**60))

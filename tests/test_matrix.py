@@ -84,15 +84,14 @@ def test_each_lattice_and_goal_meets_each_backend_export_and_picture(row, column
 
 
 @pytest.mark.parametrize(("lattice", "goal"), list(product(LATTICES, GOALS)))
-def test_search_counts_on_every_lattice_or_says_that_it_cannot(lattice, goal):
+def test_search_counts_or_optimises_on_every_lattice(lattice, goal):
     model = tw.build(small(lattice, goal))
     if model.costs is None:
         assert tw.count(model) == len(brute_force(model))
         assert tw.count(model, distinct=True) == len(list(tw.tilings(model, distinct=True)))
         assert tw.explain(model).reason is None
     else:
-        with pytest.raises(tw.SolverUnavailable, match=f"search cannot take the goal {goal}"):
-            tw.solve(model, solver="search")
+        assert tw.solve(model, solver="search").objective == optimum(model)
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import tilewright as tw
-from processes import descendants, faulty, greedy, running, started, wait_for
+from processes import busy, descendants, faulty, greedy, running, started, wait_for
 from tilewright.protocol import Loaded
 from tilewright.solvers.child import Child
 
@@ -33,7 +33,7 @@ def test_nothing_outlives_an_interrupted_or_killed_command(solver, how, tmp_path
         helpers = wait_for(
             lambda: len(found := descendants(command.pid)) > (solver == "cbc") and found
         )
-        wait_for(lambda: sum(process.cpu_times().user for process in helpers) > 0.6)
+        helpers |= wait_for(lambda: busy(descendants(command.pid), 0.6))
         command.send_signal(how)
         assert command.wait(20) == (130 if how == signal.SIGINT else -how)
         assert "Traceback" not in command.stderr.read()

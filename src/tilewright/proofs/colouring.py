@@ -50,10 +50,14 @@ def checked(model: Model, weights: np.ndarray) -> Colouring | None:
     return Colouring(weights, lightest, pieces, region) if pieces > region else None
 
 
-def find_colouring(model: Model, deadline: float, tidy_seconds: float = 0) -> Colouring | None:
+def find_colouring(
+    model: Model, deadline: float, tidy_seconds: float = 0, most_entries: float = math.inf
+) -> Colouring | None:
     """A colouring, if one is found in time. `tidy_seconds` more may go on smaller weights."""
     for pattern in patterns(model, deadline):
-        if pattern.matrix.nnz > NONZEROS_A_SECOND * (deadline - time.monotonic()):
+        if pattern.matrix.nnz > min(
+            most_entries, NONZEROS_A_SECOND * (deadline - time.monotonic())
+        ):
             return None
         ray = _certificate(model, pattern, deadline)
         for weights in () if ray is None else _roundings(ray):

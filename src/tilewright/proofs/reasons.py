@@ -1,5 +1,6 @@
 """Reasons for "no tiling", each in one sentence."""
 
+import math
 import time
 from collections import defaultdict
 from collections.abc import Mapping
@@ -18,6 +19,7 @@ from tilewright.puzzle.protocol import AnyPuzzle
 
 NONZEROS_A_SECOND = 5_000_000
 """A model with more than this for each second allowed is too large to look for a proof in."""
+QUICK_LP = 20_000
 MOST_NAMED = 4
 
 
@@ -81,13 +83,20 @@ def proof(model: Model, seconds: float, tidy_seconds: float = 0) -> Reason | Non
         return None
     end = time.monotonic() + seconds
     model, premise = _presolved(model)
-    if colouring := find_colouring(model, end - seconds / 3, tidy_seconds):
+    # In a hurry, parity goes before the colourings that need a large LP.
+    colouring = find_colouring(
+        model, end - seconds / 3, tidy_seconds, math.inf if tidy_seconds else QUICK_LP
+    )
+    parity = None if colouring else find_parity(model, end if tidy_seconds else end - seconds / 2)
+    if not (colouring or parity or tidy_seconds) and model.nonzeros > QUICK_LP:
+        colouring = find_colouring(model, end)
+    if colouring:
         names = model.puzzle.names
         lightest = {names[piece]: weight for piece, weight in colouring.lightest.items()}
         return Reason(
             "colouring", premise + _weighing(model, colouring), colouring.weights, lightest
         )
-    if parity := find_parity(model, end):
+    if parity:
         return Reason("parity", premise + _counting(model, parity), parity.marks)
     return None
 

@@ -18,7 +18,7 @@ from tilewright.model.model import Model
 from tilewright.model.presolve.corner import cornered
 from tilewright.model.presolve.problem import Problem
 from tilewright.model.presolve.ties import tied
-from tilewright.protocol import SETTING_UP, Events, Finished, Found, Loaded, Progress, Request, Stop
+from tilewright.protocol import SETTING_UP, Events, Finished, Found, Loaded, Progress, Request
 from tilewright.search.transfer.frontier import Frontier
 from tilewright.search.transfer.prices import prices
 
@@ -40,7 +40,6 @@ def best(model: Model, problem: Problem, request: Request, memory: float) -> Eve
     gains, floor, deadline = sign * costs, -math.inf, request.deadline
     slack = max(step / 100, 1e-12 * abs(gains).max() * len(problem.cells))  # sums of prices round
     margin = max(step - slack, step / 2) if step else PRECISION * LARGEST_COST
-    stop: Stop = "memory"
     problem = problem.changed(allowed=problem.allowed & cornered(model))
     try:
         paths = yield from awaiting(partial(_Paths, problem, gains), deadline, SETTING_UP)
@@ -52,13 +51,14 @@ def best(model: Model, problem: Problem, request: Request, memory: float) -> Eve
                 floor = math.fsum(gains[columns])
                 yield Found(columns[None])
             if hope < floor + margin or hope == -math.inf:
-                stop = "done"
-                break
+                yield Finished(bound=sign * floor / scale + 0.0 if floor > -math.inf else None)
+                return
             bound = (hope + slack) // step * step if step else hope
             yield Progress(bound=sign * bound / scale)
     except OutOfTime:
-        stop = "time"
-    yield Finished(stop)
+        yield Finished("time")
+    else:
+        yield Finished("memory")
 
 
 class _Paths:
