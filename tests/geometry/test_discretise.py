@@ -60,7 +60,7 @@ def test_a_shape_may_be_drawn_at_any_offset(figure, x, y):
 
 @pytest.mark.parametrize("lattice", LATTICES.values(), ids=LATTICES)
 def test_the_point_group_is_made_of_isometries_that_keep_the_lattice(lattice):
-    order = {"square": 8, "quarter-square": 8, "cube": 48}.get(lattice.name, 12)
+    order = {"square": 8, "quarter-square": 8, "cube": 48, "sphere": 48}.get(lattice.name, 12)
     assert len({matrix.tobytes() for matrix in lattice.point_group}) == order
     cells = np.array([[*(1, -2, 3)[: lattice.dimension], k] for k in range(len(lattice.kinds))])
     for matrix in lattice.point_group:

@@ -92,3 +92,31 @@ def test_any_text_is_a_puzzle_that_reads_back_or_a_clean_error(text):
     with contextlib.suppress(tw.InputError):
         written = tile_list(parse_tile_lists(text)[0])
     assert written is None or tile_list(parse_tile_lists(written)[0]) == written
+
+
+@pytest.mark.parametrize(
+    ("opening", "doubt"),
+    [
+        ("moves flip", 'line 1: "moves flip" is read as a title'),
+        ("Move: flip", "is read as a title"),
+        ("order nswe", "is read as a title"),
+        ("Board: 1x4", "is read as a title"),
+        ("Pond\n2x2", "the puzzle ends after tile 1"),
+        ("moves: flip\nmoves: turn", "line 2: it overrules what an earlier line says of the moves"),
+    ],
+)
+def test_a_line_that_would_be_lost_is_pointed_out(opening, doubt):
+    with pytest.warns(match=doubt):
+        parse_tile_lists(f"{opening}\n" + "a b c d\n" * 4)
+
+
+def test_a_title_with_the_right_size_brings_no_doubt(recwarn):
+    assert parse_tile_lists("My 2x2 puzzle\n" + "a b c d\n" * 4)[0].rows == 2
+    assert not recwarn
+
+
+def test_flags_may_follow_an_unspaced_tile_but_not_contradict_each_other():
+    (tile,) = parse_tile_lists("1x2\ncaCD 1 flip x2")[0].tiles
+    assert (tile.turns, tile.moves, tile.count) == (1, "flip", (2, 2))
+    with pytest.raises(tw.InputError, match="gives its count twice"):
+        parse_tile_lists("1x2\nc a C D\nc a C D spare x2")

@@ -1,6 +1,7 @@
 """From a user's shape to figures: finding how it lies on a lattice, or saying why it does not."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -38,7 +39,13 @@ def discretise(lattice: Lattice, shape: Shape, slide: bool = True) -> Fit:
         flat, frame = discretise(SQUARE, shape, slide)
         cubes = Figure(lattice, np.insert(flat.cells, 2, 0, axis=1))
         return Fit(cubes, Frame(lattice, np.append(frame.origin, 0)))
-    return _outline_fit(lattice, polygonal(shape), slide)
+    small = shapely.get_num_coordinates(shape) <= 200 and _box_area(shape) <= 100
+    return (_kept_fit if small else _outline_fit)(lattice, shape, slide)
+
+
+def _box_area(shape: shapely.Geometry) -> float:
+    left, bottom, right, top = shape.bounds
+    return float((right - left) * (top - bottom))
 
 
 def as_drawn(frame: Frame, shape: Shape) -> Figure:
@@ -95,7 +102,7 @@ def polygonal(shape: shapely.Geometry) -> shapely.Geometry:
 
 def _outline_fit(lattice: Lattice, shape: shapely.Geometry, slide: bool) -> Fit:
     # A vertex in the middle of a straight edge need not be on the lattice.
-    shape = corners_only(shape)
+    shape = corners_only(polygonal(shape))
     vertices, first = edges(shape)
     if np.ptp(vertices, axis=0).max() > FARTHEST:
         raise InputError(f"it is more than {FARTHEST:,} cells across")
@@ -124,6 +131,10 @@ def _outline_fit(lattice: Lattice, shape: shapely.Geometry, slide: bool) -> Fit:
             snapped = polygonal(shapely.set_coordinates(shape, points))
             return Fit(Figure(lattice, tidy(snapped)), Frame(lattice, np.round(origin, 9)))
     raise InputError(min(faults, key=lambda fault: fault[:2])[2])
+
+
+_kept_fit = lru_cache(maxsize=1024)(_outline_fit)
+"""A script uses the same small shapes in puzzle after puzzle."""
 
 
 def _origins(lattice: Lattice, vertices: np.ndarray) -> Iterator[np.ndarray]:

@@ -127,7 +127,7 @@ def _puzzle(root: Element, problem: Element, lattice: str, name: str) -> Puzzle:
     lies_on = {
         f"C{colour}": [f"C{ground}" for ground in under]
         for colour in sorted(painted - {0})
-        if (under := [g for g in grounds if (colour, g) in pairs]) != [colour] * (colour in grounds)
+        if (under := [g for g in grounds if (colour, g) in pairs]) != [colour]
     }
     spare, rules = region.cells[region.variable], []
     # BurrTools heeds its limit on holes only where the pieces' volume is not settled.

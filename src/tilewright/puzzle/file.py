@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from tilewright.errors import InputError, about, choose, quoted
+from tilewright.errors import InputError, about, choose, quoted, warn
 from tilewright.files import StrPath, read_unpacked
 from tilewright.geometry import lattices, notations
 from tilewright.geometry.discretise import Shape
@@ -133,7 +133,11 @@ def _puzzle(file: _File, stem: str, folder: Path | None) -> Puzzle:
     pieces: list[Piece] = []
     for place, raw in enumerate(file.pieces if isinstance(file.pieces, list) else [file.pieces], 1):
         with about(_title("piece", place, raw)):
-            pieces += _pieces(typed(raw, _Piece), lattice, folder, file.coloured)
+            entry = typed(raw, _Piece)
+            pieces += _pieces(entry, lattice, folder, file.coloured)
+            letters = set(filter(str.isalpha, entry.ascii or ""))
+            if not file.coloured and len(letters) > 1 and letters <= set(region.ascii or ""):
+                warn("its letters are read as plain cells; for colours, add coloured = true")
         require("max_pieces", len(pieces), "there are at least {} pieces")
     return Puzzle(
         outline,

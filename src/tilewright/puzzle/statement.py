@@ -21,7 +21,16 @@ from tilewright.geometry.surface import Surface, Wrap
 from tilewright.limits import require
 from tilewright.puzzle.goals import GOALS
 from tilewright.puzzle.looks import Isometry, Looks
-from tilewright.puzzle.marks import MATCHES, Marker, Words, checked_label, partner, suiting, undrawn
+from tilewright.puzzle.marks import (
+    MATCHES,
+    Marker,
+    Words,
+    checked_label,
+    doubt_marks,
+    partner,
+    suiting,
+    undrawn,
+)
 from tilewright.puzzle.orientations import Orientations
 from tilewright.puzzle.piece import MOVES, Piece, distinct_names
 from tilewright.puzzle.protocol import AnyPuzzle, SavedPlacement
@@ -101,6 +110,9 @@ class ShapePuzzle(AnyPuzzle):
             settle("pieces", tuple(map(self._turned_over, self.pieces, fronts)))
         # So that a fault in any of these is told now:
         _ = self.optional is not None and self.required, self.surface, self.conditions, self.suits
+        if self.is_marked:
+            ruled = {choose("colour", str(colour), self.mark_names) for colour in self.lies_on}
+            doubt_marks(self.mark_names, self.figure, fronts, self.border, ruled)
 
     def _faces(self, piece: Piece, marker: Marker) -> tuple[Figure, Figure]:
         with about(f"piece {quoted(piece.name)}"):

@@ -8,7 +8,6 @@ from scipy import sparse
 
 from tilewright.background import stop_if_unwanted
 from tilewright.errors import about
-from tilewright.geometry.figure import Figure
 from tilewright.limits import require
 from tilewright.model.builders.marked import MarkedRuns
 from tilewright.model.builders.runs import Run
@@ -49,17 +48,19 @@ def columns(puzzle: ShapePuzzle) -> Columns:
 
 def gathered(puzzle: AnyPuzzle, runs: Iterable[Run]) -> tuple[np.ndarray, sparse.csc_array]:
     """The table, and the rows of the cells and the pieces."""
-    cell_rows, tables = len(puzzle.required), [np.zeros((0, 2 + len(puzzle.axes)), dtype=np.int32)]
-    entries, sizes = [np.zeros(0, dtype=np.int32)], [np.zeros(1, dtype=np.int64)]
+    cell_rows, places = len(puzzle.required), [np.zeros((0, len(puzzle.axes)), dtype=np.int32)]
+    entries, heads, lengths = [np.zeros(0, dtype=np.int32)], [(0, 0, 0)], [0]
     for piece, orientation, positions, cells in runs:
         stop_if_unwanted()
-        which = np.broadcast_to((piece, orientation), (len(cells), 2))
-        tables.append(np.concatenate([which, positions], axis=1, dtype=np.int32))
-        rows = np.concatenate([cells, which[:, :1] + cell_rows], axis=1, dtype=np.int32)
+        rows = np.empty((len(cells), cells.shape[1] + 1), dtype=np.int32)
+        rows[:, :-1], rows[:, -1] = cells, piece + cell_rows
         entries.append(rows.ravel())
-        sizes.append(np.full(len(rows), rows.shape[1]))
-    table, indices = np.concatenate(tables), np.concatenate(entries)
-    starts = np.cumsum(np.concatenate(sizes), dtype=np.int32 if len(indices) < 2**31 else np.int64)
+        places.append(positions.astype(np.int32))
+        heads.append((piece, orientation, rows.shape[1]))
+        lengths.append(len(rows))
+    each, indices = np.array(heads, np.int32).repeat(lengths, axis=0), np.concatenate(entries)
+    table = np.concatenate([each[:, :2], np.concatenate(places)], axis=1)
+    starts = np.append(0, each[:, 2]).cumsum(dtype=np.int32 if len(indices) < 2**31 else np.int64)
     shape = (cell_rows + len(puzzle.names), len(table))
     return table, sparse.csc_array((np.ones(len(indices), np.int8), indices, starts), shape)
 
@@ -68,17 +69,18 @@ def _runs(puzzle: ShapePuzzle) -> Iterator[Run]:
     """All placements in the canonical order: by piece, orientation, then position (z, y, x)."""
     index, region = puzzle.figure.index, puzzle.cells
     of_kind = [np.flatnonzero(region[:, -1] == kind) for kind in range(index.high[-1] + 1)]
+    periods, keys_of = [region[own, :-1] for own in of_kind], [index.keys[own] for own in of_kind]
+    low, high = index.low[:-1], index.high[:-1]
     for piece, figures in enumerate(puzzle.orientations):
         for orientation, figure in enumerate(figures):
             # The piece's first cell goes on each cell of its kind that keeps it in the box.
             first = figure.cells[0]
-            anchors = of_kind[first[-1]]
-            positions = region[anchors, :-1] - first[:-1]
-            fits = (positions >= index.low[:-1]) & (positions + _reach(figure) <= index.high[:-1])
+            positions = periods[first[-1]] - first[:-1]
+            fits = (positions >= low) & (positions <= high - figure.reach)
             if puzzle.pinned[piece]:
                 fits &= positions == puzzle.position(piece)
             keep = fits.all(axis=1)
-            keys, positions = index.keys[anchors[keep]], positions[keep]
+            keys, positions = keys_of[first[-1]][keep], positions[keep]
             offsets = (figure.cells - first) @ index.strides
             step = max(1, CHUNK // figure.size)
             for start in range(0, len(keys), step):
@@ -103,10 +105,6 @@ def _joined_runs(puzzle: ShapePuzzle) -> Iterator[Run]:
             yield Run(piece, orientation, positions[fits], cells[fits])
 
 
-def _reach(figure: Figure) -> np.ndarray:
-    return np.asarray(figure.cells[:, :-1].max(axis=0))
-
-
 def _check_size(puzzle: ShapePuzzle) -> None:
     """Refuse a model that is too large, from areas and bounding boxes alone."""
     region = puzzle.figure
@@ -114,10 +112,8 @@ def _check_size(puzzle: ShapePuzzle) -> None:
         require("max_cells", region.size, "it has {} cells")
     periods = -(-region.size // len(region.lattice.kinds))
     span = np.ptp(region.cells[:, :-1], axis=0) + (np.inf if len(puzzle.surface.joins) else 1.0)
-    most = sum(
-        (figure.size + 1)
-        * min(1 if fixed else periods, np.maximum(span - _reach(figure), 0).prod())
-        for figures, fixed in zip(puzzle.orientations, puzzle.pinned, strict=True)
-        for figure in figures
-    )
+    reaches = np.array([figure.reach for figures in puzzle.orientations for figure in figures])
+    piece = np.repeat(np.arange(len(puzzle.pinned)), list(map(len, puzzle.orientations)))
+    room = np.maximum(span - reaches, 0).prod(axis=1)
+    most = (puzzle.areas[piece] + 1) @ np.minimum(np.where(puzzle.pinned[piece], 1, periods), room)
     require("max_nonzeros", most, "the model would have up to {} non-zeros")

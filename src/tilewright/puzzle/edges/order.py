@@ -28,26 +28,27 @@ def reordered(tile: Tile, order: str) -> Tile:
 
 
 def doubt_order(puzzle: TilePuzzle) -> None:
-    """Warn if the corner tiles have their border on opposite sides, but not in another order.
+    """Warn if too few tiles suit the four corners, though in another order enough would.
 
     Without a stated border, the label 0 is taken for it if just four tiles have it twice.
     """
     border = puzzle.border or "0"
-    corners = [tile for tile in puzzle.tiles if tile.sides.count(border) == 2]
-    if min(puzzle.rows, puzzle.columns) < 2 or not (puzzle.border or len(corners) == 4):
+    most = zip(puzzle.tiles, puzzle.counts[:, 1], strict=True)
+    twice = [(tile.sides, copies) for tile, copies in most if tile.sides.count(border) > 1]
+    if min(puzzle.rows, puzzle.columns) < 2 or not (puzzle.border or len(twice) == 4):
         return
     fitting = [
         order
         for order in (USUAL, "nswe", "news")
-        if not any(_opposite(reordered(tile, order).sides, border) for tile in corners)
+        if sum(copies for sides, copies in twice if _is_corner(sides, order, border)) >= 4
     ]
     if fitting and USUAL not in fitting:
-        tile = next(tile for tile in corners if _opposite(tile.sides, border))
         warn(
-            f"the tile {' '.join(tile.sides)} has {border} on opposite sides, as no corner has; "
+            f"fewer than four tiles have {border} on neighbouring sides, as corners do; "
             f"if sides are not listed clockwise, state their order, as in order: {fitting[0]}"
         )
 
 
-def _opposite(sides: Sequence[str], label: str) -> bool:
-    return label == sides[0] == sides[2] or label == sides[1] == sides[3]
+def _is_corner(sides: Sequence[str], order: str, border: str) -> bool:
+    outer = {way for way, label in zip(order, sides, strict=True) if label == border}
+    return bool(outer & set("ns") and outer & set("ew"))

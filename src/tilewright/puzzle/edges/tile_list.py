@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from tilewright.errors import InputError, about, quoted
+from tilewright.errors import InputError, about, quoted, warn
 from tilewright.limits import require
 from tilewright.puzzle.edges.order import doubt_order, read_order, reordered
 from tilewright.puzzle.edges.puzzle import EdgePuzzle
@@ -19,6 +19,9 @@ _SIZE = re.compile(r"([1-9]\d{0,8})\s*[x×]\s*([1-9]\d{0,8}):?", re.IGNORECASE)
 _WORD = re.compile(r"[^\W\d]{3}")
 _RULE = re.compile(r"(match|border|moves|goal)\s*[:=][\s,;]*(\S+)", re.IGNORECASE)
 _ORDER = re.compile(r"order\s*[:=][\s,;]*(\S.*)", re.IGNORECASE)
+_NEARLY_A_RULE = re.compile(
+    r"(match|border|move|goal|order|size|board)(e?s|ing)?\b|.*\d\s*[x×]\s*\d", re.IGNORECASE
+)
 _FLAGS: dict[str, dict[str, Any]] = {"fixed": {"fixed": True}, "slide": {"moves": "slide"}}
 _MORE_FLAGS: dict[str, dict[str, Any]] = {
     "flip": {"moves": "flip"},
@@ -40,6 +43,8 @@ class Listed:
     """Why a line that was taken for a title is not a tile."""
     ruled_at: int = 0
     order: str = ""
+    unheeded: list[tuple[int, str]] = field(default_factory=list)
+    """Titles that may be meant as rules."""
 
     def add_tile(self, line: str, number: int) -> None:
         if line.lower() == EMPTY:
@@ -53,6 +58,8 @@ class Listed:
             if self.tiles or not _WORD.search(line):
                 raise
             self.doubt = error
+            if _NEARLY_A_RULE.match(line):
+                self.unheeded.append((number, line))
         require("max_pieces", len(self.tiles), "there are at least {} tiles")
 
     def puzzle(self, name: str, known: dict[str, Any]) -> EdgePuzzle:
@@ -66,6 +73,13 @@ class Listed:
             raise InputError(
                 f"{self.doubt}; without it, {error}" if self.doubt else error
             ) from None
+        for number, line in self.unheeded if not known else ():
+            sizes = {(int(a), int(b)) for a, b in _SIZE.findall(line)}
+            if sizes != {(puzzle.rows, puzzle.columns)}:
+                warn(
+                    f"line {number}: {quoted(line[:60])} is read as a title; "
+                    'a rule is a line such as "moves: flip" or "3x4"'
+                )
         if not self.order and not known:
             doubt_order(puzzle)
         return puzzle
@@ -79,7 +93,13 @@ def parse_tile_lists(
     Layouts of a known puzzle, `like`, need not repeat its size or its rules.
     """
     known = {"rows": like.rows, "columns": like.columns, "match": like.match} if like else {}
-    return [block.puzzle(name, known) for block in blocks_of(text, like)]
+    puzzles = [block.puzzle(name, known) for block in blocks_of(text, like)]
+    if not like and len({len(puzzle.tiles) for puzzle in puzzles}) > 1:
+        warn(
+            f"the puzzle ends after tile {len(puzzles[0].tiles)}, where a heading, size or rule "
+            "starts another list; start a title or a remark with #"
+        )
+    return puzzles
 
 
 def blocks_of(text: str, like: EdgePuzzle | None) -> list[Listed]:
@@ -103,6 +123,10 @@ def blocks_of(text: str, like: EdgePuzzle | None) -> list[Listed]:
         if order:
             with about(f"line {number}"):
                 blocks[-1].order = read_order(order[1])
+        for key in (
+            key for key, value in rules.items() if blocks[-1].rules.get(key, value) != value
+        ):
+            warn(f"line {number}: it overrules what an earlier line says of the {key}")
         if rules or order:
             blocks[-1].rules |= rules
             blocks[-1].ruled_at = number
@@ -132,8 +156,11 @@ def parse_tile(line: str, long_labels: bool = False) -> Tile:
         more = _MORE_FLAGS.get(last)
         if copies := _COPIES.fullmatch(last):
             more = {"count": (int(copies[1]), int(copies[2] or copies[1]))}
-        if not (flag := _FLAGS.get(last) or (len(words) != 4 and more)):  # a fourth word is a label
+        is_label = long_labels and len(words) == 4
+        if not (flag := _FLAGS.get(last) or (not is_label and more)):
             break
+        for key in (key for key, value in flag.items() if flags.get(key, value) != value):
+            raise InputError(f"{quoted(line[:60])} gives its {key} twice")
         flags |= flag
         words.pop()
     if len(words) in (1, 2) and len(words[0]) in (4, 6 - len(words)):
