@@ -15,9 +15,9 @@ def measure(peers: Peers) -> Iterator[Row]:
     ):
         model = tw.build(name)
         used = model.columns(tw.solve(model, solver="search").tiling.table)[-1]
-        (plain, every), (seconds, fewer) = (
-            _count(each, repeats) for each in (model, model.constrain([used], at_most=0))
-        )
+        fewer_model = model.constrain([used], at_most=0)
+        runs = [(_count(model), _count(fewer_model)) for _ in range(repeats)]
+        (plain, every), (seconds, fewer) = map(min, zip(*runs, strict=True))
         assert fewer < every
         row = budget(f"count `{name}`, one placement forbidden", seconds / plain, 1.2, "×")
         yield row._replace(ours=f"{seconds:.3g} s", peer=f"without, {plain:.3g} s", ratio=row.ours)
@@ -30,6 +30,6 @@ def measure(peers: Peers) -> Iterator[Row]:
     )
 
 
-def _count(model: tw.Model, repeats: int) -> tuple[float, int]:
+def _count(model: tw.Model) -> tuple[float, int]:
     """A copy is counted each time, so that its symmetry is found afresh."""
-    return timed(lambda: tw.count(replace(model), workers=1), repeats)
+    return timed(lambda: tw.count(replace(model), workers=1))

@@ -194,3 +194,10 @@ def test_placements_of_different_sizes_can_be_tied_together():
         model = model.constrain(tied, weights=[1, -1], exactly=0)
     [tiling] = tw.solve(model, all=True, solver="search").tilings
     assert len(tiling.table) == 2
+
+
+@pytest.mark.parametrize("workers", [1, 2, 5])
+def test_merged_states_are_shared_among_threads(workers, monkeypatch):
+    monkeypatch.setattr("tilewright.search.transfer.layers.STATES_A_THREAD", 8)
+    assert tw.count("dominoes:width=12:height=12", workers=workers) == 53060477521960000
+    assert tw.count("tromino:n=4:hole=0,0", workers=workers) == 696763371094698956517777

@@ -74,7 +74,10 @@ def _open_rows(cover: sparse.csc_array, order: np.ndarray) -> np.ndarray:
 
 def _parts(cells: int, cover: sparse.csc_array) -> np.ndarray:
     """For each cell, a number shared by the cells that placements join it to."""
-    if cover.nnz > MOST_ENTRIES:
+    joined_back = np.zeros(cover.shape[0], dtype=bool)
+    if cover.nnz <= MOST_ENTRIES:
+        joined_back[np.delete(cover.indices, cover.indptr[:-1])] = True
+    if cover.nnz > MOST_ENTRIES or joined_back[1:cells].all():  # which spares a slow import
         return np.zeros(cells)
     from scipy.sparse.csgraph import connected_components
 

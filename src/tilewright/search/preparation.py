@@ -91,7 +91,7 @@ class Preparation:
     def merger(self) -> Merger | None:
         """Ready to work, or None if states cannot or may not be merged."""
         if self.request.task in ("count", "sample") and self.model.nonzeros <= merging.MOST_ENTRIES:
-            merger = Merger(self.problem, self.group, self.choice.memory)
+            merger = Merger(self.problem, self.group, self.choice.memory, self.request.workers)
             if merger.suits:
                 merger.load()
                 return merger

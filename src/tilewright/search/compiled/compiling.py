@@ -43,8 +43,9 @@ class _Cache(FunctionCache):
         self._cache_file._source_stamp = tuple(map(_digest, folders))
 
     def load_overload(self, *arguments: Any) -> Any:
+        """numba's own first imports all that it can compile, which takes longer than the rest."""
         with suppress(Exception):  # an entry that is damaged, or names classes that are gone
-            return super().load_overload(*arguments)
+            return self._load_overload(*arguments)
         with suppress(OSError):
             self.flush()
         return None

@@ -1,6 +1,9 @@
 """Making each layer of states from the one before, within a cap on memory."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from itertools import accumulate
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -12,6 +15,7 @@ if TYPE_CHECKING:
 
 CHUNK = 2**21
 """States times moves in one call of compiled code."""
+STATES_A_THREAD = 20_000
 LAYER_SHARE, INDEX_SHARE = 0.4, 0.2
 
 
@@ -22,7 +26,7 @@ class TooManyStates(Exception):
 class Layers:
     """Two buffers take turns, since fresh memory is slow to touch. A layer is a row per state."""
 
-    def __init__(self, memory: float) -> None:
+    def __init__(self, memory: float, workers: int = 1) -> None:
         from tilewright.search.transfer import merging_core
 
         self._core = merging_core
@@ -30,38 +34,54 @@ class Layers:
         self._most_bits = max(2, (int(memory * INDEX_SHARE) // 4).bit_length() - 1)
         self._buffers = [np.empty(0, dtype=np.uint64)] * 2
         self._index = np.empty(0, dtype=np.uint32)
-        self._picked = np.empty(merging_core.BLOCK + 1, dtype=np.uint64)
+        self._picked = np.empty(
+            (2 ** (workers.bit_length() - 1), 2 * merging_core.BLOCK), np.uint64
+        )
+        self._threads = ThreadPoolExecutor(len(self._picked))
 
     def advance(self, moves: Moves, layer: np.ndarray) -> Iterator[np.ndarray | None]:
         """Yields None at each pause, then the next layer. It lasts until two more are begun."""
         bits = min((5 * len(layer) + 64).bit_length(), self._most_bits)
+        parts = min(len(self._picked), 2 ** (len(layer) // STATES_A_THREAD // 2).bit_length())
         chunk = max(1, CHUNK // max(1, len(moves.asked)))
         while True:
-            table, size = self._table(bits, layer.shape[1]), 0
+            tables, sizes = self._tables(bits, layer.shape[1], parts), [0] * parts
             for at in range(0, len(layer) + 1, chunk):
                 if at:
                     yield None
-                size = self._core.advance(moves, layer[at : at + chunk].ravel(), table, size)
-                if size < 0:
+                step = partial(self._core.advance, moves, layer[at : at + chunk].ravel())
+                sizes = list((self._threads.map if parts > 1 else map)(step, tables, sizes))
+                if min(sizes) < 0:
                     break
-            if size >= 0:
+            if min(sizes) >= 0:
                 self._buffers.reverse()
-                yield table.states[:size].reshape(-1, layer.shape[1])
+                states, ends = self._buffers[1], list(accumulate(sizes))
+                for table, start, end in zip(tables[1:], ends, ends[1:], strict=False):
+                    states[start:end] = table.states[: end - start]
+                yield states[: ends[-1]].reshape(-1, layer.shape[1])
                 return
-            if size == self._core.CARRY:
+            if self._core.CARRY in sizes:
                 layer = np.c_[layer, np.zeros(len(layer), np.uint64)]
-            elif bits == self._most_bits or len(table.states) == self._most_words:
+            elif parts > 1:  # the parts may be uneven
+                parts = 1
+            elif bits == self._most_bits or len(tables[0].states) == self._most_words:
                 raise TooManyStates
             else:
                 bits += 1
 
-    def _table(self, bits: int, width: int) -> "Table":
+    def _tables(self, bits: int, width: int, parts: int) -> list["Table"]:
         words = min(3 * 2**bits // 4 * width, self._most_words)
         if len(self._buffers[0]) < words:
             self._buffers[0] = np.empty(words, dtype=np.uint64)
         if len(self._index) < 2**bits:
             self._index = np.empty(2**bits, dtype=np.uint32)
-        index = self._index[: 2**bits]
+        index = self._index[: 2**bits].reshape(parts, -1)
         index.fill(0)
-        states = self._buffers[0][:words]
-        return self._core.Table(states, np.uint64(width), index, np.uint64(64 - bits), self._picked)
+        states, word = self._buffers[0][: words - words % parts].reshape(parts, -1), np.uint64
+        shift = word(64 - bits + parts.bit_length() - 1)
+        return [
+            self._core.Table(
+                states[k], word(width), index[k], shift, self._picked[k], word(k), word(parts)
+            )
+            for k in range(parts)
+        ]

@@ -33,8 +33,11 @@ class Place(NamedTuple):
 class Merger:
     """Sums, over a group, the solutions that each symmetry fixes (Burnside's lemma)."""
 
-    def __init__(self, problem: Problem, group: np.ndarray, memory: float) -> None:
+    def __init__(
+        self, problem: Problem, group: np.ndarray, memory: float, workers: int = 1
+    ) -> None:
         self._problem, self._group, self._memory = problem, group, memory
+        self._workers = workers
         self._order = problem.order
         self._first = self._frontier = Frontier(tied(problem))
         self._terms = _conjugacy_classes(group)
@@ -74,7 +77,7 @@ class Merger:
 
     @cached_property
     def _layers(self) -> Layers:
-        return Layers(self._memory)
+        return Layers(self._memory, self._workers)
 
     def load(self) -> None:
         """Compile the kernel, if this is its first use here."""

@@ -14,6 +14,7 @@ from tilewright.search.transfer.frontier import Moves
 
 Word = np.uint64
 MIX = Word(0x9E3779B97F4A7C15)
+DEAL = Word(0xD6E8FEB86659FD93)
 BLOCK = 512
 FULL, CARRY = -1, -2
 
@@ -28,6 +29,9 @@ class Table(NamedTuple):
     shift: Word
     picked: np.ndarray
     """Room for a block of states."""
+    part: Word
+    parts: Word
+    """Threads share a layer by the first word of each key; this table takes one part of so many."""
 
 
 @inlined
@@ -44,6 +48,19 @@ def _place_of(table: Table, end: Word, words: Word, mixed: Word) -> Word:
                 table.starts[place] = twin + ONE
                 return twin
         place = (place + ONE) & Word(len(table.starts) - 1)
+
+
+@inlined
+def _own(
+    table: Table, layer: np.ndarray, picked: Word, added: Word, ored: Word, lasting: Word
+) -> Word:
+    """Keep those of the picked states that lead to this table's part. Returns how many."""
+    kept, half = ZERO, Word(32)
+    for k in range(picked):
+        state = table.picked[kept] = table.picked[k]
+        dealt = ((layer[state] + added | ored) & lasting) * DEAL >> half
+        kept += Word(dealt * table.parts >> half == table.part)
+    return kept
 
 
 @compiled
@@ -74,6 +91,8 @@ def _advance(
                 table.picked[picked] = state
                 picked += Word(layer[state] & asked == wanted)
                 state += width
+            if table.parts > ONE:
+                picked = _own(table, layer, picked, added, ored, lasting)
             if end + picked * width > Word(len(states)):
                 return FULL
             for k in range(picked):
