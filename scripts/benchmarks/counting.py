@@ -60,13 +60,14 @@ def _pentominoes(peers: Peers) -> Iterator[Row]:
     work = "list and verify 9,356 pentomino tilings of 6×10, `--no-symmetry`"
     ours = _list(model, 9_356, no_symmetry=True)
     yield race(work, ours, "xcover", xcover, 10)
-    yield race("the same", ours, "DLX1", _knuth(peers.get("dlx1"), model, 9_356), 1)
-    yield race("the same", ours, "SSXCC", _knuth(peers.get("ssxcc"), model, 9_356), 1)
+    yield race("the same", ours, "DLX1", knuth(peers.get("dlx1"), model, 9_356), 1)
+    yield race("the same", ours, "SSXCC", knuth(peers.get("ssxcc"), model, 9_356), 1)
     ours = _list(model, 2_339, distinct=True)
     yield race("list and verify the 2,339 distinct ones", ours, "xcover, all", xcover, 50)
     ours = _count(model, 2_339, distinct=True)
     yield race("count the 2,339 distinct ones", ours, "xcover, all", xcover, 50)
-    yield race("the same", ours, "polycube", _polycube(peers.get("polycube"), model), 1)
+    theirs = polycube(peers.get("polycube"), model.puzzle, 2_339, POLYCUBE_SETTINGS * 3)
+    yield race("the same", ours, "polycube", theirs, 1)
 
 
 def _merging() -> Iterator[Row]:
@@ -84,7 +85,7 @@ def _merging() -> Iterator[Row]:
 def _dissections(peers: Peers) -> Iterator[Row]:
     model = tw.build("tortoise")
     ours = _list(model, 2)
-    yield race("both `tortoise` tilings", ours, "SSXCC", _knuth(peers.get("ssxcc"), model, 2), 1)
+    yield race("both `tortoise` tilings", ours, "SSXCC", knuth(peers.get("ssxcc"), model, 2), 1)
     theirs, result = timed(lambda: tw.solve(model, solver="cpsat", workers=1, time_limit=300))
     peer = "CP-SAT, one tiling" if result.tiling else "CP-SAT, none after"
     yield race("the same", ours, peer, theirs, 5)
@@ -138,7 +139,7 @@ def _xcover(model: tw.Model, expected: int) -> float:
     return seconds
 
 
-def _knuth(program: Path | None, model: tw.Model, expected: int) -> float | None:
+def knuth(program: Path | None, model: tw.Model, expected: int) -> float | None:
     if program is None:
         return None
     with tempfile.TemporaryDirectory() as folder:
@@ -148,16 +149,19 @@ def _knuth(program: Path | None, model: tw.Model, expected: int) -> float | None
     return seconds
 
 
-def _polycube(program: Path | None, model: tw.Model) -> float | None:
+def polycube(
+    program: Path | None, puzzle: tw.Puzzle, distinct: int, settings: list[list[str]]
+) -> float | None:
+    """The quickest of these settings, on a rectangle or a box."""
     if program is None:
         return None
-    lines = ["D:xDim=10:yDim=6:zDim=1"]
-    for name, figure in zip(model.puzzle.names, model.puzzle.drawn, strict=True):
-        layout = ", ".join(f"{x} {y} 0" for x, y, _ in figure.cells.tolist())
-        lines.append(f"C:name={name}:type=M:layout={layout}")
+    lines = ["D:xDim={}:yDim={}:zDim={}".format(*puzzle.cells.max(axis=0)[:3] + 1)]
+    for number, (figure, (copies, _)) in enumerate(zip(puzzle.drawn, puzzle.counts, strict=True)):
+        layout = ", ".join("{} {} {}".format(*cell) for cell in figure.cells)
+        lines += [f"C:name=p{number}c{k}:type=M:layout={layout}" for k in range(int(copies))]
     text = "\n".join([*lines, "~D\n"])
-    runs = [_run([program, "-q", "-i", *flags], text) for flags in POLYCUBE_SETTINGS * 3]
-    assert all("\nUNIQUE=2339\n" in output for _, output in runs), runs[0]
+    runs = [_run([program, "-q", "-i", *flags], text) for flags in settings]
+    assert all(f"\nUNIQUE={distinct}\n" in output for _, output in runs), runs[0]
     return min(runs)[0]
 
 

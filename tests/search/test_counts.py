@@ -201,3 +201,13 @@ def test_merged_states_are_shared_among_threads(workers, monkeypatch):
     monkeypatch.setattr("tilewright.search.transfer.layers.STATES_A_THREAD", 8)
     assert tw.count("dominoes:width=12:height=12", workers=workers) == 53060477521960000
     assert tw.count("tromino:n=4:hole=0,0", workers=workers) == 696763371094698956517777
+
+
+@pytest.mark.parametrize("size", [(3, 3, 2), (3, 3, 3), (4, 4, 2)])
+@pytest.mark.parametrize("kernel", ["dense", "sparse", "bitboard"])
+def test_symmetry_broken_at_the_centre_changes_no_count(size, kernel):
+    pieces = [tw.Piece("#.\n##" if size[0] == 3 else "###\n.#.", count="any")]
+    model = tw.build(tw.Puzzle(tw.box(*size), pieces, "cube"))
+    for distinct in False, True:
+        merged = tw.count(model, distinct=distinct, options={"kernel": "merging"})
+        assert tw.count(model, distinct=distinct, options={"kernel": kernel}) == merged > 0

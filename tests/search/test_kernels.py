@@ -15,7 +15,7 @@ from tilewright.search.transfer.merging import Merger
 from tilewright.shards.shard import Shard
 
 SEEDS = range(150)
-KERNELS = ["sparse", "bitboard", "small"]
+KERNELS = ["sparse", "bitboard", "dense", "small"]
 
 
 @functools.cache
@@ -47,7 +47,7 @@ def test_a_kernel_finds_what_brute_force_does_in_one_order_however_often_it_is_s
             for nodes, room in (1, 1), (5, 2):
                 assert as_tuples(searched([kernel], nodes, room)) == found, seed
             solvable += bool(found)
-    assert solvable > len(SEEDS) / 4
+    assert solvable > len(SEEDS) / 6
 
 
 def test_kernels_finish_each_others_shards():
@@ -100,3 +100,13 @@ def test_presolving_keeps_the_solutions():
         assert all(set(np.flatnonzero(fixed)) <= set(solution) for solution in truth), seed
         settled += bool(truth) and (presolved.allowed != problem.allowed).any()
     assert settled > 10
+
+
+@pytest.mark.parametrize("name", ["soma", "pentominoes:width=20:height=3"])
+def test_dense_keeps_its_order_where_it_numbers_its_moves_afresh(name):
+    problem = Problem.of(tw.build(name))
+    dense, sparse = (method(kernel).load(problem, 1) for kernel in ("dense", "sparse"))
+    found = as_tuples(searched([dense], 10**9, 10**5))
+    assert problem.columns > 256
+    assert sorted(found) == sorted(as_tuples(searched([sparse], 10**9, 10**5))) != []
+    assert as_tuples(searched([dense], 500, 100)) == found

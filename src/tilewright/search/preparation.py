@@ -21,6 +21,7 @@ from tilewright.search.transfer.merging import Merger
 from tilewright.search.worker import Job, Worker
 
 SAMPLE_SECONDS = 0.4
+BRANCHING = ("sparse", "dense")
 CLEARLY = 0.75
 ENDLESS_SECONDS = 1e4
 MANY_COLUMNS = 100_000
@@ -56,7 +57,13 @@ class Preparation:
         model, request = self.model, self.request
         # Symmetry does not bring a first tiling nearer, and a huge model's takes long to find.
         futile = request.limit is not None and model.variables > MANY_COLUMNS
-        if futile or request.no_symmetry or not len(single_pieces(self.problem)):
+        # By a cell it pays only in a whole search that branches wherever there are few ways on.
+        by_cell = (
+            request.limit is None
+            and self.choice.kernels[-1] in BRANCHING
+            and model.variables <= MANY_COLUMNS
+        )
+        if futile or request.no_symmetry or not (by_cell or len(single_pieces(self.problem))):
             return SymmetryBreak.none(model.variables)
         preference = method(self.choice.kernels[0]).preference
         if self.stated.side and (gentle(self.stated) or self._may_begin_again):
@@ -73,7 +80,9 @@ class Preparation:
     def breakings_of_format_1(self) -> Iterator[SymmetryBreak]:
         yield SymmetryBreak.none(self.model.variables)
         for kernel in filter(lambda name: form_for(name, self.stated), KERNELS):
-            yield SymmetryBreak.of(self.stated, group(self.model), method(kernel).preference)
+            yield SymmetryBreak.of(
+                self.stated, group(self.model), method(kernel).preference, cells=False
+            )
 
     @cached_property
     def worker(self) -> Worker:

@@ -26,13 +26,18 @@ class SymmetryBreak:
 
     @staticmethod
     def of(
-        problem: Problem, group: np.ndarray, preference: Callable[[Problem], np.ndarray]
+        problem: Problem,
+        group: np.ndarray,
+        preference: Callable[[Problem], np.ndarray],
+        cells: bool = True,
     ) -> "SymmetryBreak":
-        """Use the piece that breaks the most symmetry, and then has the fewest places."""
+        """Use the piece that breaks the most symmetry, and then has the fewest places. Without
+        a single piece, and if `cells`, use a cell at the centre."""
         best, merit = None, (1.0, 0)
-        rows = problem.tally.tocsr()
-        for row in single_pieces(problem):
-            columns = rows.indices[rows.indptr[row] : rows.indptr[row + 1]]
+        rows = problem.tally.tocsr()[single_pieces(problem)]
+        if cells and not rows.shape[0] and len(group) > 1:
+            rows = problem.cover.tocsr()[_central(problem)]
+        for columns in np.split(rows.indices, rows.indptr[1:-1])[: rows.shape[0]]:
             inside = np.zeros(problem.columns, dtype=bool)
             inside[columns] = True
             fixing = np.flatnonzero(inside[group[:, columns]].all(axis=1))
@@ -94,6 +99,13 @@ def single_pieces(problem: Problem) -> np.ndarray:
     single = (problem.lo == 1) & (problem.hi == 1)
     single[problem.tally.indices[problem.tally.data != 1]] = False
     return np.flatnonzero(single)
+
+
+def _central(problem: Problem) -> np.ndarray:
+    """The cell that must be covered and is nearest to the middle, which most symmetries fix."""
+    away = np.linalg.norm(problem.centres - problem.centres.mean(axis=0), axis=1)
+    order = np.argsort(away.round(6), kind="stable")
+    return order[problem.required[order]][:1]
 
 
 def stabilisers(solutions: np.ndarray, group: np.ndarray) -> np.ndarray:

@@ -20,11 +20,23 @@ MOST_ROWS = 2048
 def suits(problem: Problem) -> bool:
     rows = len(problem.cells) + problem.required[len(problem.cells) :].sum() + len(problem.lo)
     few = problem.columns + len(problem.cells) <= MOST_MOVES and rows <= MOST_ROWS
-    return bool(few and not Exclusive.of(problem).tally.shape[0])
+    return bool(few and _follows_from_area(problem, Exclusive.of(problem)))
+
+
+def _follows_from_area(problem: Problem, packed: Exclusive) -> bool:
+    """Whether any tally that is left only counts columns of one size, which fill the board."""
+    if not packed.tally.shape[0]:
+        return True
+    cells, (lo, hi, _, _) = len(problem.cells), packed.bounds
+    sizes = np.unique(np.diff(packed.exclusive[:cells].indptr))
+    alike = (
+        len(sizes) == 1 and packed.required[:cells].all() and (packed.tally.toarray() == 1).all()
+    )
+    return bool(alike and (lo <= cells // sizes[0]).all() and (hi >= cells // sizes[0]).all())
 
 
 def preference(problem: Problem) -> np.ndarray:
-    return np.zeros(problem.columns)
+    return -anchors(problem.cover, ranks(problem.order, len(problem.required)))
 
 
 def load(problem: Problem, seed: int) -> "Dense":
@@ -52,17 +64,27 @@ class Dense:
         clashes = np.zeros((len(steps), len(steps) // 64 + 1), dtype=np.uint64)
         by_row = matrix.tocsr()
         dense_core.clash(by_row.indptr.astype(np.int64), by_row.indices.astype(np.int64), clashes)
-        self._tables = dense_core.Tables(clashes, _words(needed.T), _words(needed), steps)
+        number = ranks(due, rows)
+        number[np.setdiff1d(np.arange(rows), due)] = np.arange(len(due), rows)
+        entries = matrix.indptr.astype(np.uint64), number[matrix.indices].astype(np.uint32)
+        self._tables = dense_core.Tables(clashes, _words(needed.T), _words(needed), steps, *entries)
+        self._rows = rows
         self._start = _words(np.ones(len(steps), bool)), _words(np.ones(len(due), bool))
         self._longest, self._depth = problem.longest, cells
 
     def run(self, path: np.ndarray, nodes: int, room: int) -> Outcome:
-        steps, depth = self._tables.steps, self._depth
+        steps, depth, narrow = self._tables.steps, self._depth, self._core.NARROW
         stack = Stack.empty(len(steps), depth, room, self._longest)
         live, open_rows = (np.empty((depth + 1, len(words)), np.uint64) for words in self._start)
         live[0], open_rows[0] = self._start
         state = self._core.State(
-            live, open_rows, np.empty(depth + 1, np.int32), np.empty(live.shape[1], np.uint64)
+            live,
+            open_rows,
+            np.empty(depth + 1, np.int32),
+            np.empty(live.shape[1], np.uint64),
+            np.zeros((depth + 1, narrow), np.uint64),
+            np.empty((self._rows, narrow), np.uint64),
+            np.empty(64 * narrow, np.int64),
         )
         ended = self._core.search(self._tables, state, stack, self._moves[path], nodes)
         return stack.outcome(steps, *ended)
