@@ -65,6 +65,31 @@ def test_pentominoes_and_a_square_fill_a_chessboard():
     assert tw.count(puzzle, distinct=True) == 16146
 
 
+BEDLAM = """
+000 100 200 110 111, 200 001 101 201 210, 001 010 011 012 021, 000 100 110 120 121,
+000 100 101 111, 001 011 111 020 021, 001 101 110 210 111, 000 010 110 120 121,
+101 010 011 111 112, 000 010 011 012 021, 000 010 110 210 011, 101 110 011 111 211,
+100 200 001 101 002
+"""
+
+
+@pytest.mark.slow
+def test_the_bedlam_pieces_fill_a_cube_of_four():
+    pieces = [[tuple(map(int, cell)) for cell in piece.split()] for piece in BEDLAM.split(",")]
+    assert tw.count(tw.Puzzle(tw.box(4, 4, 4), pieces, "cube"), distinct=True) == 19186
+
+
+@pytest.mark.slow
+def test_flat_pentacubes_fill_three_by_four_by_five():
+    assert tw.count(tw.Puzzle(tw.box(3, 4, 5), tw.polyominoes(5), "cube"), distinct=True) == 3940
+
+
+@pytest.mark.slow
+def test_y_pentacubes_fill_a_cube_of_five():
+    y = [piece for piece in tw.polyominoes(5, count=25) if piece.name == "Y"]
+    assert tw.count(tw.Puzzle(tw.box(5, 5, 5), y, "cube"), distinct=True) == 1264
+
+
 def test_y_pentominoes_fill_five_by_ten():
     y = [piece for piece in tw.polyominoes(5, count="any") if piece.name == "Y"]
     assert tw.count(tw.Puzzle(tw.rectangle(5, 10), y)) == 10

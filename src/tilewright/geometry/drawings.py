@@ -32,16 +32,12 @@ def drawn_cells(
     drawing: str, lattice: Lattice, coloured: bool = False
 ) -> tuple[np.ndarray, list[str] | None]:
     """The cells on a lattice, and if `coloured` the character of each. White is then a colour."""
-    cells, marks = lettered_cells(drawing, lattice, coloured)
-    return cells, marks if coloured else None
-
-
-def lettered_cells(drawing: str, lattice: Lattice, coloured: bool) -> tuple[np.ndarray, list[str]]:
     if not lattice.is_rectangular:
         raise InputError(f"it draws squares; on the {lattice.name} lattice use cells, word or wkt")
     if coloured and "0" in drawing:
-        warn('"0" in the drawing is read as an empty cell; name the colours by letters')
-    return _read(drawing, lattice.dimension == 3, coloured, bool(lattice.contacts))
+        warn('"0" in the drawing is read as an empty cell; draw cells as letters')
+    cells, marks = _read(drawing, lattice.dimension == 3, coloured, bool(lattice.contacts))
+    return cells, marks if coloured else None
 
 
 def _read(

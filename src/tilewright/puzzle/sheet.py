@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from tilewright.errors import InputError, quoted, warn
 from tilewright.geometry import lattices
-from tilewright.geometry.drawings import lettered_cells
+from tilewright.geometry.drawings import drawn_cells
 from tilewright.geometry.parts import parts
 from tilewright.limits import require
 from tilewright.puzzle.piece import Piece
@@ -13,14 +13,12 @@ from tilewright.puzzle.piece import Piece
 def from_sheet(drawing: str, lattice: str = "square") -> list[Piece]:
     """The cells of each letter or digit are a piece of that name, in the order of reading."""
     grid, drawn = lattices.lattice(lattice), defaultdict(list)
-    cells, marks = lettered_cells(drawing, grid, coloured=False)
-    for cell, mark in zip(cells.tolist(), marks, strict=True):
+    cells, marks = drawn_cells(drawing, grid, coloured=True)
+    for cell, mark in zip(cells.tolist(), marks or (), strict=True):
         drawn[mark].append(tuple(cell))
     require("max_pieces", len(drawn), "it has {} pieces")
     for mark in (mark for mark in drawn if not mark.isalnum()):
         raise InputError(f"{quoted(mark)} names no piece; draw each in a letter, and dots between")
-    if "0" in drawing:
-        warn('"0" in the drawing is read as an empty cell; name the pieces by letters')
     for mark, own in drawn.items():
         if (count := parts(grid, own)) > 1:
             warn(f"{quoted(mark)} is read as one piece in {count} parts; give each its own letter")

@@ -1,8 +1,11 @@
 """Which kernels suit a problem and a request, the likeliest first. Nothing else decides that."""
 
 import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
 from importlib import import_module
-from typing import NamedTuple, cast
+from typing import cast
 
 import numpy as np
 
@@ -21,16 +24,22 @@ EFFORT = 400_000
 EDGES_GLANCE, FEW_PIECES, FEW_COLUMNS = 20_000, 8, 400
 
 
-class Choice(NamedTuple):
+@dataclass(frozen=True)
+class Choice:
     glance: tuple[str, int] | None
     """A kernel to try first in plain Python, and its nodes. It spares a tiny puzzle numba."""
-    kernels: tuple[str, ...]
-    """The first begins. A search that looks long samples the trees of the others."""
+    ranking: Callable[[], tuple[str, ...]]
+    """Put off, since a glance may take less time than it."""
     merging: bool
     merging_first: bool
     forced: str
     memory: float
     """The most bytes that merged states may take."""
+
+    @cached_property
+    def kernels(self) -> tuple[str, ...]:
+        """The first begins. A search that looks long samples the trees of the others."""
+        return self.ranking()
 
 
 def method(name: str) -> Method:
@@ -50,25 +59,30 @@ def choice(problem: Problem, request: Request) -> Choice:
     if forced in KERNELS:
         if not form_for(forced, problem):
             raise InputError(f"the kernel {forced} cannot search this model; sparse takes any")
-        return Choice(None, (forced,), False, False, forced, memory)
+        return Choice(None, lambda: (forced,), False, False, forced, memory)
     # Sifting is hopeless where tilings are countless, or where the rows pass next to none of them.
     sifts = gentle(problem) or not (plentiful or tied(problem).members is not None)
-    kernel = next(
-        name
-        for name in KERNELS
-        if (request.limit is None or method(name).FINDS_ONE)
-        and (form := form_for(name, problem))
-        and (sifts or form.side == problem.side)
-    )
-    rival = kernel != "sparse" and (problem.side or problem.seams or not method(kernel).FINDS_ONE)
-    kernels = (kernel, *["sparse"] * bool(rival))
-    if not problem.spatial:  # a sweep is then only a rival, and merging a second thought
-        first = "dense" if method("dense").suits(tied(problem)) else "sparse"
-        kernels, plentiful = tuple(dict.fromkeys((first, kernel))), False
+
+    def suits(name: str) -> bool:
+        form = (request.limit is None or method(name).FINDS_ONE) and form_for(name, problem)
+        return bool(form and (sifts or form.side == problem.side))
+
+    def kernels() -> tuple[str, ...]:
+        kernel = next(filter(suits, KERNELS))
+        if not problem.spatial:  # a sweep is then only a rival
+            first = "dense" if method("dense").suits(tied(problem)) else "sparse"
+            return tuple(dict.fromkeys((first, kernel)))
+        rival = problem.side or problem.seams or not method(kernel).FINDS_ONE
+        return (kernel, "sparse") if rival and kernel != "sparse" else (kernel,)
+
     if forced:
         return Choice(None, kernels, True, True, forced, memory)
-    glance = None if request.checkpoint or request.scheduler else _glance(problem, request, kernel)
-    return Choice(glance, kernels, counting, counting and plentiful, forced, memory)
+    long_run = request.checkpoint or request.scheduler
+    glance = None if long_run else _glance(problem, request, suits("edges"))
+    merging_first = counting and plentiful and problem.spatial
+    chosen = Choice(glance, kernels, counting, merging_first, forced, memory)
+    _ = glance or chosen.kernels  # for a large model this is slow, and the caller can give it up
+    return chosen
 
 
 def gentle(problem: Problem) -> bool:
@@ -94,9 +108,9 @@ def _few_kinds(problem: Problem) -> bool:
     return bool(np.any(most > 2) and choices[:-1].sum() <= FEW_KINDS_BITS)
 
 
-def _glance(problem: Problem, request: Request, kernel: str) -> tuple[str, int] | None:
-    if kernel == "edges":
-        return kernel, EDGES_GLANCE
+def _glance(problem: Problem, request: Request, edges: bool) -> tuple[str, int] | None:
+    if edges:
+        return "edges", EDGES_GLANCE
     effort = EFFORT * method("small").suits(problem)
     if (
         request.limit is None
