@@ -78,7 +78,26 @@ TUNED: Makers = {name: lambda name=name: tw.load(name) for name in NAMED} | {
     "trihexes 30×30": lambda: forms(30, 30, "hexagon", 3),
     "Y pentacubes 10×10×10": lambda: tw.Puzzle(tw.box(10, 10, 10), [Y], "cube"),
 }
-UNSEEN: Makers = {}
+UNSEEN: Makers = {
+    "N and P in 40×35": lambda: board(40, 35, *pentominoes("NP", 140)),
+    "L in 22×22": lambda: board(22, 22, L),
+    "L round a hole": lambda: tw.Puzzle(tw.rectangle(40, 40) - shapely.box(16, 16, 24, 24), [L]),
+    "pallet 37×30": lambda: pallet(37, 30, 8, 3),
+    "cheapest trominoes and dominoes": lambda: board(
+        11, 9, some("###", cost=4), some("##", cost=3), some("#./##", cost=5), goal="min-cost"
+    ),
+    "most T in 13×13": lambda: board(13, 13, T, goal="max-area"),
+    "tetrominoes apart": lambda: board(
+        12, 12, *tw.polyominoes(4, count="any"), rules=[{"apart": "alike"}]
+    ),
+    "half-turn pentominoes": lambda: board(
+        12, 10, *tw.polyominoes(5, count=2), symmetry="half-turn"
+    ),
+    "hexiamonds 18×18": lambda: forms(18, 18, "triangle", 6),
+    "pentacubes in 5×5×3": lambda: tw.Puzzle(
+        tw.box(5, 5, 3), tw.polyforms(5, "cube", count=(0, 1)), "cube"
+    ),
+}
 """Written after the tuning."""
 
 

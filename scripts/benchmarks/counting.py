@@ -10,6 +10,7 @@ import sys
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -116,7 +117,9 @@ def _commands() -> Iterator[Row]:
         yield Row(f"`tilewright count {puzzle}`", f"{later:.2g} s; the first time {first:.2g} s")
 
 
-def _run(command: list[object], text: str = "", **variables: str) -> tuple[float, str]:
+def _run(
+    command: list[object], text: str = "", patience: float | None = None, **variables: str
+) -> tuple[float, str]:
     seconds, ran = timed(
         lambda: subprocess.run(
             list(map(str, command)),
@@ -125,6 +128,7 @@ def _run(command: list[object], text: str = "", **variables: str) -> tuple[float
             capture_output=True,
             text=True,
             check=True,
+            timeout=patience,
         )
     )
     return seconds, ran.stdout + ran.stderr
@@ -150,9 +154,13 @@ def knuth(program: Path | None, model: tw.Model, expected: int) -> float | None:
 
 
 def polycube(
-    program: Path | None, puzzle: tw.Puzzle, distinct: int, settings: list[list[str]]
+    program: Path | None,
+    puzzle: tw.Puzzle,
+    distinct: int,
+    settings: list[list[str]],
+    patience: float | None = None,
 ) -> float | None:
-    """The quickest of these settings, on a rectangle or a box."""
+    """The quickest of these settings, on a rectangle or a box; `patience`, if none ends by then."""
     if program is None:
         return None
     lines = ["D:xDim={}:yDim={}:zDim={}".format(*puzzle.cells.max(axis=0)[:3] + 1)]
@@ -160,9 +168,13 @@ def polycube(
         layout = ", ".join("{} {} {}".format(*cell) for cell in figure.cells)
         lines += [f"C:name=p{number}c{k}:type=M:layout={layout}" for k in range(int(copies))]
     text = "\n".join([*lines, "~D\n"])
-    runs = [_run([program, "-q", "-i", *flags], text) for flags in settings]
-    assert all(f"\nUNIQUE={distinct}\n" in output for _, output in runs), runs[0]
-    return min(runs)[0]
+    times = [patience] if patience else []
+    for flags in settings:
+        with suppress(subprocess.TimeoutExpired):
+            seconds, output = _run([program, "-q", "-i", *flags], text, patience)
+            assert f"\nUNIQUE={distinct}\n" in output, output
+            times.append(seconds)
+    return min(times)
 
 
 def _count_l_tromino_tilings(width: int, height: int, holes: list[tuple[int, int]]) -> int:

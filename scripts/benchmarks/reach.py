@@ -20,7 +20,10 @@ BEDLAM = (
     "100 200 001 101 002"
 )
 """Each digit triple is a cell of one of Bruce Bedlam's pieces."""
-SOLID_SETTINGS = [["-b6", "-m9", "-r", "-V", "-u"], ["-b4", "-e6", "-m9", "-r", "-V", "-F", "-u"]]
+SOLID_SETTINGS = [
+    [*flags.split(), "-r", "-V", "-u"]
+    for flags in ("-b6 -m9", "-b4 -e6 -m11", "-b3 -e8 -m10 -F", "-m24 -e12 -b6")
+]
 
 
 def measure(peers: Peers) -> Iterator[Row]:
@@ -49,8 +52,9 @@ def _counts(peers: Peers) -> Iterator[Row]:
     ):
         seconds, count = timed(lambda p=puzzle: tw.count(p, distinct=True, workers=1))
         assert count == expected
-        theirs = polycube(peers.get("polycube"), puzzle, expected, SOLID_SETTINGS)
-        yield race(f"count the distinct tilings: {name}", seconds, "polycube", theirs, 1)
+        theirs = polycube(peers.get("polycube"), puzzle, expected, SOLID_SETTINGS, 1.5 * seconds)
+        peer = "polycube, unfinished after" if theirs == 1.5 * seconds else "polycube"
+        yield race(f"count the distinct tilings: {name}", seconds, peer, theirs, 1)
 
 
 def _first_tilings() -> Iterator[Row]:

@@ -7,6 +7,7 @@ import pytest
 
 import tilewright as tw
 from solver_kinds import BACKENDS, EXHAUSTIVE
+from tilewright.model.builders.build import digests
 from tilewright.puzzle.edges.tile_list import parse_tile_lists, tile_list
 
 COUNTS = {None: (1, 1), 2: (2, 2), "any": (0, 9), (0, 1): (0, 1)}
@@ -122,5 +123,8 @@ def test_the_model_does_not_grow_with_tiles_times_labels():
     tracemalloc.stop()
     assert entries < 20 * model.variables
     assert peak < 2**25
+    assert list(digests(model))[1:] == [
+        "fc60fb3944afb6ec"
+    ]  # by which the first release's checkpoints know it
     assert (tw.count(model), tw.count(model, distinct=True)) == (4, 1)
     assert tw.count(model, solver="cpsat") == 4

@@ -18,7 +18,7 @@ from tilewright.search.kernels.contract import Method
 KERNELS = ("edges", "skyline", "bitboard", "sparse", "dense", "small")
 """The first that suits is the likeliest. `sparse` suits any problem."""
 MERGING = "merging"
-FEW_KINDS_BITS = 8
+FEW_KINDS_BITS, FEW_ROWS = 8, 200
 EFFORT = 400_000
 """For a glance: rows counted, at about ten million a second. It is not a time, so runs repeat."""
 EDGES_GLANCE, FEW_PIECES, FEW_COLUMNS = 20_000, 8, 400
@@ -69,11 +69,15 @@ def choice(problem: Problem, request: Request) -> Choice:
 
     def kernels() -> tuple[str, ...]:
         kernel = next(filter(suits, KERNELS))
+        branching = "dense" if _compact(problem) else "sparse"
         if not problem.spatial:  # a sweep is then only a rival
-            first = "dense" if method("dense").suits(tied(problem)) else "sparse"
-            return tuple(dict.fromkeys((first, kernel)))
+            return tuple(dict.fromkeys((branching, kernel)))
+        if kernel == "sparse":
+            return (branching,)
+        if kernel == "bitboard" and branching == "dense" and _solid(problem):
+            return branching, kernel
         rival = problem.side or problem.seams or not method(kernel).FINDS_ONE
-        return (kernel, "sparse") if rival and kernel != "sparse" else (kernel,)
+        return (kernel, branching) if rival else (kernel,)
 
     if forced:
         return Choice(None, kernels, True, True, forced, memory)
@@ -83,6 +87,17 @@ def choice(problem: Problem, request: Request) -> Choice:
     chosen = Choice(glance, kernels, counting, merging_first, forced, memory)
     _ = glance or chosen.kernels  # for a large model this is slow, and the caller can give it up
     return chosen
+
+
+def _compact(problem: Problem) -> bool:
+    """Whether `dense` beats `sparse`. It reads each open row whole, and counts no empty cells."""
+    few = problem.required.sum() <= FEW_ROWS and problem.required[: len(problem.cells)].all()
+    return bool((few or not problem.spatial) and method("dense").suits(tied(problem)))
+
+
+def _solid(problem: Problem) -> bool:
+    """Three cells thick each way, where the first free cell is seldom the one with fewest ways."""
+    return problem.centres.shape[1] == 3 and bool(np.ptp(problem.centres, axis=0).min() >= 2)
 
 
 def gentle(problem: Problem) -> bool:

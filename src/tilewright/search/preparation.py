@@ -21,7 +21,7 @@ from tilewright.search.transfer.merging import Merger
 from tilewright.search.worker import Job, Worker
 
 SAMPLE_SECONDS = 0.4
-BRANCHING = ("sparse", "dense")
+BRANCHING = {"sparse", "dense"}
 CLEARLY = 0.75
 ENDLESS_SECONDS = 1e4
 MANY_COLUMNS = 100_000
@@ -60,7 +60,7 @@ class Preparation:
         # By a cell it pays only in a whole search that branches wherever there are few ways on.
         by_cell = (
             request.limit is None
-            and self.choice.kernels[-1] in BRANCHING
+            and bool(BRANCHING & {*self.choice.kernels})
             and model.variables <= MANY_COLUMNS
         )
         if futile or request.no_symmetry or not (by_cell or len(single_pieces(self.problem))):
