@@ -29,6 +29,8 @@ from .tasks.catalogue.sources import build as build
 from .tasks.catalogue.sources import catalogue as catalogue
 from .tasks.catalogue.sources import load as load
 from .tasks.check import check as check
+from .tasks.clues import Clues as Clues
+from .tasks.clues import clues as clues
 from .tasks.compare import compare as compare
 from .tasks.estimate import estimate as estimate
 from .tasks.explain.explanation import Explanation as Explanation

@@ -16,7 +16,18 @@ import typer
 from tilewright.cli.options import Command, with_limit_flags
 from tilewright.errors import CutShort, TilewrightError, printable
 
-COMMANDS = ("list", "show", "solve", "count", "export", "check", "compare", "explain", "play")
+COMMANDS = (
+    "list",
+    "show",
+    "solve",
+    "count",
+    "export",
+    "check",
+    "compare",
+    "explain",
+    "clues",
+    "play",
+)
 
 
 def _guarded(command: Command) -> Command:

@@ -27,10 +27,13 @@ Goal = Annotated[
         help="In place of the puzzle's: cover, pack, max-area, max-value, min-pieces, min-cost."
     ),
 ]
+Solver = Annotated[str, Option(help="auto, or a solver from `list`.")]
 Seed = Annotated[int | None, Option(help="Makes random choices repeatable.")]
 TimeLimit = Annotated[float | None, Option(metavar="SECONDS", help="Stop after this long.")]
 Workers = Annotated[int | None, Option(help="Threads to use. All cores if not given.")]
-Style = Annotated[str | None, Option(help="Of text: names, numbers, colours or sizes.")]
+Style = Annotated[
+    str | None, Option(help="Of text: names, numbers, colours, orientations or sizes.")
+]
 Out = Annotated[
     Path | None,
     Option(
@@ -50,7 +53,7 @@ Gap = Annotated[
 
 
 def solver_flags(
-    solver: Annotated[str, Option(help="auto, or a solver from `list`.")] = "auto",
+    solver: Solver = "auto",
     distinct: Annotated[
         bool, Option("--distinct", help="Only tilings that look different.")
     ] = False,

@@ -58,6 +58,10 @@ def finish(result: Result, infeasible: int = 0) -> None:
     """Sum up and leave with the contract's exit code."""
     tell_area_lost(result.puzzle)
     say(result.summary())
+    raise typer.Exit(exit_code(result, infeasible))
+
+
+def exit_code(result: Result, infeasible: int) -> int:
     if not result.complete:
-        raise typer.Exit(130 if result.stop == "interrupted" else 3)
-    raise typer.Exit(infeasible if result.status == "infeasible" else 0)
+        return 130 if result.stop == "interrupted" else 3
+    return infeasible if result.status == "infeasible" else 0

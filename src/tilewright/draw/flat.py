@@ -7,13 +7,15 @@ import shapely
 
 from tilewright.draw.colours import colour, picture_colours
 from tilewright.draw.marks import in_frame, marks_scene
-from tilewright.draw.scene import LABEL_WIDTH, PAPER, Label, Patch, Scene, rings
+from tilewright.draw.scene import CLEAR, LABEL_WIDTH, PAPER, Label, Patch, Scene, joined, rings
 from tilewright.errors import printable
 from tilewright.geometry.figure import Figure
 from tilewright.puzzle.statement import ShapePuzzle
 from tilewright.puzzle.tiling import Tiling
 
 MOST_LABELS = 300
+MOST_RULED = 3_000
+"""Past so many cells, a grid is only a grey."""
 
 
 def region_scene(puzzle: ShapePuzzle) -> Scene:
@@ -37,9 +39,24 @@ def piece_scene(puzzle: ShapePuzzle, piece: int) -> Scene:
     )
 
 
+def board_scene(puzzle: ShapePuzzle, given: np.ndarray) -> Scene:
+    """The region with its grid, and these placements on it."""
+    grid = []
+    if puzzle.figure.size <= MOST_RULED:
+        cells = puzzle.frame.outward(puzzle.frame.lattice.cell_corners(puzzle.cells))
+        grid = [Patch([np.r_[ring, ring[:1]]], CLEAR, 0.25) for ring in cells]
+    placed = _placed_scene(puzzle, given, list(map(colour, given[:, 0].tolist())), named=True)
+    return joined([region_scene(puzzle), Scene(grid, []), placed])
+
+
 def tiling_scene(tiling: Tiling) -> Scene:
-    puzzle, frame = tiling.puzzle, tiling.puzzle.frame
-    names, table = puzzle.names, tiling.table.tolist()
+    named = len(set(tiling.table[:, 0].tolist())) > 1
+    placed = _placed_scene(tiling.puzzle, tiling.table, picture_colours(tiling), named)
+    return joined([region_scene(tiling.puzzle), placed])
+
+
+def _placed_scene(puzzle: ShapePuzzle, rows: np.ndarray, fills: list[str], named: bool) -> Scene:
+    frame, names, table = puzzle.frame, puzzle.names, rows.tolist()
     shapes = {
         (p, o): frame.shape(puzzle.orientations[p][o]) for p, o in {(r[0], r[1]) for r in table}
     }
@@ -47,11 +64,11 @@ def tiling_scene(tiling: Tiling) -> Scene:
     marks = {
         (p, o): in_frame(puzzle, marks_scene(puzzle, puzzle.orientations[p][o])) for p, o in shapes
     }
-    slides = tiling.table[:, 2:] @ np.array(frame.lattice.translations) * frame.scale
-    labelled = len({row[0] for row in table}) > 1 and len(table) <= MOST_LABELS
+    slides = rows[:, 2:] @ np.array(frame.lattice.translations) * frame.scale
+    labelled = named and len(table) <= MOST_LABELS
     tallest = 0.045 * np.ptp(shapely.get_coordinates(frame.shape(puzzle.figure)), axis=0).max()
     scene = Scene([], [])
-    for (piece, turn, *_), slide, fill in zip(table, slides, picture_colours(tiling), strict=True):
+    for (piece, turn, *_), slide, fill in zip(table, slides, fills, strict=True):
         own = marks[piece, turn].shifted(slide)
         scene.patches.extend(
             [
@@ -62,9 +79,7 @@ def tiling_scene(tiling: Tiling) -> Scene:
         scene.labels.extend(own.labels * (len(table) <= MOST_LABELS))
         if labelled and puzzle.pieces[piece].sides is None:
             scene.labels.append(_label(shapes[piece, turn], slide, names[piece], tallest))
-    return Scene(
-        [*region_scene(puzzle).patches, *_repeats(puzzle, scene), *scene.patches], scene.labels
-    )
+    return Scene([*_repeats(puzzle, scene), *scene.patches], scene.labels)
 
 
 def _repeats(puzzle: ShapePuzzle, scene: Scene) -> list[Patch]:

@@ -10,11 +10,12 @@ import numpy as np
 from tilewright.draw import edges, flat, solid
 from tilewright.draw.colours import colour
 from tilewright.draw.render import to_pdf, to_png, to_svg
-from tilewright.draw.scene import PAPER, Scene, arranged
+from tilewright.draw.scene import Scene, arranged
 from tilewright.errors import InputError, printable
 from tilewright.files import StrPath, writing
 from tilewright.puzzle.edges.layout import Layout
 from tilewright.puzzle.edges.statement import TilePuzzle
+from tilewright.puzzle.fixing import copies_left, fixed_table
 from tilewright.puzzle.protocol import AnyPuzzle, AnyTiling
 
 MOST_PIECES_SHOWN = 400
@@ -44,32 +45,53 @@ def sheet_scene(tilings: Sequence[AnyTiling]) -> Scene:
 
 
 @singledispatch
-def puzzle_scene(puzzle: Any) -> Scene:
-    """The region beside its pieces."""
-    shown = range(min(len(puzzle.pieces), MOST_PIECES_SHOWN))
+def puzzle_scene(puzzle: Any, clues: np.ndarray | None = None) -> Scene:
+    """A challenge sheet: the region with fixed pieces and clues in place, beside the others."""
+    given = _given(puzzle, clues)
+    most = copies_left(puzzle, given)[:, 1]
+    shown = np.flatnonzero(most)[:MOST_PIECES_SHOWN].tolist()
     if len(puzzle.axes) == 3:
-        region = solid.cubes_scene(puzzle.cells, solid.fills(puzzle, puzzle.figure, PAPER))
-        figures = [puzzle.orientations[piece][0] for piece in shown]
+        region = solid.board_scene(puzzle, given)
+        figures = {piece: puzzle.orientations[piece][0] for piece in shown}
         pieces = [
             solid.cubes_scene(f.cells, solid.fills(puzzle, f, colour(k)))
-            for k, f in enumerate(figures)
+            for k, f in figures.items()
         ]
     else:
-        region = flat.region_scene(puzzle)
+        region = flat.board_scene(puzzle, given)
         pieces = [flat.piece_scene(puzzle, piece) for piece in shown]
-    height = max(max(map(_span, pieces)) / 7, _span(region) / 50)
-    captions = [
-        printable(piece.name)[:24]
-        + ("" if hi == 1 else " × " + ("any" if hi == np.inf else f"{hi:.0f}"))
-        for piece, hi in zip(puzzle.pieces, puzzle.counts[:, 1], strict=True)
-    ]
-    tray = arranged([s.captioned(c, height) for s, c in zip(pieces, captions, strict=False)])
-    return arranged([region, tray], columns=2)
+    return _beside(region, pieces, [_caption(puzzle.names[k], most[k]) for k in shown])
 
 
 @puzzle_scene.register
-def _(puzzle: TilePuzzle) -> Scene:
-    return edges.tiles_scene(puzzle, puzzle.tiles)
+def _(puzzle: TilePuzzle, clues: np.ndarray | None = None) -> Scene:
+    given = _given(puzzle, clues)
+    if not len(given):
+        return edges.tiles_scene(puzzle, puzzle.tiles)
+    most = copies_left(puzzle, given)[:, 1]
+    shown = np.flatnonzero(most)[:MOST_PIECES_SHOWN].tolist()
+    return _beside(
+        edges.tiles_scene(puzzle, Layout(puzzle, given).board),
+        [edges.tiles_scene(puzzle, [puzzle.tiles[k]]) for k in shown],
+        [_caption(puzzle.names[k], most[k]) for k in shown],
+    )
+
+
+def _given(puzzle: Any, clues: np.ndarray | None) -> np.ndarray:
+    return fixed_table(puzzle) if clues is None else np.r_[fixed_table(puzzle), clues]
+
+
+def _caption(name: str, most: float) -> str:
+    copies = "" if most == 1 else " × " + ("any" if most == np.inf else f"{most:.0f}")
+    return printable(name)[:24] + copies
+
+
+def _beside(region: Scene, pieces: list[Scene], captions: list[str]) -> Scene:
+    if not pieces:
+        return region
+    height = max(max(map(_span, pieces)) / 7, _span(region) / 50)
+    tray = arranged([s.captioned(c, height) for s, c in zip(pieces, captions, strict=True)])
+    return arranged([region, tray], columns=2)
 
 
 def svg(tiling: AnyTiling) -> str:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-INK, PAPER = "#24292f", "#f3f1ec"
+INK, PAPER, CLEAR = "#24292f", "#f3f1ec", "none"
 LABEL_WIDTH = 0.6  # of a character, as a share of its height
 
 

@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from tilewright.draw.colours import named_colour, picture_colours
-from tilewright.draw.scene import PAPER, Label, Patch, Scene, arranged, rings
+from tilewright.draw.colours import colour, named_colour, picture_colours
+from tilewright.draw.scene import CLEAR, PAPER, Label, Patch, Scene, arranged, rings
 from tilewright.errors import printable
 from tilewright.geometry.cells import CellIndex, ordered
 from tilewright.geometry.figure import Figure
 from tilewright.geometry.lattices import SQUARE
+from tilewright.puzzle.fixing import cell_owners
 from tilewright.puzzle.statement import ShapePuzzle
 from tilewright.puzzle.tiling import Tiling
 
@@ -37,15 +38,36 @@ def cubes_scene(cells: np.ndarray, fills: list[str]) -> Scene:
     return Scene(patches, [])
 
 
+def board_scene(puzzle: ShapePuzzle, given: np.ndarray) -> Scene:
+    """The region; and if there are placements, its layers with their grid and those on it."""
+    region = cubes_scene(puzzle.cells, fills(puzzle, puzzle.figure, PAPER))
+    if not len(given):
+        return region
+    colours = list(map(colour, given[:, 0].tolist()))
+    layers = _layers_scene(puzzle, given, cell_owners(puzzle, given), colours, ruled=True)
+    return arranged([region, layers], columns=2, gap=1)
+
+
 def tiling_scene(tiling: Tiling) -> Scene:
     cells, owners, fills = tiling.puzzle.cells, tiling.owners(), picture_colours(tiling)
-    layers = []
+    filled = np.flatnonzero(owners >= 0)
+    whole = [cubes_scene(cells[filled], [fills[o] for o in owners[filled]])] if len(filled) else []
+    layers = _layers_scene(tiling.puzzle, tiling.table, owners, fills, ruled=False)
+    return arranged([*whole, layers], columns=2, gap=1)
+
+
+def _layers_scene(
+    puzzle: ShapePuzzle, table: np.ndarray, owners: np.ndarray, fills: list[str], ruled: bool
+) -> Scene:
+    cells, names, layers = puzzle.cells, puzzle.names, []
     for z in np.unique(cells[:, 2]):
         here = cells[:, 2] == z
         flat, scene = cells[here][:, [0, 1, 3]], Scene([], [])
         scene.patches.append(Patch(rings(Figure(SQUARE, flat).outline), PAPER))
+        squares = SQUARE.cell_corners(flat) if ruled else ()
+        scene.patches.extend(Patch([np.r_[ring, ring[:1]]], CLEAR, 0.25) for ring in squares)
         for owner in np.setdiff1d(owners[here], [-1]):
-            own, name = flat[owners[here] == owner], tiling.placements[owner].piece
+            own, name = flat[owners[here] == owner], names[table[owner, 0]]
             scene.patches.append(
                 Patch(rings(Figure(SQUARE, own).outline), fills[owner], title=name)
             )
@@ -54,9 +76,7 @@ def tiling_scene(tiling: Tiling) -> Scene:
                     Label(x + 0.5, y + 0.5, printable(name), 0.35) for x, y, _ in own
                 )
         layers.append(scene.captioned(f"z = {z}", 0.35))
-    filled = np.flatnonzero(owners >= 0)
-    whole = [cubes_scene(cells[filled], [fills[o] for o in owners[filled]])] if len(filled) else []
-    return arranged([*whole, arranged(layers, gap=0.5)], columns=2, gap=1)
+    return arranged(layers, gap=0.5)
 
 
 def _shaded(fill: str, light: float) -> str:

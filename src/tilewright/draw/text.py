@@ -16,14 +16,15 @@ from tilewright.limits import limit
 from tilewright.puzzle.edges.layout import Layout
 from tilewright.puzzle.edges.statement import TilePuzzle
 from tilewright.puzzle.edges.tile_list import tile_list
+from tilewright.puzzle.fixing import cell_owners, fixed_table
 from tilewright.puzzle.protocol import AnyPuzzle, AnyTiling
 from tilewright.puzzle.statement import ShapePuzzle
 from tilewright.puzzle.tiling import Tiling
 
-STYLES = ("names", "numbers", "colours", "sizes")
+STYLES = ("names", "numbers", "colours", "orientations", "sizes")
 COLOURS = "ABCD"
 HOLE = "X"
-"""Where the region has no cell, in the styles `numbers` and `colours`."""
+"""Where the region has no cell, in the styles `numbers`, `colours` and `orientations`."""
 _SYMBOLS = string.ascii_uppercase + string.ascii_lowercase + string.digits
 _OUTSIDE, _GAP = -2, -1
 _ONLY_SQUARES = "the style sizes needs a region wholly covered by squares"
@@ -64,6 +65,11 @@ def _text(tiling: Any, style: str | None) -> str:
         numbers[shown[np.argsort(first)]] = range(1, len(shown) + 1)
         width = len(str(len(pieces)))
         return _lines(grid, [f"{mark:>{width}}" for mark in (*numbers, HOLE, "", ".")], " ")
+    if style == "orientations":
+        turns = tiling.table[:, 1].tolist()
+        width = len(str(max(turns, default=0)))
+        marks = [f"{mark:>{width}}" for mark in (*turns, HOLE, " ", ".")]
+        return _lines(grid, marks, " " * (width > 1))
     if style == "colours":
         symbols = COLOURS + _SYMBOLS[len(COLOURS) :].replace(HOLE, "")
         marks = [symbols[number % len(symbols)] for number in four_colours(neighbours(tiling))]
@@ -79,12 +85,16 @@ def _text(tiling: Any, style: str | None) -> str:
 
 @singledispatch
 def puzzle_text(puzzle: Any) -> str:
-    """The region and a line on each piece."""
+    """The region, with the initials of fixed pieces, and a line on each piece."""
     lines = []
     canvas = cell_grid(puzzle.figure)
     if canvas is not None and canvas.size <= 40_000:
-        grid = np.append(puzzle.required * 1, [-3, -2])[canvas]
-        lines += [_lines(grid, ["o", "#", ".", " ", ""]), ""]
+        fixed = fixed_table(puzzle)
+        owners = cell_owners(puzzle, fixed)
+        grid = np.append(np.where(owners < 0, puzzle.required, owners + 2), [-3, -2])[canvas]
+        names = [puzzle.names[piece] for piece in fixed[:, 0]]
+        initials = [name[0] if name[0].isalnum() and name[0] != "o" else "*" for name in names]
+        lines += [_lines(grid, ["o", "#", *initials, ".", " ", ""]), ""]
     width = max(len(printable(name)) for name in puzzle.names)
     for piece, figures, (lo, hi) in zip(
         puzzle.pieces, puzzle.orientations, puzzle.counts, strict=True

@@ -19,6 +19,7 @@ from tilewright.model.model import Model
 from tilewright.puzzle.protocol import AnyPuzzle, AnyTiling
 from tilewright.tasks import show
 from tilewright.tasks.check import Check
+from tilewright.tasks.clues import Clues
 from tilewright.tasks.result import JSON_OPENING, Result, Status
 from tilewright.tasks.solve.run import Run
 
@@ -164,7 +165,7 @@ def pour(work: Run | Check, sinks: list[Sink]) -> Result:
 
 
 def save(
-    found: Result | AnyTiling | AnyPuzzle | Model,
+    found: Result | AnyTiling | AnyPuzzle | Model | Clues,
     path: StrPath,
     style: str | None = None,
     *,
@@ -180,6 +181,9 @@ def save(
     is given. These are a cell's side and the clearance between pieces, in millimetres.
     """
     size = making.size_for(path, cell, gap)
+    if isinstance(found, Clues) and not size:
+        found.save(path)
+        return
     if isinstance(found, AnyPuzzle | Model):
         show.save(found, path, size)
         return

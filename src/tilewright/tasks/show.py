@@ -59,7 +59,7 @@ def save(found: AnyPuzzle | Model, path: StrPath, size: Size | None = None) -> N
             file.write(f"{as_json(model) if suffix == '.json' else as_text(model)}\n".encode())
     elif suffix == ".toml":
         with about(path):
-            text = puzzle_file(_as_puzzle(found))
+            text = puzzle_file(as_puzzle(found))
         with writing(path) as file:
             file.write(text.encode())
     else:
@@ -68,7 +68,7 @@ def save(found: AnyPuzzle | Model, path: StrPath, size: Size | None = None) -> N
         )
 
 
-def _as_puzzle(found: AnyPuzzle | Model) -> AnyPuzzle:
+def as_puzzle(found: AnyPuzzle | Model) -> AnyPuzzle:
     if isinstance(found, Model) and found.digest != model_of(found.puzzle).digest:
         raise InputError(
             "a puzzle file cannot hold the constraints or costs added to a model; "
