@@ -18,11 +18,14 @@ from .model.model import Model as Model
 from .puzzle.edges.layout import Layout as Layout
 from .puzzle.edges.puzzle import EdgePuzzle as EdgePuzzle
 from .puzzle.edges.tile import Tile as Tile
+from .puzzle.exact_cover import Cover as Cover
+from .puzzle.exact_cover import ExactCover as ExactCover
 from .puzzle.piece import Piece as Piece
 from .puzzle.puzzle import Puzzle as Puzzle
 from .puzzle.sets import piece_set as piece_set
 from .puzzle.sets import polyforms as polyforms
 from .puzzle.sets import polyominoes as polyominoes
+from .puzzle.sheet import from_sheet as from_sheet
 from .puzzle.tiling import Placement as Placement
 from .puzzle.tiling import Tiling as Tiling
 from .tasks.catalogue.sources import build as build

@@ -51,6 +51,10 @@ PUZZLES = {
         [tw.Piece([(1, 0), (0, 0)], count=2, moves="slide", colours=["red", None])],
         colours=["red", "blue", "red", "blue"],
     ),
+    "colours that lie on others": lambda: tw.Puzzle(
+        "abc\nbab", [tw.Piece("ab", count="any")], coloured=True, lies_on={"a": ["a", "c"]}
+    ),
+    "balls": lambda: tw.Puzzle("##\n##\n\n#\n", [tw.Piece("##", count=2), tw.Piece("#")], "sphere"),
     "sides": lambda: tw.Puzzle(
         tw.rectangle(2, 2),
         [tw.Piece(tw.from_word("URDL"), count=4, sides="x x A a")],

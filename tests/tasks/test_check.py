@@ -111,3 +111,22 @@ def test_a_wrong_line_of_sizes_is_named(tmp_path, text, error, message):
     (tmp_path / "wrong.txt").write_text(text)
     with pytest.raises(error, match=message):
         tw.check(SQUARES, tmp_path / "wrong.txt")
+
+
+def test_several_files_each_get_a_verdict(tmp_path):
+    name = "dominoes:width=3:height=2"
+    every = list(tw.tilings(name))
+    tw.save(tw.solve(name, all=True), tmp_path / "all.json")
+    tw.save(every[1], tmp_path / "one.json")
+    tw.save(tw.solve("dominoes:width=2:height=2"), tmp_path / "wrong.json")
+    assert tw.check(name, [tmp_path / "one.json"] * 2).tilings == (every[1],) * 2
+    good = run("check", name, "all.json", "one.json", "--json", cwd=tmp_path)
+    assert good.stdout.count("placements") == 4
+    assert good.stderr.splitlines() == [
+        "all.json: 3 tilings verified",
+        "one.json: 1 tiling verified; 1 of them repeat an earlier one",
+    ]
+    bad = run("check", name, "wrong.json", "one.json", cwd=tmp_path, code=1)
+    wrong, right = bad.stderr.splitlines()
+    assert wrong.startswith("wrong.json: tiling 1: ") and bad.stdout == ""
+    assert right == "one.json: 1 tiling verified"

@@ -98,6 +98,7 @@ def _root(
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # imports make many objects and little garbage
     warnings.formatwarning = lambda message, *_, **__: f"warning: {printable(str(message))}\n"
     try:
         for stream in filter(None, (sys.stdout, sys.stderr)):

@@ -1,9 +1,13 @@
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option
+from typer import Argument, Exit, Option
 
 from tilewright.cli import options
+from tilewright.errors import printable
+
+if TYPE_CHECKING:
+    from tilewright.tasks.check import Verdict
 
 MOST_PRINTED = 100
 
@@ -11,14 +15,14 @@ MOST_PRINTED = 100
 def command(
     puzzle: options.Puzzle,
     solution: Annotated[
-        Path,
+        list[Path],
         Argument(
-            metavar="SOLUTION",
+            metavar="SOLUTION...",
             help="Saved JSON, a tile list, lines of sizes, or a solver's solution file.",
         ),
     ],
     line: Annotated[
-        str | None, Option(metavar="N|random", help="Only this tiling of the file.")
+        str | None, Option(metavar="N|random", help="Only this tiling of each file.")
     ] = None,
     out: options.Out = None,
     style: options.Style = None,
@@ -28,7 +32,7 @@ def command(
     goal: options.Goal = None,
     seed: options.Seed = None,
 ) -> None:
-    """Verify and draw saved tilings, or a solver's solution file."""
+    """Verify and draw saved tilings, or solvers' solution files."""
     from tilewright.cli import output
     from tilewright.draw.making import size_for
     from tilewright.tasks.check import Check
@@ -36,18 +40,29 @@ def command(
 
     size = size_for(out, cell, gap)
     check = Check(puzzle, solution, line, seed, goal)
-    check.verify()  # so that nothing is shown of a file that turns out to be wrong
+    check.verify()  # so that nothing is shown of files that turn out to be wrong
+    goal = check.result().goal
+    if faults := [verdict.fault for verdict in check.verdicts if verdict.fault]:
+        output.say("\n".join(_told(verdict, goal) for verdict in check.verdicts))
+        raise Exit(max(fault.exit_code for fault in faults))
     drawn = json or out or style or check.found <= MOST_PRINTED
     with output.sinks(check.puzzle, out, json, style, check.found > 1, size) as sinks:
-        result = pour(check, sinks) if drawn else check.result()
+        if drawn:
+            pour(check, sinks)
     output.tell_sheet(out, check.found)
+    told = "\n".join(_told(verdict, goal) for verdict in check.verdicts)
+    output.say(told + "; give --line or --out to see them" * (not drawn))
+
+
+def _told(verdict: "Verdict", goal: str) -> str:
+    if verdict.fault:
+        return printable(str(verdict.fault))
     which = (
-        f"tiling {check.picked}"
-        if check.picked
-        else f"{check.found:,} tiling{'s' * (check.found > 1)}"
+        f"tiling {verdict.picked}"
+        if verdict.picked
+        else f"{verdict.found:,} tiling{'s' * (verdict.found > 1)}"
     )
-    notes = [f"{solution}: {which} verified"]
-    notes += [f"{check.repeats:,} of them repeat an earlier one"] * bool(check.repeats)
-    notes += [f"{result.goal} {result.objective}"] * (result.objective is not None)
-    notes += ["give --line or --out to see them"] * (not drawn)
-    output.say("; ".join(notes))
+    notes = [f"{verdict.path}: {which} verified"]
+    notes += [f"{verdict.repeats:,} of them repeat an earlier one"] * bool(verdict.repeats)
+    notes += [f"{goal} {verdict.objective}"] * (verdict.objective is not None)
+    return printable("; ".join(notes))

@@ -17,7 +17,8 @@ Puzzle = Annotated[
     str,
     Argument(
         metavar="PUZZLE",
-        help="A .toml, .txt or .py file, or a name from `list`, such as dominoes:width=6.",
+        help="A .toml, .txt, .py, .dlx or .xmpuzzle file, or a name from `list`, "
+        "such as dominoes:width=6.",
     ),
 ]
 Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]

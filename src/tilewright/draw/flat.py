@@ -45,7 +45,9 @@ def board_scene(puzzle: ShapePuzzle, given: np.ndarray) -> Scene:
     if puzzle.figure.size <= MOST_RULED:
         cells = puzzle.frame.outward(puzzle.frame.lattice.cell_corners(puzzle.cells))
         grid = [Patch([np.r_[ring, ring[:1]]], CLEAR, 0.25) for ring in cells]
-    placed = _placed_scene(puzzle, given, list(map(colour, given[:, 0].tolist())), named=True)
+    placed = _placed_scene(
+        puzzle, given, list(map(colour, given[:, 0].tolist())), len(puzzle.pieces) > 1
+    )
     return joined([region_scene(puzzle), Scene(grid, []), placed])
 
 

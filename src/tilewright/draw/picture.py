@@ -15,6 +15,7 @@ from tilewright.errors import InputError, printable
 from tilewright.files import StrPath, writing
 from tilewright.puzzle.edges.layout import Layout
 from tilewright.puzzle.edges.statement import TilePuzzle
+from tilewright.puzzle.exact_cover import ExactCover
 from tilewright.puzzle.fixing import copies_left, fixed_table
 from tilewright.puzzle.protocol import AnyPuzzle, AnyTiling
 
@@ -22,8 +23,14 @@ MOST_PIECES_SHOWN = 400
 PICTURES = {".svg": lambda scene: to_svg(scene).encode(), ".png": to_png, ".pdf": to_pdf}
 
 
+def require_drawable(puzzle: AnyPuzzle) -> None:
+    if isinstance(puzzle, ExactCover):
+        raise InputError("an exact cover has no picture; write .json or .txt")
+
+
 @singledispatch
 def tiling_scene(tiling: Any) -> Scene:
+    require_drawable(tiling.puzzle)
     scene = (solid if len(tiling.puzzle.axes) == 3 else flat).tiling_scene(tiling)
     if tiling.partial:
         return scene.captioned(f"partial: {len(tiling.table)} pieces placed", _span(scene) / 35)
@@ -32,7 +39,7 @@ def tiling_scene(tiling: Any) -> Scene:
 
 @tiling_scene.register
 def _(layout: Layout) -> Scene:
-    return edges.tiles_scene(layout.puzzle, layout.board)
+    return edges.tiles_scene(layout.puzzle, layout.board, named=True)
 
 
 def sheet_scene(tilings: Sequence[AnyTiling]) -> Scene:
@@ -47,6 +54,7 @@ def sheet_scene(tilings: Sequence[AnyTiling]) -> Scene:
 @singledispatch
 def puzzle_scene(puzzle: Any, clues: np.ndarray | None = None) -> Scene:
     """A challenge sheet: the region with fixed pieces and clues in place, beside the others."""
+    require_drawable(puzzle)
     given = _given(puzzle, clues)
     most = copies_left(puzzle, given)[:, 1]
     shown = np.flatnonzero(most)[:MOST_PIECES_SHOWN].tolist()
@@ -54,7 +62,7 @@ def puzzle_scene(puzzle: Any, clues: np.ndarray | None = None) -> Scene:
         region = solid.board_scene(puzzle, given)
         figures = {piece: puzzle.orientations[piece][0] for piece in shown}
         pieces = [
-            solid.cubes_scene(f.cells, solid.fills(puzzle, f, colour(k)))
+            solid.body_scene(f.lattice, f.cells, solid.fills(puzzle, f, colour(k)))
             for k, f in figures.items()
         ]
     else:
@@ -71,7 +79,7 @@ def _(puzzle: TilePuzzle, clues: np.ndarray | None = None) -> Scene:
     most = copies_left(puzzle, given)[:, 1]
     shown = np.flatnonzero(most)[:MOST_PIECES_SHOWN].tolist()
     return _beside(
-        edges.tiles_scene(puzzle, Layout(puzzle, given).board),
+        edges.tiles_scene(puzzle, Layout(puzzle, given).board, named=True),
         [edges.tiles_scene(puzzle, [puzzle.tiles[k]]) for k in shown],
         [_caption(puzzle.names[k], most[k]) for k in shown],
     )

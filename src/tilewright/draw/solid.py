@@ -1,12 +1,14 @@
-"""Scenes of cubes: in perspective, and layer by layer."""
+"""Scenes of cubes and balls: in perspective, and layer by layer."""
 
 import numpy as np
+import shapely
 
 from tilewright.draw.colours import colour, named_colour, picture_colours
 from tilewright.draw.scene import CLEAR, PAPER, Label, Patch, Scene, arranged, rings
 from tilewright.errors import printable
 from tilewright.geometry.cells import CellIndex, ordered
 from tilewright.geometry.figure import Figure
+from tilewright.geometry.lattice import Lattice
 from tilewright.geometry.lattices import SQUARE
 from tilewright.puzzle.fixing import cell_owners
 from tilewright.puzzle.statement import ShapePuzzle
@@ -14,6 +16,7 @@ from tilewright.puzzle.tiling import Tiling
 
 # Seen from the right (+x), the front (−y) and above (+z).
 _VIEW = np.array([(0.92, -0.26), (0.46, 0.42), (0.0, 0.95)])
+_DISC = rings(shapely.Point(0, 0).buffer(0.7, quad_segs=8))[0]
 _FACES = [
     ((0, 0, 1), [(0, 0, 1), (1, 0, 1), (1, 1, 1), (0, 1, 1)], 1.0),
     ((0, -1, 0), [(0, 0, 0), (1, 0, 0), (1, 0, 1), (0, 0, 1)], 0.88),
@@ -21,7 +24,15 @@ _FACES = [
 ]
 
 
-def cubes_scene(cells: np.ndarray, fills: list[str]) -> Scene:
+def body_scene(lattice: Lattice, cells: np.ndarray, fills: list[str]) -> Scene:
+    if not lattice.contacts and len(cells):
+        return _cubes_scene(cells, fills)
+    nearness = cells[:, :3] @ np.cross(*_VIEW.T)
+    balls = (Patch([cells[k, :3] @ _VIEW + _DISC], fills[k], 0.5) for k in np.argsort(nearness))
+    return Scene(list(balls), [])
+
+
+def _cubes_scene(cells: np.ndarray, fills: list[str]) -> Scene:
     """The faces that can be seen, painted from the back."""
     index = CellIndex(ordered(cells), 1)
     open_faces = [index.find(cells + np.append(normal, 0)) < 0 for normal, _, _ in _FACES]
@@ -40,7 +51,7 @@ def cubes_scene(cells: np.ndarray, fills: list[str]) -> Scene:
 
 def board_scene(puzzle: ShapePuzzle, given: np.ndarray) -> Scene:
     """The region; and if there are placements, its layers with their grid and those on it."""
-    region = cubes_scene(puzzle.cells, fills(puzzle, puzzle.figure, PAPER))
+    region = body_scene(puzzle.frame.lattice, puzzle.cells, fills(puzzle, puzzle.figure, PAPER))
     if not len(given):
         return region
     colours = list(map(colour, given[:, 0].tolist()))
@@ -51,32 +62,40 @@ def board_scene(puzzle: ShapePuzzle, given: np.ndarray) -> Scene:
 def tiling_scene(tiling: Tiling) -> Scene:
     cells, owners, fills = tiling.puzzle.cells, tiling.owners(), picture_colours(tiling)
     filled = np.flatnonzero(owners >= 0)
-    whole = [cubes_scene(cells[filled], [fills[o] for o in owners[filled]])] if len(filled) else []
+    whole = body_scene(
+        tiling.puzzle.frame.lattice, cells[filled], [fills[o] for o in owners[filled]]
+    )
     layers = _layers_scene(tiling.puzzle, tiling.table, owners, fills, ruled=False)
-    return arranged([*whole, layers], columns=2, gap=1)
+    return arranged([whole, layers] if len(filled) else [layers], columns=2, gap=1)
 
 
 def _layers_scene(
     puzzle: ShapePuzzle, table: np.ndarray, owners: np.ndarray, fills: list[str], ruled: bool
 ) -> Scene:
     cells, names, layers = puzzle.cells, puzzle.names, []
+    outline = _discs if puzzle.frame.lattice.contacts else _squares
     for z in np.unique(cells[:, 2]):
         here = cells[:, 2] == z
         flat, scene = cells[here][:, [0, 1, 3]], Scene([], [])
-        scene.patches.append(Patch(rings(Figure(SQUARE, flat).outline), PAPER))
-        squares = SQUARE.cell_corners(flat) if ruled else ()
-        scene.patches.extend(Patch([np.r_[ring, ring[:1]]], CLEAR, 0.25) for ring in squares)
+        scene.patches.append(Patch(outline(flat), PAPER))
+        scene.patches.extend(Patch(outline(cell[None]), CLEAR, 0.25) for cell in flat if ruled)
         for owner in np.setdiff1d(owners[here], [-1]):
             own, name = flat[owners[here] == owner], names[table[owner, 0]]
-            scene.patches.append(
-                Patch(rings(Figure(SQUARE, own).outline), fills[owner], title=name)
-            )
+            scene.patches.append(Patch(outline(own), fills[owner], title=name))
             if len(name) <= 3:
                 scene.labels.extend(
                     Label(x + 0.5, y + 0.5, printable(name), 0.35) for x, y, _ in own
                 )
         layers.append(scene.captioned(f"z = {z}", 0.35))
     return arranged(layers, gap=0.5)
+
+
+def _squares(cells: np.ndarray) -> list[np.ndarray]:
+    return rings(Figure(SQUARE, cells).outline)
+
+
+def _discs(cells: np.ndarray) -> list[np.ndarray]:
+    return [cell[:2] + 0.5 + _DISC for cell in cells]
 
 
 def _shaded(fill: str, light: float) -> str:

@@ -16,6 +16,7 @@ from tilewright.limits import limit
 from tilewright.puzzle.edges.layout import Layout
 from tilewright.puzzle.edges.statement import TilePuzzle
 from tilewright.puzzle.edges.tile_list import tile_list
+from tilewright.puzzle.exact_cover import Cover, ExactCover
 from tilewright.puzzle.fixing import cell_owners, fixed_table
 from tilewright.puzzle.protocol import AnyPuzzle, AnyTiling
 from tilewright.puzzle.statement import ShapePuzzle
@@ -38,7 +39,8 @@ def style_for(puzzle: AnyPuzzle, style: str | None) -> str | None:
     """The style meant, unless it cannot show this puzzle's tilings."""
     style = style_named(style) if style else None
     if puzzle.lattice not in LATTICES and style not in (None, "names"):
-        raise InputError(f"the style {style} is not for edge puzzles, which print as tile lists")
+        kind = "edge puzzles" if isinstance(puzzle, TilePuzzle) else "exact covers"
+        raise InputError(f"the style {style} is not for {kind}, which print as lists")
     if style == "sizes" and not square_sides(puzzle).all():
         raise InputError(_ONLY_SQUARES)
     return style
@@ -111,6 +113,8 @@ def puzzle_text(puzzle: Any) -> str:
 
 _text.register(Layout, lambda layout, _: tile_list(layout.puzzle, layout.board))
 puzzle_text.register(TilePuzzle, tile_list)
+_text.register(Cover, lambda cover, _: cover.listing())
+puzzle_text.register(ExactCover, ExactCover.outline)
 
 
 def _lines(grid: np.ndarray, marks: list[str], between: str = "") -> str:

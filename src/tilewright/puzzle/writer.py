@@ -28,6 +28,7 @@ DEFAULTS: Table = {
     "wrap": [],
     "rules": [],
     "coloured": False,
+    "lies_on": {},
     "rule": "inside",
     "cost": 1,
     "fixed": False,
@@ -49,7 +50,7 @@ def _table(puzzle: AnyPuzzle) -> Table:
 @_table.register
 def _(puzzle: ShapePuzzle) -> Table:
     lattice = puzzle.frame.lattice
-    keys = "name source lattice moves goal symmetry wrap coloured match border"
+    keys = "name source lattice moves goal symmetry wrap coloured lies_on match border"
     region = _shape(lattice, puzzle.region, listed=puzzle.colours is not None)
     return _fields(puzzle, keys) | {
         "region": _stated(region | _fields(puzzle, "colours cell_size rule")),
@@ -149,7 +150,7 @@ def _plain(value: Any) -> Any:
         case Real():
             return int(float(value)) if value % 1 == 0 else float(value)
         case Mapping():
-            return {key: _plain(each) for key, each in value.items()}
+            return {str(key): _plain(each) for key, each in value.items()}
         case list() | tuple():
             return list(map(_plain, value))
     return str(value)

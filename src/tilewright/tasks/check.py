@@ -1,22 +1,26 @@
-"""Verifying a solution file of any kind, recognised by its content."""
+"""Verifying solution files of any kind, recognised by their content."""
 
+import os
 import random
 import re
 import time
-from collections.abc import Callable, Generator, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from hashlib import blake2b
 from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
 
-from tilewright.errors import InputError, about
+from tilewright.errors import InputError, WrongTiling, about
 from tilewright.exchange import saved_json, sizes
+from tilewright.exchange.options import lists_options, read_covers
 from tilewright.files import StrPath, read_text, reading
 from tilewright.geometry.lattices import LATTICES
 from tilewright.model.model import Model
 from tilewright.model.rows import Rows
+from tilewright.puzzle.exact_cover import ExactCover
 from tilewright.puzzle.protocol import AnyPuzzle, AnyTiling
 from tilewright.tasks.catalogue.sources import Source, model_of, puzzle_of, resolve, title
 from tilewright.tasks.result import Result
@@ -27,41 +31,67 @@ _FROM_A_SOLVER = re.compile(
 )
 
 
+@dataclass
+class Verdict:
+    """On one file."""
+
+    path: StrPath
+    found: int = 0
+    repeats: int = 0
+    """Of a tiling earlier in this file, or in an earlier file."""
+    picked: int | None = None
+    """Which tiling `line` picked, counted from 1."""
+    objective: float | None = None
+    fault: InputError | WrongTiling | None = None
+
+
 class Check:
     """Iterate over `tilings()`, then read `result()`."""
 
     def __init__(
         self,
         puzzle: Source,
-        solution: StrPath,
+        solution: StrPath | Iterable[StrPath],
         line: int | str | None = None,
         seed: int | None = None,
         goal: str | None = None,
     ) -> None:
         self._start, self._title = time.perf_counter(), title(puzzle)
         self._given = resolve(puzzle, goal, seed)
-        self._path, self._line, self._seed = solution, line, seed
+        self._line, self._chance = line, random.Random(seed)
         self.puzzle: Any = puzzle_of(self._given)
-        self.found = self.repeats = 0
-        self.picked: int | None = None
-        """Which tiling `line` picked, counted from 1."""
-        self._objective: float | None = None
+        paths = [solution] if isinstance(solution, str | os.PathLike) else solution
+        self.verdicts = list(map(Verdict, paths))
+        if not self.verdicts:
+            raise InputError("name at least one solution file")
+
+    @property
+    def found(self) -> int:
+        return sum(verdict.found for verdict in self.verdicts)
 
     def verify(self) -> None:
-        """Go through the whole file, counting its tilings and those that repeat."""
+        """Go through every file, and fill in its verdict."""
         seen = set()
-        for tiling in self.tilings():
-            self._objective = self._objective if self.found else tiling.objective
-            self.found += 1
-            seen.add(
-                blake2b(tiling.table[np.lexsort(tiling.table.T)].tobytes(), digest_size=16).digest()
-            )
-        self.repeats = self.found - len(seen)
+        for verdict in self.verdicts:
+            try:
+                for tiling in self._tilings(verdict):
+                    rows = tiling.table[np.lexsort(tiling.table.T)].astype(np.int64)
+                    digest = blake2b(rows.tobytes(), digest_size=16).digest()
+                    verdict.objective = verdict.objective if verdict.found else tiling.objective
+                    verdict.found += 1
+                    verdict.repeats += digest in seen
+                    seen.add(digest)
+            except (InputError, WrongTiling) as fault:
+                verdict.fault = fault
 
     def tilings(self) -> Generator[AnyTiling, None, None]:
-        for tiling in self._read():
+        for verdict in self.verdicts:
+            yield from self._tilings(verdict)
+
+    def _tilings(self, verdict: Verdict) -> Iterator[AnyTiling]:
+        for tiling in self._read(verdict):
             if isinstance(self._given, Model):
-                with about(self._path):
+                with about(verdict.path):
                     objective = self._given.tiling(self._given.columns(tiling.table)).objective
                 tiling = replace(tiling, objective=objective)
             yield tiling
@@ -70,52 +100,60 @@ class Check:
         for tiling in self.tilings():
             take(tiling)
 
-    def _read(self) -> Iterator[AnyTiling]:
-        kind = _kind(self.puzzle, self._path)
+    def _read(self, verdict: Verdict) -> Iterator[AnyTiling]:
+        kind = _kind(self.puzzle, verdict.path)
         if kind == "solver":
-            yield from self._from_solver()
+            yield from self._from_solver(verdict)
             return
-        text = read_text(self._path, "max_solution_bytes")
-        with about(self._path):
+        text = read_text(verdict.path, "max_solution_bytes")
+        with about(verdict.path):
             if kind == "sizes":
-                yield from sizes.read_tilings(self.puzzle, self._pick(sizes.size_lines(text)))
+                yield from sizes.read_tilings(
+                    self.puzzle, self._pick(verdict, sizes.size_lines(text))
+                )
                 return
             if kind == "tiles":
                 from tilewright.exchange.layouts import read_layouts
 
                 found: Iterator[AnyTiling] = read_layouts(self.puzzle, text)
+            elif kind == "options":
+                found = read_covers(self.puzzle, text)
             else:
                 found = saved_json.read_tilings(self.puzzle, text)
-            yield from found if self._line is None else self._pick(list(found))
+            yield from found if self._line is None else self._pick(verdict, list(found))
 
-    def _from_solver(self) -> Iterator[AnyTiling]:
+    @cached_property
+    def _model(self) -> Model:
+        with about(self._title):
+            return model_of(self._given)
+
+    def _from_solver(self, verdict: Verdict) -> Iterator[AnyTiling]:
         from tilewright.exchange.solutions import read_solutions
 
-        with about(self._title):
-            model = model_of(self._given)
-        solutions = list(enumerate(read_solutions(self._path, model), 1))
-        with about(self._path):
-            for number, columns in self._pick(solutions):
+        model = self._model
+        solutions = list(enumerate(read_solutions(verdict.path, model), 1))
+        with about(verdict.path):
+            for number, columns in self._pick(verdict, solutions):
                 with about(f"solution {number}"):
                     tiling = model.tiling(columns)
                 yield tiling
 
-    def _pick(self, items: list[T]) -> list[T]:
+    def _pick(self, verdict: Verdict, items: list[T]) -> list[T]:
         line = str(self._line).strip().lower()
         if not items:
             raise InputError("holds no tiling")
         if self._line is None:
             return items
         if line == "random":
-            self.picked = self.picked or random.Random(self._seed).randrange(len(items)) + 1
+            verdict.picked = verdict.picked or self._chance.randrange(len(items)) + 1
         elif re.fullmatch(r"\d{1,12}", line) and 1 <= int(line) <= len(items):
-            self.picked = int(line)
+            verdict.picked = int(line)
         else:
             raise InputError(f"line must be random or from 1 to {len(items)}, not {self._line!r}")
-        return [items[self.picked - 1]]
+        return [items[verdict.picked - 1]]
 
     def result(self, tilings: Sequence[AnyTiling] = ()) -> Result:
-        objective = tilings[0].objective if tilings else self._objective
+        objective = tilings[0].objective if tilings else self.verdicts[0].objective
         return Result(
             self.puzzle,
             solver=None,
@@ -129,13 +167,13 @@ class Check:
 
 def check(
     puzzle: Source,
-    solution: StrPath,
+    solution: StrPath | Iterable[StrPath],
     *,
     line: int | str | None = None,
     seed: int | None = None,
     goal: str | None = None,
 ) -> Result:
-    """The verified tilings in a file; with `line`, just that one of them, or a "random" one.
+    """The verified tilings in some files; with `line`, just that one of each, or a "random" one.
 
     Raises WrongTiling, saying what is wrong, if one is not a tiling.
     """
@@ -149,6 +187,8 @@ def _kind(puzzle: AnyPuzzle, path: StrPath) -> str:
         head = file.read(4096)
     if head.lstrip().startswith("{") and "SolutionInfo" not in head:
         return "json"
+    if isinstance(puzzle, ExactCover):
+        return "options" if lists_options(head) else "solver"
     if _FROM_A_SOLVER.search(head) and not re.search(r"(?im)^\s*match\s*[:=]", head):
         return "solver"
     if puzzle.lattice not in LATTICES:

@@ -23,6 +23,8 @@ from tilewright.exchange.saved_json import table_json
 from tilewright.files import StrPath, writing
 from tilewright.model.model import Model
 from tilewright.protocol import Settings
+from tilewright.puzzle.edges.layout import Layout
+from tilewright.puzzle.exact_cover import Cover
 from tilewright.puzzle.fixing import with_fixed
 from tilewright.puzzle.goals import GOALS
 from tilewright.puzzle.protocol import AnyPuzzle, AnyTiling
@@ -61,9 +63,11 @@ class Clues:
 
     @property
     def placements(self) -> tuple[Any, ...]:
-        """Of an edge puzzle, the tiles as they lie."""
+        """Of an edge puzzle, the tiles as they lie; of an exact cover, the options."""
         given: Any = self._known
-        return given.tiles if hasattr(given, "tiles") else given.placements
+        if isinstance(given, Cover):
+            return tuple(given.options)
+        return given.tiles if isinstance(given, Layout) else given.placements
 
     def __len__(self) -> int:
         return len(self._known.table)
@@ -100,12 +104,17 @@ class Clues:
         return "\n\n".join([str(self.given)] * (self.given is not None) + [self.summary()])
 
     def _repr_svg_(self) -> str | None:
-        return self.given and to_svg(picture.puzzle_scene(self.given.puzzle, self.given.table))
+        if self.given is None or isinstance(self.given, Cover):
+            return None
+        return to_svg(picture.puzzle_scene(self.given.puzzle, self.given.table))
 
     def to_json(self) -> str:
         """As a result's, so that `check` reads the tiling in it."""
-        given = self.given and json.loads(table_json(self.given.puzzle, self.given.table, False))
-        own = {"clues": given and given["placements"], "least": self.least}
+        own: dict[str, Any] = {"clues": None, "least": self.least}
+        if self.given is not None:
+            (own["clues"],) = json.loads(
+                table_json(self.given.puzzle, self.given.table, False)
+            ).values()
         return json.dumps(json.loads(self.result.to_json()) | own)
 
     def save(self, path: StrPath) -> None:

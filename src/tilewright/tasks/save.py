@@ -14,8 +14,8 @@ from tilewright.errors import InputError
 from tilewright.exchange.geojson import features, require_flat
 from tilewright.exchange.saved_json import tiling_json
 from tilewright.files import StrPath, require_writable, writing
-from tilewright.geometry.lattices import LATTICES
 from tilewright.model.model import Model
+from tilewright.puzzle.edges.layout import Layout
 from tilewright.puzzle.protocol import AnyPuzzle, AnyTiling
 from tilewright.tasks import show
 from tilewright.tasks.check import Check
@@ -40,7 +40,7 @@ class TextSink:
 
     def add(self, tiling: AnyTiling, number: int) -> None:
         before = "\n" * (number > 1 and self._style != "sizes")
-        if self._many and tiling.puzzle.lattice not in LATTICES:
+        if self._many and isinstance(tiling, Layout):
             before += f"Layout {number}:\n"
         if tiling.partial:
             before += f"Partial: {len(tiling.table)} pieces placed.\n"
@@ -127,6 +127,7 @@ def file_sink(
         yield KitSink(os.fspath(path), size)
         return
     if picture.is_picture(path):
+        picture.require_drawable(puzzle)
         require_writable(path)
         yield PictureSink(os.fspath(path))
         return
