@@ -2,7 +2,8 @@
 
 import string
 import textwrap
-from functools import lru_cache, singledispatch
+from collections.abc import Sequence
+from functools import lru_cache, partial, singledispatch
 from typing import Any
 
 import numpy as np
@@ -48,25 +49,49 @@ def style_for(puzzle: AnyPuzzle, style: str | None) -> str | None:
 
 def text(tiling: AnyTiling, style: str | None = None) -> str:
     """Without a style: `names` if no piece is used twice, and `numbers` otherwise."""
-    return _text(tiling, style_for(tiling.puzzle, style))
+    return texts([tiling], style)[0]
+
+
+def texts(tilings: Sequence[AnyTiling], style: str | None = None) -> list[str]:
+    """Of one puzzle. Many at once take far less time each."""
+    return _texts(tilings[0], tilings, style_for(tilings[0].puzzle, style)) if tilings else []
 
 
 @singledispatch
-def _text(tiling: Any, style: str | None) -> str:
+def _texts(first: Any, tilings: Sequence[Any], style: str | None) -> list[str]:
     if style == "sizes":
-        return _sizes(tiling)
+        return list(map(_sizes, tilings))
+    if (canvas := cell_grid(first.puzzle.figure)) is None:
+        return [
+            "\n".join(f"{printable(p.piece)}: {p.cells.tolist()}" for p in tiling.placements)
+            for tiling in tilings
+        ]
+    owners = first.puzzle.owners_of_each([tiling.table for tiling in tilings])
+    grids = np.c_[owners, np.tile([-3, -2], (len(owners), 1))][:, canvas]
+    return list(map(partial(_drawing, style), tilings, grids, _in_reading_order(grids)))
+
+
+def _in_reading_order(grids: np.ndarray) -> np.ndarray:
+    """The grids with the placements of each numbered anew, from the top left."""
+    flat = grids.reshape(len(grids), -1)
+    grid, place = np.nonzero(flat >= 0)
+    first = np.full((len(flat), flat.max(initial=0) + 1), flat.shape[1])
+    np.minimum.at(first, (grid, flat[grid, place]), place)
+    numbers = np.take_along_axis(first.argsort().argsort(), flat.clip(0), axis=1)
+    return np.where(flat < 0, flat, numbers).reshape(grids.shape)
+
+
+@lru_cache(maxsize=16)
+def _numerals(count: int) -> np.ndarray:
+    width = len(str(count))
+    return np.array([f"{mark:>{width}}" for mark in (*range(1, count + 1), HOLE, "", ".")], object)
+
+
+def _drawing(style: str | None, tiling: Tiling, grid: np.ndarray, numbered: np.ndarray) -> str:
     pieces = tiling.table[:, 0].tolist()
-    canvas = cell_grid(tiling.puzzle.figure)
-    if canvas is None:
-        return "\n".join(f"{printable(p.piece)}: {p.cells.tolist()}" for p in tiling.placements)
     style = style or ("names" if len(set(pieces)) == len(pieces) else "numbers")
-    grid = np.append(tiling.owners(), [-3, -2])[canvas]
     if style == "numbers":
-        shown, first = np.unique(grid[grid >= 0], return_index=True)
-        numbers = np.zeros(len(pieces), dtype=int)
-        numbers[shown[np.argsort(first)]] = range(1, len(shown) + 1)
-        width = len(str(len(pieces)))
-        return _lines(grid, [f"{mark:>{width}}" for mark in (*numbers, HOLE, "", ".")], " ")
+        return _lines(numbered, _numerals(len(pieces)), " ")
     if style == "orientations":
         turns = tiling.table[:, 1].tolist()
         width = len(str(max(turns, default=0)))
@@ -111,16 +136,18 @@ def puzzle_text(puzzle: Any) -> str:
     return "\n".join(lines)
 
 
-_text.register(Layout, lambda layout, _: tile_list(layout.puzzle, layout.board))
+_texts.register(
+    Layout, lambda _, every, __: [tile_list(layout.puzzle, layout.board) for layout in every]
+)
 puzzle_text.register(TilePuzzle, tile_list)
-_text.register(Cover, lambda cover, _: cover.listing())
+_texts.register(Cover, lambda _, every, __: [cover.listing() for cover in every])
 puzzle_text.register(ExactCover, ExactCover.outline)
 
 
-def _lines(grid: np.ndarray, marks: list[str], between: str = "") -> str:
+def _lines(grid: np.ndarray, marks: list[str] | np.ndarray, between: str = "") -> str:
     """The last three marks are for outside the region, between cells, and a bare cell."""
-    rows = np.array(marks, dtype=object)[grid].tolist()
-    return "\n".join(between.join(row).rstrip() for row in rows)
+    rows = np.asarray(marks, dtype=object)[grid].tolist()
+    return "\n".join([between.join(row).rstrip() for row in rows])
 
 
 @lru_cache(maxsize=4)

@@ -1,10 +1,12 @@
 """A puzzle of shapes: a region, pieces, and a goal."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 
+from tilewright.geometry.cells import ranges
 from tilewright.puzzle import goals
 from tilewright.puzzle.statement import ShapePuzzle
 from tilewright.puzzle.tiling import Tiling
@@ -38,9 +40,16 @@ class Puzzle(ShapePuzzle):
         return None if self.weights is None else goals.total(self.weights[table[:, 0]])
 
     def owners(self, table: np.ndarray) -> np.ndarray:
-        numbers, sizes = self._verifier.covered(table)
-        owners = np.full(len(self.cells), -1)
-        owners[numbers] = np.repeat(np.arange(len(table)), sizes)
+        return self.owners_of_each([table])[0]
+
+    def owners_of_each(self, tables: Sequence[np.ndarray]) -> np.ndarray:
+        """By table and cell, the number of the placement there, or −1."""
+        numbers, sizes = self._verifier.covered(np.concatenate(tables))
+        lengths = np.array(list(map(len, tables)))
+        owners, table = np.full((len(tables), len(self.cells)), -1), np.arange(len(tables))
+        owners[table.repeat(lengths).repeat(sizes), numbers] = ranges(0 * table, lengths).repeat(
+            sizes
+        )
         return owners
 
     @cached_property

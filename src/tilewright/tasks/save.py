@@ -9,7 +9,7 @@ from typing import BinaryIO, Protocol
 
 from tilewright.draw import making, picture
 from tilewright.draw.parts import Size
-from tilewright.draw.text import style_for, text
+from tilewright.draw.text import style_for, texts
 from tilewright.errors import InputError
 from tilewright.exchange.geojson import features, require_flat
 from tilewright.exchange.saved_json import tiling_json
@@ -17,6 +17,7 @@ from tilewright.files import StrPath, require_writable, writing
 from tilewright.model.model import Model
 from tilewright.puzzle.edges.layout import Layout
 from tilewright.puzzle.protocol import AnyPuzzle, AnyTiling
+from tilewright.puzzle.puzzle import Puzzle
 from tilewright.tasks import show
 from tilewright.tasks.check import Check
 from tilewright.tasks.clues import Clues
@@ -24,6 +25,7 @@ from tilewright.tasks.result import JSON_OPENING, Result, Status
 from tilewright.tasks.solve.run import Run
 
 MOST_ON_A_SHEET = 100
+GATHERED_CELLS = 50_000
 NUMBER = "{n}"
 Write = Callable[[str], object]
 
@@ -35,18 +37,36 @@ class Sink(Protocol):
 
 
 class TextSink:
-    def __init__(self, write: Write, puzzle: AnyPuzzle, style: str | None, many: bool) -> None:
+    """It gathers tilings of up to `cells` cells in all, which suits a file but not a reader."""
+
+    def __init__(
+        self, write: Write, puzzle: AnyPuzzle, style: str | None, many: bool, cells: int = 0
+    ) -> None:
         self._write, self._style, self._many = write, style_for(puzzle, style), many
+        self._waiting: dict[int, AnyTiling] = {}
+        self._room = cells // (puzzle.figure.size if isinstance(puzzle, Puzzle) else 100)
 
     def add(self, tiling: AnyTiling, number: int) -> None:
+        self._waiting[number] = tiling
+        if len(self._waiting) > self._room:
+            self._flush()
+
+    def _flush(self) -> None:
+        shown = texts(list(self._waiting.values()), self._style)
+        whole = "".join(map(self._framed, self._waiting, self._waiting.values(), shown))
+        self._waiting = {}
+        self._write(whole)
+
+    def _framed(self, number: int, tiling: AnyTiling, shown: str) -> str:
         before = "\n" * (number > 1 and self._style != "sizes")
         if self._many and isinstance(tiling, Layout):
             before += f"Layout {number}:\n"
         if tiling.partial:
             before += f"Partial: {len(tiling.table)} pieces placed.\n"
-        self._write(before + text(tiling, self._style) + "\n")
+        return f"{before}{shown}\n"
 
     def close(self, result: Result) -> None:
+        self._flush()
         if result.moves is not None:  # as comments, so that the layout still loads
             fewest = "the fewest" if result.complete else "the fewest found so far"
             self._write(
@@ -140,7 +160,7 @@ def file_sink(
     with writing(path) as file:
         write = _encoder(file)
         if suffix == ".txt":
-            yield TextSink(write, puzzle, style, many)
+            yield TextSink(write, puzzle, style, many, GATHERED_CELLS)
         else:
             yield JsonSink(write) if suffix == ".json" else GeoJsonSink(write)
 
