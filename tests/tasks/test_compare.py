@@ -100,7 +100,9 @@ def test_solvers_that_disagree_are_flagged(saved):
     ],
 )
 def test_a_run_that_fails_is_a_row(puzzle, settings, status):
-    assert tw.compare(puzzle, "cplex", **settings).status.tolist() == [status]
+    runs = tw.compare(puzzle, "cplex", **settings)
+    assert runs.status.tolist() == [status]
+    assert runs.message[0].startswith("refused: ") == (status == "error")
 
 
 @pytest.mark.parametrize(

@@ -23,11 +23,45 @@ ROWS = [
 def test_the_summary_gives_medians_the_number_solved_and_the_shifted_mean():
     # The cube roots of 2·4·8 and of 1.953125·64·64 are 4 and 20.
     assert summary(ROWS, "csv").splitlines() == [
-        "median seconds,a,b",
-        "p,3.00,limit",
-        "solved,3 of 3,1 of 3",
-        "shifted geometric mean,3.00,19.00",
+        "median seconds,a,b,variables,constraints,nonzeros",
+        "p,3.00,limit,n/a,n/a,n/a",
+        "solved,3 of 3,1 of 3,,,",
+        "shifted geometric mean,3.00,19.00,,,",
     ]
+
+
+@pytest.mark.parametrize(
+    ("seconds", "shown"), [(0, "<0.0001"), (0.0004, "0.0004"), (0.0312, "0.031"), (0.5, "0.50")]
+)
+def test_no_time_is_shown_as_zero(seconds, shown):
+    lines = summary([run("a", seconds=seconds)], "csv").splitlines()
+    assert [line.split(",")[1] for line in lines[1::2]] == [shown, shown]
+
+
+@pytest.mark.parametrize("message", ["refused: a cannot count", "CPLEX's free licence takes 1,000"])
+def test_a_refusal_is_not_charged_as_a_time_out(message):
+    rows = [run("a", seconds=3), run("a", puzzle="q", status="error", message=message)]
+    assert [line.removesuffix(",,,") for line in summary(rows, "csv").splitlines()[2:]] == [
+        "q,refused,n/a,n/a,n/a",
+        'solved,"1 of 1, 1 refused"',
+        "shifted geometric mean,3.00 (on 1 of 2)",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "shown"),
+    [
+        ((80, 90), (50, 84), "gap 12.5%,gap 68%,7,8,9,80,5%"),
+        ((100, 50), (80, 40), "gap 50%,gap 50%,7,8,9,80,37.5%"),
+        ((80, 80), (50, 100), "1.00,gap 100%,7,8,9,80,0%"),
+        ((80, None), (50, None), "feasible,feasible,7,8,9,50 to 80,n/a"),
+    ],
+)
+def test_the_summary_gives_sizes_the_best_objective_and_gaps(one, other, shown):
+    sizes = {"variables": 7, "constraints": 8, "nonzeros": 9}
+    rows = [run("a", **best(*one), **sizes), run("b", **best(*other), **sizes)]
+    head, line, *_ = summary(rows, "csv").splitlines()
+    assert head.endswith("nonzeros,objective,gap") and line == f"p,{shown}"
 
 
 def test_the_profile_holds_each_solved_runs_ratio_to_the_best():

@@ -9,15 +9,21 @@ from tilewright.cli import options
 if TYPE_CHECKING:
     from tilewright.tasks.compare.rows import Row
 
+SOLVERS = "cbc,highs,cpsat,search"
+
 
 def command(
     puzzles: Annotated[
-        list[str], Argument(metavar="PUZZLE...", help="Files, or names from `list`.")
-    ],
+        list[str] | None, Argument(metavar="PUZZLE...", help="Files, or names from `list`.")
+    ] = None,
+    stored: Annotated[
+        list[Path] | None,
+        Option("--from", help="Run nothing; sum up this .csv file of runs. May be repeated."),
+    ] = None,
     solvers: Annotated[
         str,
         Option(metavar="A,B", help="Each is NAME, NAME:OPTION=VALUE or LABEL=NAME:OPTION=VALUE."),
-    ] = "cbc,highs,cpsat,search",
+    ] = SOLVERS,
     repeats: Annotated[int, Option(help="How many seeds to run.")] = 1,
     task: Annotated[str, Option(help="first (a tiling, or the best one) or count.")] = "first",
     time_limit: Annotated[float, Option(metavar="SECONDS", help="For each run.")] = 60,
@@ -36,19 +42,27 @@ def command(
     """Time solvers against each other, and print each one's median seconds."""
     from tilewright.errors import choose
     from tilewright.tasks.compare import Comparison
+    from tilewright.tasks.compare.merge import differences
     from tilewright.tasks.compare.rows import json_text
     from tilewright.tasks.compare.summary import FORMS, disagreements, summary
 
     form = choose("format", format, FORMS)
     comparison = Comparison(repeats, task, time_limit, memory_limit, workers, seed, goal, out, plot)
-    rows = comparison.run(puzzles, solvers, _tell)
+    if stored:
+        rows = comparison.stored(stored, puzzles, solvers != SOLVERS)
+    else:
+        rows = comparison.run(puzzles or [], solvers, _tell)
     print(json_text(rows) if json else summary(rows, form), end="")
+    for difference in differences(rows) if stored else ():
+        print(difference, file=sys.stderr)
     for dispute in disagreements(rows).values():
         print(f"\n!!! {dispute}", file=sys.stderr)
 
 
 def _tell(row: "Row", done: int, total: int) -> None:
-    outcome = f"{row.status} in {row.seconds:.2f} s" if row.solved else row.status
+    from tilewright.tasks.compare.summary import seconds_text
+
+    outcome = f"{row.status} in {seconds_text(row.seconds)} s" if row.solved else row.status
     note = f" ({row.message})" if row.message else ""
     print(
         f"[{done}/{total}] {row.puzzle}, {row.label}, seed {row.seed}: {outcome}{note}",

@@ -24,8 +24,17 @@ from tilewright.puzzle.goals import GOALS
 from tilewright.puzzle.piece import distinct_names
 from tilewright.solvers import registry
 from tilewright.tasks.catalogue.sources import Source, model_of, resolve
+from tilewright.tasks.compare.merge import differences, merged
 from tilewright.tasks.compare.plot import PICTURES, plot_profile
-from tilewright.tasks.compare.rows import COLUMNS, Row, locked, save_rows, saved_rows
+from tilewright.tasks.compare.rows import (
+    COLUMNS,
+    COMMON,
+    OF_A_LABEL,
+    Row,
+    locked,
+    save_rows,
+    saved_rows,
+)
 from tilewright.tasks.compare.run import measured
 from tilewright.tasks.compare.summary import disagreements, summary
 
@@ -34,8 +43,6 @@ if TYPE_CHECKING:
 
 TASKS = ("first", "count")
 TABLES = {".csv": None, ".md": "markdown", ".tex": "latex"}
-COMMON = ("task", "threads", "time_limit", "memory_limit_mb", "cpu", "tilewright_version")
-OF_A_LABEL = ("solver", "options", "solver_version")
 
 
 class Entrant(NamedTuple):
@@ -47,9 +54,10 @@ class Entrant(NamedTuple):
 
 
 def compare(
-    puzzles: Source | Sequence[Source],
-    solvers: str | Sequence[str],
+    puzzles: Source | Sequence[Source] = (),
+    solvers: str | Sequence[str] = (),
     *,
+    from_: StrPath | Sequence[StrPath] = (),
     repeats: int = 1,
     task: str = "first",
     time_limit: float = 60,
@@ -65,14 +73,17 @@ def compare(
     A solver is `name`, `name:option=value` or `label=name:option=value`. The limits, in seconds
     and megabytes, hold for each run. With `out`, a call goes on from the rows saved there.
     Solvers that disagree raise a warning, and are marked in the column `disagrees`.
+
+    With `from_`, nothing is run: the rows stored in those files are merged, and each setting in
+    which they differ raises a warning.
     """
     import pandas as pd
 
     comparison = Comparison(repeats, task, time_limit, memory_limit, workers, seed, goal, out, plot)
-    rows = comparison.run(puzzles, solvers)
+    rows = comparison.stored(from_, puzzles, solvers) if from_ else comparison.run(puzzles, solvers)
     disputed = disagreements(rows)
-    for dispute in disputed.values():
-        warnings.warn(dispute, stacklevel=2)
+    for remark in (*differences(rows), *disputed.values()) if from_ else disputed.values():
+        warnings.warn(remark, stacklevel=2)
     frame = pd.DataFrame(map(asdict, rows), columns=list(COLUMNS))
     frame["count"] = pd.Series(
         [int(Decimal(r.count)) if r.count else None for r in rows], dtype=object
@@ -82,15 +93,15 @@ def compare(
 
 @dataclass(frozen=True)
 class Comparison:
-    repeats: int
-    task: str
-    time_limit: float
-    memory_limit: float
-    workers: int
-    seed: int
-    goal: str | None
-    out: StrPath | None
-    plot: StrPath | None
+    repeats: int = 1
+    task: str = "first"
+    time_limit: float = 60
+    memory_limit: float = 4000
+    workers: int = 1
+    seed: int = 0
+    goal: str | None = None
+    out: StrPath | None = None
+    plot: StrPath | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "task", choose("task", self.task, TASKS))
@@ -129,9 +140,24 @@ class Comparison:
                 if path:
                     save_rows(path, saved.values())
                 progress(saved[row.key], done, len(planned))
-        rows = [saved[row.key] for row in planned]
-        if out and table:
-            with writing(out) as file:
+        return self._published([saved[row.key] for row in planned])
+
+    def stored(self, files: StrPath | Sequence[StrPath], *to_run: object) -> list[Row]:
+        """The rows of these files, merged. Any puzzles or solvers `to_run` are refused."""
+        if any(to_run) or self != Comparison(out=self.out, plot=self.plot):
+            raise InputError("stored runs are only summed up; give no puzzles, solvers or settings")
+        paths = [Path(files)] if isinstance(files, str | os.PathLike) else list(map(Path, files))
+        rows = merged(paths)
+        if self.out is not None and not TABLES[(out := Path(self.out)).suffix.lower()]:
+            with locked(out):
+                if not set(saved_rows(out)) <= set(rows):
+                    raise InputError(f"{out}: it has runs that would be lost; give another file")
+                save_rows(out, rows)
+        return self._published(rows)
+
+    def _published(self, rows: list[Row]) -> list[Row]:
+        if self.out is not None and (table := TABLES[Path(self.out).suffix.lower()]):
+            with writing(self.out) as file:
                 file.write(summary(rows, table).encode())
         if self.plot is not None:
             plot_profile(rows, self.plot)

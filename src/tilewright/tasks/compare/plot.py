@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tilewright.files import StrPath, writing
 from tilewright.tasks.compare.rows import Row
-from tilewright.tasks.compare.summary import grouped
+from tilewright.tasks.compare.summary import grouped, taken, trials
 
 PICTURES = (".png", ".svg", ".pdf")
 SHORTEST = 1e-3  # seconds; below this, a ratio is noise
@@ -29,13 +29,17 @@ def plot_profile(rows: list[Row], path: StrPath) -> None:
     from matplotlib.ticker import PercentFormatter
 
     profiles = ratios(rows)
-    runs = len(rows) // len(profiles)
+    runs, own = trials(rows), grouped(taken(rows), lambda row: row.label)
+    tried = {label: len(own.get(label, ())) for label in profiles}
+    names = [label + f" (on {n} of {runs})" * (n < runs) for label, n in tried.items()]
     end = 1.3 * max([2.0, *(ratio for values in profiles.values() for ratio in values)])
     figure = Figure(figsize=(7, 4), dpi=130, layout="constrained")
     axes = figure.add_subplot()
     lines = []
-    for values, style in zip(profiles.values(), cycle(LINE_STYLES)):
-        shares = [solved / runs for solved in (*range(len(values) + 1), len(values))]
+    for (label, values), style in zip(profiles.items(), cycle(LINE_STYLES)):
+        shares = [
+            solved / max(1, tried[label]) for solved in (*range(len(values) + 1), len(values))
+        ]
         lines += axes.step([1, *values, end], shares, where="post", linestyle=style, linewidth=2)
     axes.set_xscale("log", base=2)
     axes.xaxis.set_major_formatter("{x:g}×")
@@ -43,7 +47,7 @@ def plot_profile(rows: list[Row], path: StrPath) -> None:
     axes.set(xlim=(1, end), ylim=(-0.02, 1.02), title="Performance profile")
     axes.set(xlabel="time, as a multiple of the fastest solver's", ylabel=f"solved, of {runs} runs")
     axes.grid(alpha=0.3)
-    for text in figure.legend(lines, list(profiles), loc="outside right center").get_texts():
+    for text in figure.legend(lines, names, loc="outside right center").get_texts():
         text.set_parse_math(False)
     with writing(path) as file, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph")  # a label in a script that the font lacks

@@ -3,9 +3,11 @@
 import csv
 import io
 import re
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Annotated
 
 import msgspec
 from filelock import FileLock, Timeout
@@ -15,6 +17,10 @@ from tilewright.files import read_text, writing
 
 FORMAT = 1
 SOLVED = ("solved", "optimal", "infeasible")
+STATUSES = (*SOLVED, "feasible", "limit", "memory", "error")
+REFUSED = "refused: "
+"""How the message starts if a solver would not take the run. Older tables only name the licence."""
+Seconds = Annotated[float, msgspec.Meta(ge=0, le=sys.float_info.max)]
 FORMULA = re.compile(r"[=+\-@']")  # how text starts that a spreadsheet would run, or our guard
 
 
@@ -27,12 +33,12 @@ class Row(msgspec.Struct, frozen=True, kw_only=True):
     seed: int
     status: str = "error"
     verified: bool = False
-    count: str = ""
+    count: Annotated[str, msgspec.Meta(pattern=r"^[0-9]*$")] = ""
     objective: float | None = None
     bound: float | None = None
     build_seconds: float | None = None
     load_seconds: float | None = None
-    solve_seconds: float | None = None
+    solve_seconds: Seconds | None = None
     peak_memory_mb: float | None = None
     variables: int | None = None
     constraints: int | None = None
@@ -42,7 +48,7 @@ class Row(msgspec.Struct, frozen=True, kw_only=True):
     options: str = ""
     task: str
     threads: int
-    time_limit: float
+    time_limit: Seconds
     memory_limit_mb: float
     cpu: str
     tilewright_version: str
@@ -58,12 +64,20 @@ class Row(msgspec.Struct, frozen=True, kw_only=True):
         return self.status in SOLVED
 
     @property
+    def refused(self) -> bool:
+        told = self.message.startswith(REFUSED) or re.search(r"\blicence\b", self.message)
+        return self.status == "error" and bool(told)
+
+    @property
     def seconds(self) -> float:
         """The time that is compared. Loading is mostly Python's start, not the solver's work."""
         return self.solve_seconds or 0
 
 
 COLUMNS = Row.__struct_fields__
+COMMON = ("task", "threads", "time_limit", "memory_limit_mb", "cpu", "tilewright_version")
+OF_A_LABEL = ("solver", "options", "solver_version")
+"""The settings that all runs of one comparison share, and those that a label's runs do."""
 
 
 def csv_text(lines: Iterable[Iterable[object]]) -> str:
@@ -87,8 +101,9 @@ def save_rows(path: Path, rows: Iterable[Row]) -> None:
         file.write(csv_text([COLUMNS, *map(msgspec.structs.astuple, rows)]).encode())
 
 
-def saved_rows(path: Path) -> list[Row]:
-    text = read_text(path, "max_solution_bytes") if path.exists() else ""
+def saved_rows(path: Path, resuming: bool = True) -> list[Row]:
+    """To a comparison that goes on from it, a file may be missing, or end in a torn row."""
+    text = "" if resuming and not path.exists() else read_text(path, "max_solution_bytes")
     with about(path):
         try:
             lines = [line for line in csv.reader(io.StringIO(text)) if any(line)]
@@ -97,8 +112,9 @@ def saved_rows(path: Path) -> list[Row]:
         header = lines.pop(0) if lines else list(COLUMNS)
         if sorted(header) != sorted(COLUMNS):
             raise InputError("it is not a file of compare's rows, and is left alone; give another")
-        if lines and not text.endswith("\n") and not "".join(lines[-1][len(header) - 1 :]):
-            lines.pop()  # it was cut short, and that run is done again
+        torn = lines and not text.endswith("\n") and not "".join(lines[-1][len(header) - 1 :])
+        if torn and resuming:
+            lines.pop()  # that run is done again
         return [_row(number, header, line) for number, line in enumerate(lines, 1)]
 
 
@@ -111,6 +127,8 @@ def _row(number: int, header: Iterable[str], line: Iterable[str]) -> Row:
         raise InputError(f"row {number} is damaged ({cause}); delete it to run it again") from None
     if row.format != FORMAT:
         raise InputError(f"row {number} has format {row.format}; upgrade tilewright to read it")
+    if row.status not in STATUSES or (row.solved and row.solve_seconds is None):
+        raise InputError(f"row {number} is damaged (its status or time); delete it to run it again")
     return row
 
 

@@ -10,14 +10,14 @@ from typing import Any
 import psutil
 from msgspec.structs import replace
 
-from tilewright.errors import InputError, printable
+from tilewright.errors import InputError, SolverUnavailable, printable
 from tilewright.limits import DEFAULTS, limit, with_limits
 from tilewright.model.model import Model
 from tilewright.protocol import Settings
 from tilewright.puzzle.protocol import AnyPuzzle
 from tilewright.solvers.child import Child, Send
 from tilewright.tasks.catalogue.sources import model_of
-from tilewright.tasks.compare.rows import Row
+from tilewright.tasks.compare.rows import REFUSED, Row
 from tilewright.tasks.result import Result
 from tilewright.tasks.solve.run import Run
 
@@ -56,7 +56,8 @@ def _facts(message: dict[str, Any] | Exception) -> dict[str, Any]:
     if isinstance(message, MemoryError):
         return {"status": "memory"}
     if isinstance(message, Exception):
-        return {"status": "error", "message": printable(str(message))}
+        opening = REFUSED * isinstance(message, SolverUnavailable)
+        return {"status": "error", "message": opening + printable(str(message))}
     return message
 
 

@@ -1,4 +1,4 @@
-"""A comparison summed up: median times, runs solved, mean times, and any disagreement."""
+"""A comparison summed up: times, runs solved, sizes, objectives, and any disagreement."""
 
 import math
 import re
@@ -10,6 +10,7 @@ from decimal import Decimal
 from tilewright.tasks.compare.rows import Row, csv_text
 
 SHIFT = 1  # seconds, so that the shortest runs do not rule the geometric mean
+NOTHING = "n/a"
 Table = list[list[str]]
 LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"} | {
     "<": r"\textless{}",
@@ -22,17 +23,19 @@ LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textascii
 
 
 def summary(rows: list[Row], form: str = "markdown") -> str:
-    """A column for each solver: its median seconds on each puzzle, then its totals."""
-    by_label = grouped(rows, lambda row: row.label).values()
-    disputed = disagreements(rows)
-    table = [["median seconds", *(runs[0].label for runs in by_label)]]
+    """A column for each solver: its median seconds on each puzzle, then its totals. The model's
+    size follows, and the best objective and its gap if any run has one."""
+    by_label, disputed = grouped(rows, lambda row: row.label), disagreements(rows)
+    facts = ["variables", "constraints", "nonzeros"]
+    facts += ["objective", "gap"] * any(row.objective is not None for row in rows)
+    table = [["median seconds", *by_label, *facts]]
     for puzzle, runs in grouped(rows, lambda row: row.puzzle).items():
-        medians = map(_median, grouped(runs, lambda row: row.label).values())
-        table.append([puzzle + " (SOLVERS DISAGREE)" * (puzzle in disputed), *medians])
-    table.append(
-        ["solved", *(f"{sum(r.solved for r in runs)} of {len(runs)}" for runs in by_label)]
-    )
-    table.append(["shifted geometric mean", *(f"{shifted_mean(runs):.2f}" for runs in by_label)])
+        medians = (_median([run for run in runs if run.label == label]) for label in by_label)
+        known = [*_sizes(runs), *_best(runs)][: len(facts)]
+        table.append([puzzle + " (SOLVERS DISAGREE)" * (puzzle in disputed), *medians, *known])
+    blank, total = [""] * len(facts), trials(rows)
+    table.append(["solved", *map(_solved, by_label.values()), *blank])
+    table.append(["shifted geometric mean", *(_mean(r, total) for r in by_label.values()), *blank])
     return FORMS[form](table)
 
 
@@ -43,17 +46,85 @@ def grouped(rows: list[Row], key: Callable[[Row], str]) -> dict[str, list[Row]]:
     return groups
 
 
+def trials(rows: list[Row]) -> int:
+    """How many runs a solver has that took every puzzle and seed."""
+    return len({(row.puzzle, row.seed) for row in rows})
+
+
+def taken(runs: list[Row]) -> list[Row]:
+    """A refusal, as by a licence, says nothing of a solver's speed."""
+    return [run for run in runs if not run.refused]
+
+
+def seconds_text(seconds: float) -> str:
+    """Two decimals, or as many as show two digits. The rows keep four."""
+    if seconds < 1e-4:
+        return "<0.0001"
+    return f"{seconds:.{2 if seconds >= 0.1 else 3 if seconds >= 0.01 else 4}f}"
+
+
 def shifted_mean(runs: list[Row]) -> float:
     """A run that was not solved counts as the whole time limit."""
     seconds = [run.seconds if run.solved else run.time_limit for run in runs]
     return statistics.geometric_mean(time + SHIFT for time in seconds) - SHIFT
 
 
+def _mean(runs: list[Row], total: int) -> str:
+    if not (runs := taken(runs)):
+        return NOTHING
+    return seconds_text(shifted_mean(runs)) + f" (on {len(runs)} of {total})" * (len(runs) < total)
+
+
+def _solved(runs: list[Row]) -> str:
+    refused = sum(run.refused for run in runs)
+    solved = f"{sum(run.solved for run in runs)} of {len(runs) - refused}"
+    return solved + f", {refused} refused" * bool(refused)
+
+
 def _median(runs: list[Row]) -> str:
-    median = statistics.median(run.seconds if run.solved else math.inf for run in runs)
+    if not (tried := taken(runs)):
+        return "refused" if runs else NOTHING
+    median = statistics.median(run.seconds if run.solved else math.inf for run in tried)
     if median < math.inf:
-        return f"{median:.2f}"
-    return statistics.mode(run.status for run in runs if not run.solved)
+        return seconds_text(median)
+    status = statistics.mode(run.status for run in tried if not run.solved)
+    gaps = [_gap(run.objective, run.bound) for run in tried if run.status == "feasible"]
+    if status != "feasible" or (gap := statistics.median(gaps)) == math.inf:
+        return status
+    return f"gap {_percent(gap)}"
+
+
+def _sizes(runs: list[Row]) -> list[str]:
+    for run in runs:
+        if run.variables is not None:
+            return [str(run.variables), str(run.constraints), str(run.nonzeros)]
+    return [NOTHING] * 3
+
+
+def _best(runs: list[Row]) -> list[str]:
+    """The best objective of any run, and its gap to the best bound of any."""
+    values = [run.objective for run in runs if run.objective is not None]
+    pairs = [
+        (r.objective, r.bound) for r in runs if r.objective is not None and r.bound is not None
+    ]
+    if not pairs:  # and so nothing tells whether more or less is better
+        ends = dict.fromkeys(f"{end(values):.10g}" for end in (min, max) if values)
+        return [" to ".join(ends) or NOTHING, NOTHING]
+    objective, bound = min(pairs, key=lambda pair: abs(pair[1] - pair[0]))
+    if objective != bound:
+        best, tightest = (max, min) if bound > objective else (min, max)
+        objective, bound = best(values), tightest(each for _, each in pairs)
+    return [f"{objective:.10g}", _percent(_gap(objective, bound))]
+
+
+def _gap(objective: float | None, bound: float | None) -> float:
+    if objective is None or bound is None:
+        return math.inf
+    return abs(bound - objective) / abs(objective) if objective else math.inf if bound else 0
+
+
+def _percent(share: float) -> str:
+    return NOTHING if share == math.inf else f"{Decimal(f'{100 * share:.3g}'):f}%"
 
 
 def disagreements(rows: list[Row]) -> dict[str, str]:
