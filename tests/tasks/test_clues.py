@@ -1,5 +1,6 @@
 """Clues against a trial of every subset, and the challenges that they make."""
 
+from datetime import date, timedelta
 from itertools import combinations
 from xml.etree import ElementTree
 
@@ -70,6 +71,14 @@ def test_dominoes_that_all_lie_one_way_need_a_quarter_of_the_cells_as_clues():
     model = tw.build("dominoes:width=8:height=8")
     p = model.placements
     assert len(tw.clues(model, model.tiling((p.orientation == 0) & (p.x % 2 == 0)))) == 16
+
+
+@pytest.mark.slow
+def test_the_hardest_date_of_the_year_is_the_sixth_of_october():
+    year = (date(2024, 1, 1) + timedelta(days) for days in range(366))
+    counts = {d: tw.count(tw.load("calendar-puzzle", month=d.month, day=d.day)) for d in year}
+    assert sum(counts.values()) == 24_405
+    assert min(counts, key=counts.get) == date(2024, 10, 6)
 
 
 def test_a_puzzle_with_one_tiling_needs_no_clue():
