@@ -16,6 +16,14 @@ ON_SCREEN = """(node, [x, y]) => {
 }"""
 
 
+def downloaded(page, folder, choice):
+    page.get_by_label("File", exact=True).select_option(label=choice)
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download").click()
+    download.value.save_as(path := folder / download.value.suggested_filename)
+    return path
+
+
 def settle(page):
     expect(page.locator("#note")).not_to_have_attribute("data-tone", "busy")
     expect(page.locator("#verdict")).to_have_attribute("aria-busy", "false")
@@ -73,3 +81,14 @@ def position(page):
 def expect_win(page):
     expect(page.locator("#won")).to_be_visible()
     expect(page.locator("#won")).to_contain_text("Congratulations")
+
+
+def follow_hints(page, most=40):
+    for _ in range(most):
+        page.keyboard.press("h")
+        expect(page.locator(".hinted").first).to_be_visible()
+        page.keyboard.press("h")
+        settle(page)
+        if page.locator("#won").is_visible():
+            break
+    expect_win(page)

@@ -6,7 +6,7 @@ import sys
 from contextlib import contextmanager
 from typing import NamedTuple
 
-PLAY = [sys.executable, "-m", "tilewright", "play", "--no-browser"]
+PLAY = [sys.executable, "-m", "tilewright", "play", "--no-browser", "--port", "0"]
 
 
 class Server(NamedTuple):

@@ -30,8 +30,8 @@ def browser():
 
 
 @pytest.fixture
-def page(request, browser, address):
-    """The page, at desktop size unless the parameter gives other options. It may raise no error,
+def tab(request, browser, address):
+    """A tab, at desktop size unless the parameter gives other options. It may raise no error,
     and may ask nothing of another server.
     """
     options = getattr(request, "param", {"viewport": {"width": 1100, "height": 720}})
@@ -41,7 +41,12 @@ def page(request, browser, address):
         page.set_default_timeout(PATIENCE)
         page.on("pageerror", faults.append)
         page.on("request", lambda sent: address in sent.url or faults.append(sent.url))
-        page.goto(address)
-        expect(page.locator("#verdict")).to_have_text("0 of 12 edges match.")
         yield page
     assert faults == []
+
+
+@pytest.fixture
+def page(tab, address):
+    tab.goto(address)
+    expect(tab.locator("#verdict")).to_have_text("0 of 12 edges match.")
+    return tab

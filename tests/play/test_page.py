@@ -14,6 +14,7 @@ from driving import (
     click,
     drag,
     expect_win,
+    follow_hints,
     point,
     position,
     settle,
@@ -67,14 +68,7 @@ def test_hints_alone_win_from_a_shuffle_and_a_wrong_move(page, name):
         for _ in range(2):
             page.locator(".slot:enabled").first.press("Enter")
         expect(page.locator("#verdict")).to_have_text("Pieces overlap.")
-    for _ in range(40):
-        page.keyboard.press("h")
-        expect(page.locator(".hinted").first).to_be_visible()
-        page.keyboard.press("h")
-        settle(page)
-        if page.locator("#won").is_visible():
-            break
-    expect_win(page)
+    follow_hints(page)
 
 
 @pytest.mark.parametrize("name", ["insects", "t"])
@@ -85,7 +79,8 @@ def test_a_saved_layout_comes_back_after_the_page_is_reloaded(page, name):
         page.keyboard.press("s")
     page.reload()
     settle(page)
-    choose(page, name)
+    assert position(page) == before
+    click(page, "As given")
     assert position(page) != before
     saved = download.value
     upload(page, saved.suggested_filename, saved.path().read_text(), "Load…")
@@ -136,7 +131,7 @@ def test_both_kinds_are_played_by_keys_alone(page):
     expect_win(page)
 
 
-@pytest.mark.parametrize("page", [PHONE], indirect=True)
+@pytest.mark.parametrize("tab", [PHONE], indirect=True)
 def test_both_kinds_are_played_by_touch_on_a_phone(page):
     page.touchscreen.tap(*tile(page, 0, 0))
     expect(page.locator('[data-tile="0"]')).to_have_attribute("data-turns", "1")
@@ -162,12 +157,14 @@ def test_play_goes_on_during_a_slow_search_which_can_be_cancelled(page):
     expect(page.locator("#found")).to_contain_text("there may be more")
 
 
-def test_parameters_apply_and_cubes_say_that_they_cannot_be_played(page):
+def test_parameters_apply_and_have_an_address(page):
     choose(page, "pentominoes")
     page.get_by_label("one sided").check()
     page.get_by_label("width").fill("15")
     page.get_by_label("width").press("Enter")
     expect(page.locator("#name")).to_have_text("pentominoes width=15 one_sided=true")
     expect(page.locator(".slot")).to_have_count(18)
-    page.get_by_label("Puzzle", exact=True).select_option("soma")
-    expect(page.locator("#note")).to_contain_text("cubes cannot be played")
+    assert page.url.endswith("/#pentominoes:width=15:one_sided=true")
+    page.goto(page.url.replace("15:one_sided=true", "12:height=5"))
+    expect(page.locator("#name")).to_have_text("pentominoes width=12 height=5")
+    expect(page.get_by_label("width")).to_have_value("12")

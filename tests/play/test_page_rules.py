@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 import tilewright as tw
-from driving import choose, click, drag, expect_win, point, position, settle, upload
+from driving import choose, click, drag, expect_win, follow_hints, point, position, settle, upload
 
 RING = 'wrap = "x"\nregion.rectangle = [4, 1]\npieces = [{ rectangle = [2, 1], count = 2 }]'
 TILES = 'board = "2x2"\nmatch = "equal"\nborder = "o"\n%s\ntiles = ["o p q o", "o o r p", %s]'
@@ -15,20 +15,16 @@ EDGES = {
 }
 
 
-@pytest.mark.parametrize(
-    ("name", "aim"),
-    [
-        ("tatami", "At most 3 pieces may meet at a point."),
-        ("chequered-pentominoes", "must lie on the same colour"),
-        ("macmahon", "the border must show red"),
-        ("jeandel-rao", "Touching sides must be equal."),
-    ],
-)
-def test_the_rules_are_stated_and_moves_win(page, name, aim):
-    choose(page, name, "Nearly solved")
-    expect(page.locator(".rules")).to_contain_text(aim)
-    click(page, "Play moves")
-    expect_win(page)
+def test_the_rules_are_stated_and_moves_win(page):
+    for name, aim in {
+        "tatami": "At most 3 pieces may meet at a point.",
+        "chequered-pentominoes": "must lie on the same colour",
+        "macmahon": "the border must show red",
+        "jeandel-rao": "Touching sides must be equal.",
+    }.items():
+        choose(page, name, "Nearly solved")
+        expect(page.locator(".rules")).to_contain_text(aim)
+        follow_hints(page)
 
 
 def test_a_piece_across_a_join_shows_on_both_sides(page):
@@ -46,8 +42,7 @@ def test_a_piece_across_a_join_shows_on_both_sides(page):
 @pytest.mark.parametrize("kind", EDGES)
 def test_edge_puzzles_with_a_tray_are_won_saved_and_loaded(page, kind, tmp_path):
     upload(page, "tiles.toml", EDGES[kind])
-    click(page, "Play moves")
-    expect_win(page)
+    follow_hints(page)
     won = position(page)
     with page.expect_download() as download:
         page.keyboard.press("s")

@@ -11,6 +11,7 @@ import psutil
 import pytest
 
 from served import PLAY, served
+from tilewright.play import server
 
 
 def send(address, path, body=None, **headers):
@@ -99,10 +100,32 @@ def test_a_port_in_use_gets_one_line():
     assert run.stderr.startswith(f"port {port} cannot be used")
 
 
+def test_the_usual_port_is_taken_if_it_is_free_and_else_another(monkeypatch):
+    with server._listening(0) as first:
+        monkeypatch.setattr(server, "USUAL_PORT", usual := first.getsockname()[1])
+        with pytest.warns(match="is taken"), server._listening(None) as other:
+            assert other.getsockname()[1] != usual
+    with server._listening(None) as again:
+        assert again.getsockname()[1] == usual
+
+
+def test_hanging_up_stops_an_opening_and_the_answer_to_a_drawing():
+    slow = b'region.rectangle = [9, 9]\npieces = [{ set = "polyominoes", order = 14 }]'
+    with served() as (address, process):
+        draft = json.loads(ask(address, f"{opened(address, 'pram')}/draft", {})[1])["draft"]
+        watched = psutil.Process(process.pid)
+        for path, body in ("/api/answer", draft), ("/api/file?name=a.toml", slow):
+            with closing(send(address, path, body)):
+                assert watched.cpu_percent(1) > 2
+            deadline = time.monotonic() + 30
+            while watched.cpu_percent(0.5) > 5:
+                assert time.monotonic() < deadline
+
+
 def test_hanging_up_stops_a_search_and_ctrl_c_stops_the_server_quietly():
     with served("pram", stderr=subprocess.PIPE) as (address, process):
-        server = psutil.Process(process.pid)
-        listening = [c.laddr.ip for c in server.net_connections() if c.status == "LISTEN"]
+        watched = psutil.Process(process.pid)
+        listening = [c.laddr.ip for c in watched.net_connections() if c.status == "LISTEN"]
         assert listening == ["127.0.0.1"]
         first = json.loads(ask(address, "/api/contents", {})[1])["first"]
         path = f"/api/{first['key']}/solutions"
@@ -111,7 +134,7 @@ def test_hanging_up_stops_a_search_and_ctrl_c_stops_the_server_quietly():
                 if json.loads(line)["progress"] is not None:
                     break
         deadline = time.monotonic() + 60
-        while server.cpu_percent(1) > 2:
+        while watched.cpu_percent(1) > 2:
             assert time.monotonic() < deadline
         with closing(send(address, path, {})) as connection:
             response = connection.getresponse()

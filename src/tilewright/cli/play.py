@@ -9,11 +9,12 @@ def command(
         Argument(metavar="[PUZZLE]", help="The file or catalogue name to begin with."),
     ] = None,
     port: Annotated[
-        int, Option(min=0, max=65535, metavar="P", help="On 127.0.0.1; 0 takes any that is free.")
-    ] = 0,
+        int | None,
+        Option(min=0, max=65535, metavar="P", help="On 127.0.0.1; 0 takes any that is free."),
+    ] = None,
     no_browser: Annotated[bool, Option("--no-browser", help="Only print the address.")] = False,
 ) -> None:
-    """Play puzzles in the browser, with hints."""
+    """Play and draw puzzles in the browser, with hints."""
     import threading
     import webbrowser
 

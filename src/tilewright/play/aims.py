@@ -20,11 +20,25 @@ def of_shapes(puzzle: Puzzle) -> list[str]:
     aims += [f"The tiling must have {name} symmetry." for name in puzzle.symmetry]
     if puzzle.figure.marks is not None:
         aims.append("Each colour of a piece must lie on the same colour.")
+        aims += [
+            f"But {own} lies on {' or '.join(on) or 'no colour'}."
+            for own, on in grounds(puzzle).items()
+        ]
     if any(piece.sides is not None for piece in puzzle.pieces):
         aims.append(matching(puzzle))
     if len(puzzle.surface.joins):
         aims.append("A piece that leaves by a joined side comes back opposite.")
     return aims
+
+
+def grounds(puzzle: Puzzle) -> dict[str, list[str]]:
+    """For each colour that does not just lie on itself, those that it may lie on."""
+    names = puzzle.mark_names
+    suited = {
+        own: [name for name, suits in zip(names, row, strict=False) if suits]
+        for own, row in zip(names, puzzle.suits, strict=False)
+    }
+    return {own: on for own, on in suited.items() if on != [own]}
 
 
 def matching(puzzle: Puzzle | EdgePuzzle) -> str:

@@ -1,12 +1,15 @@
 """An edge puzzle on the page. Positions are in board order, and steps name places by number."""
 
+import json
 from functools import cached_property
 
 import numpy as np
 
+from tilewright.draw.colours import NAMED
 from tilewright.exchange.layouts import arrangement
 from tilewright.exchange.saved_json import read_tables
-from tilewright.play.game import Game, Json, NoSolution
+from tilewright.play import aims
+from tilewright.play.game import Game, Json
 from tilewright.puzzle.edges.moves import Move, moves_to
 from tilewright.puzzle.edges.puzzle import EdgePuzzle
 from tilewright.puzzle.edges.tile_list import blocks_of, tile_list
@@ -29,10 +32,16 @@ class EdgeGame(Game[EdgePuzzle]):
             for t in puzzle.tiles
         ]
         labels = {
-            label: {"pair": pair, "half": self._half(label)} for label, pair in puzzle.pairs.items()
+            label: {"pair": pair, "half": self._half(label), "colour": NAMED.get(label.casefold())}
+            for label, pair in puzzle.pairs.items()
         }
+        rules = [
+            "Swap and turn the tiles.",
+            aims.matching(puzzle),
+            "A black bar marks sides that do not match yet.",
+        ]
         size = {"rows": puzzle.rows, "columns": puzzle.columns}
-        return {"kind": "edges", **size, "tiles": tiles, "labels": labels}
+        return {"kind": "edges", **size, "tiles": tiles, "labels": labels, "rules": rules}
 
     def _half(self, label: str) -> str:
         partner = self.puzzle.partner(label)
@@ -47,7 +56,7 @@ class EdgeGame(Game[EdgePuzzle]):
         table = origin = self.puzzle.given
         if how in ("nearly", "solved"):
             if not (solutions := self._hints.solutions(hear)):
-                raise NoSolution
+                raise self._no_solution(hear)
             table = origin = self._chance.choice(solutions).table
         for _ in range(SCRAMBLES if how in ("nearly", "shuffled") else 0):
             table = self._shuffled(origin) if how == "shuffled" else self._nudged(origin)
@@ -92,7 +101,7 @@ class EdgeGame(Game[EdgePuzzle]):
         if target is not None:
             return list(map(self._step, moves_to(self.puzzle.tiling(target), table)))
         if (moves := self._hints.moves(table, hear)) is None:
-            raise NoSolution
+            raise self._no_solution(hear)
         return list(map(self._step, moves))
 
     def _step(self, move: Move) -> Json:
@@ -105,7 +114,8 @@ class EdgeGame(Game[EdgePuzzle]):
 
     def saved(self, table: np.ndarray) -> Json:
         tiles = [self.puzzle.tiles[tile].turned(turns) for tile, turns in table[:, :2].tolist()]
-        return {"name": f"{self.file_stem}.txt", "text": tile_list(self.puzzle, tiles) + "\n"}
+        text = f"{tile_list(self.puzzle, tiles)}\n# puzzle: {json.dumps(self.puzzle.name)}\n"
+        return {"name": f"{self.file_stem}.txt", "text": text}
 
     def loaded(self, text: str) -> np.ndarray:
         if not text.lstrip().startswith("{"):

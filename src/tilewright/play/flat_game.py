@@ -5,9 +5,9 @@ from functools import cached_property
 import numpy as np
 
 from tilewright.errors import WrongTiling, quoted
-from tilewright.exchange.saved_json import FORMAT, read_tables, table_json
+from tilewright.exchange.saved_json import read_tables
 from tilewright.play import outlines
-from tilewright.play.game import Game, Json, NoSolution
+from tilewright.play.game import Game, Json
 from tilewright.puzzle.puzzle import Puzzle
 from tilewright.tasks.hints.shapes import Hear, Hints, Route
 
@@ -28,7 +28,7 @@ class FlatGame(Game[Puzzle]):
     def _fixed(self) -> np.ndarray:
         puzzle = self.puzzle
         rows = [(k, 0, *puzzle.position(k)) for k, piece in enumerate(puzzle.pieces) if piece.fixed]
-        return np.array(rows, dtype=np.int64).reshape(-1, 4)
+        return np.array(rows, dtype=np.int64).reshape(-1, 2 + len(puzzle.axes))
 
     def description(self) -> Json:
         pieces = [outlines.piece(self.puzzle, k) for k in range(len(self.puzzle.pieces))]
@@ -62,9 +62,9 @@ class FlatGame(Game[Puzzle]):
         return {"position": table.tolist(), "tray": tray}
 
     def judge(self, table: np.ndarray) -> Json:
-        puzzle, lattice = self.puzzle, self.puzzle.frame.lattice
+        puzzle = self.puzzle
         placed = [puzzle.orientations[row[0]][row[1]].at(row[2:]) for row in table]
-        cells = np.concatenate([np.zeros((0, 3), np.int64), *placed])
+        cells = np.concatenate([puzzle.cells[:0], *placed])
         home = puzzle.surface.find(cells)
         cells = np.where(home[:, None] < 0, cells, puzzle.cells[home])
         cells, covers = np.unique(cells, axis=0, return_counts=True)
@@ -84,8 +84,11 @@ class FlatGame(Game[Puzzle]):
                 puzzle.tiling(table, partial=True)
             except WrongTiling as clash:
                 text = f"{text} But {clash}."
-        marks = outlines.cells_path(lattice, np.unique(np.concatenate([overlap, outside]), axis=0))
+        marks = self._marks(np.unique(np.concatenate([overlap, outside]), axis=0))
         return {"solved": solved, "text": text, "share": share, "marks": marks}
+
+    def _marks(self, cells: np.ndarray) -> str:
+        return outlines.cells_path(self.puzzle.frame.lattice, cells)
 
     def _scored(self, table: np.ndarray) -> tuple[bool, str]:
         """Of a tiling. Under a goal with an objective it wins once it is known to be the best."""
@@ -100,7 +103,7 @@ class FlatGame(Game[Puzzle]):
 
     def _route(self, table: np.ndarray, hear: Hear) -> Route:
         if (route := self._hints.route(table, hear)) is None:
-            raise NoSolution
+            raise self._no_solution(hear)
         return route
 
     def steps(self, table: np.ndarray, target: np.ndarray | None, hear: Hear) -> list[Json]:
@@ -120,9 +123,7 @@ class FlatGame(Game[Puzzle]):
         return [{"remove": wrong, "text": f"{text}."}, *steps]
 
     def saved(self, table: np.ndarray) -> Json:
-        tiling = table_json(self.puzzle, table, self.fault(table) is not None)
-        text = f'{{"format": {FORMAT}, "tilings": [{tiling}]}}\n'
-        return {"name": f"{self.file_stem}.json", "text": text}
+        return self._saved_json(self.puzzle, table, self.fault(table) is not None)
 
     def loaded(self, text: str) -> np.ndarray:
         return self.checked(next(read_tables(self.puzzle, text))[0])

@@ -4,7 +4,9 @@ A *position* is a table of placements, as in a tiling, that need not be right or
 holds it and sends it with each question; a game remembers only what it has worked out.
 """
 
+import json
 import random
+import re
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
@@ -13,24 +15,48 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from tilewright.errors import CutShort, InputError, WrongTiling
+from tilewright.errors import CutShort, InputError, WrongTiling, printable, quoted
+from tilewright.exchange.saved_json import FORMAT, table_json
 from tilewright.model.model import Model
 from tilewright.puzzle.edges.puzzle import EdgePuzzle
+from tilewright.puzzle.protocol import AnyPuzzle, AnyTiling
 from tilewright.puzzle.puzzle import Puzzle
 from tilewright.tasks.catalogue.sources import model_of
 from tilewright.tasks.export import file_stem
 from tilewright.tasks.hints.shapes import Hear
+from tilewright.tasks.result import Result
 from tilewright.tasks.solve.calls import count, solve, tilings
 
 Json = dict[str, Any]
+Rows = list[tuple[int, ...]]
 Kind = TypeVar("Kind", Puzzle, EdgePuzzle)
 MOST_LISTED = 1000
 MOST_PLACEMENTS_LISTED = 200_000
+MOST_REMARKS = 4
+REASON_SECONDS = 5
+_SAVED_FROM = re.compile(
+    r'(?:^# puzzle: |"puzzle": )("(?:[^"\\\n]|\\["\\/bfnrt]|\\u[0-9a-f]{4})*")', re.M
+)
+
+
+def why_none(result: Result) -> str:
+    """Of a result without a tiling: its reason, and what is odd about the labels."""
+    puzzle: Any = result.puzzle
+    reason = (
+        result.reason.text.partition("; `tilewright explain`")[0]
+        if result.reason
+        else "a full search finds none"
+    )
+    remarks = [remark for remark in puzzle.remarks()[:MOST_REMARKS] if remark not in reason]
+    if puzzle.remarks() and puzzle.match == "case":
+        remarks.append('if a label matches its equal, say "match: equal"')
+    text = "; ".join(filter(None, [reason, *remarks]))
+    return printable(f"{text[:1].upper()}{text[1:]}.")
 
 
 class NoSolution(InputError):
-    def __init__(self) -> None:
-        super().__init__("this puzzle has no solution; `tilewright explain` tells why")
+    def __init__(self, result: Result) -> None:
+        super().__init__(f"This puzzle has no solution. {why_none(result)}")
 
 
 class Game(ABC, Generic[Kind]):
@@ -38,6 +64,8 @@ class Game(ABC, Generic[Kind]):
         """A model is given if it has constraints that the puzzle has not."""
         self.puzzle: Kind = puzzle
         self._model = model
+        self.stated: AnyPuzzle | Model = model or puzzle
+        """As it was opened."""
         self._chance = random.Random()
 
     @abstractmethod
@@ -75,14 +103,43 @@ class Game(ABC, Generic[Kind]):
     def file_stem(self) -> str:
         return f"{file_stem(self.puzzle.name)}-layout"
 
-    def position(self, rows: list[tuple[int, int, int, int]]) -> np.ndarray:
+    def position(self, rows: Rows) -> np.ndarray:
         """A position from the page, checked."""
         if any(abs(value) > 2**31 for row in rows for value in row):
             raise InputError("a position has a number out of range")
-        table = np.array(rows, dtype=np.int64).reshape(-1, 4)
+        width = 2 + len(self.puzzle.axes)
+        if any(len(row) != width for row in rows):
+            raise InputError(f"the request cannot be read: a placement has {width} numbers")
+        table = np.array(rows, dtype=np.int64).reshape(-1, width)
         if ((table[:, :2] < 0) | (table[:, :2] >= self.puzzle.looks.look.shape)).any():
             raise InputError("a position has a piece or an orientation that the puzzle has not")
         return self.checked(table)
+
+    def tiling(self, table: np.ndarray) -> AnyTiling:
+        """Of the puzzle as it was opened."""
+        return self.puzzle.tiling(table)
+
+    def load(self, text: str) -> np.ndarray:
+        """A saved position. One that does not fit may say which puzzle it is of."""
+        try:
+            return self.position(self.loaded(text).tolist())
+        except (InputError, WrongTiling):
+            found = _SAVED_FROM.search(text)
+            if not found or (name := json.loads(found[1], strict=False)) == self.puzzle.name:
+                raise
+            raise InputError(
+                f"it is a layout of {quoted(name)}, not of {quoted(self.puzzle.name)}; "
+                "open that puzzle first"
+            ) from None
+
+    def _saved_json(self, puzzle: AnyPuzzle, table: np.ndarray, partial: bool) -> Json:
+        head = f'"format": {FORMAT}, "puzzle": {json.dumps(puzzle.name)}'
+        text = f'{{{head}, "tilings": [{table_json(puzzle, table, partial)}]}}\n'
+        return {"name": f"{self.file_stem}.json", "text": text}
+
+    def _no_solution(self, hear: Hear) -> NoSolution:
+        """For when that is proved already, and only the reason is sought."""
+        return NoSolution(solve(self.stated, time_limit=REASON_SECONDS, progress=hear))
 
     def fault(self, table: np.ndarray) -> str | None:
         """Why the position is not a tiling, if it is not."""
@@ -113,3 +170,5 @@ class Game(ABC, Generic[Kind]):
                     break
         seconds = time.perf_counter() - started
         yield {"count": f"{total:,}", "seconds": seconds, "best": model.costs is not None}
+        if not total:
+            yield {"why": str(self._no_solution(hear))}

@@ -5,7 +5,7 @@ from shapely.affinity import translate
 
 from tilewright.errors import WrongTiling
 from tilewright.exchange.layouts import arrangement
-from tilewright.exchange.saved_json import FORMAT, read_tables, table_json
+from tilewright.exchange.saved_json import read_tables
 from tilewright.geometry.notations import rectangle
 from tilewright.geometry.words import from_word
 from tilewright.play.flat_game import FlatGame
@@ -13,6 +13,7 @@ from tilewright.play.game import Json
 from tilewright.puzzle.edges.puzzle import EdgePuzzle
 from tilewright.puzzle.edges.tile_list import blocks_of
 from tilewright.puzzle.piece import Piece
+from tilewright.puzzle.protocol import AnyTiling
 from tilewright.puzzle.puzzle import Puzzle
 
 
@@ -36,6 +37,7 @@ class MarkedGame(FlatGame):
             )
         same = {key: getattr(tiles, key) for key in ("goal", "name", "source", "match", "border")}
         super().__init__(Puzzle(rectangle(tiles.columns, tiles.rows), pieces, **same))
+        self.stated = tiles
 
     def _shown(self, piece: int) -> list[tuple[str, ...]]:
         """By orientation, the labels at the top, right, bottom and left."""
@@ -45,24 +47,18 @@ class MarkedGame(FlatGame):
             for f in self.puzzle.orientations[piece]
         ]
 
+    def _as_tiles(self, table: np.ndarray) -> np.ndarray:
+        tiles, rows = self._tiles, []
+        for piece, orientation, x, y in table.tolist():
+            ways = [*map(tiles.tiles[piece].shows, range(8))]
+            rows.append([piece, ways.index(self._shown(piece)[orientation]), x, tiles.rows - 1 - y])
+        return np.array(rows, dtype=np.int64).reshape(-1, 4)
+
+    def tiling(self, table: np.ndarray) -> AnyTiling:
+        return self._tiles.tiling(self._as_tiles(table))
+
     def saved(self, table: np.ndarray) -> Json:
-        tiles = self._tiles
-        rows = [
-            [
-                p,
-                [*map(tiles.tiles[p].shows, range(8))].index(self._shown(p)[o]),
-                x,
-                tiles.rows - 1 - y,
-            ]
-            for p, o, x, y in table.tolist()
-        ]
-        tiling = table_json(
-            tiles, np.array(rows, dtype=np.int64).reshape(-1, 4), self.fault(table) is not None
-        )
-        return {
-            "name": f"{self.file_stem}.json",
-            "text": f'{{"format": {FORMAT}, "tilings": [{tiling}]}}\n',
-        }
+        return self._saved_json(self._tiles, self._as_tiles(table), self.fault(table) is not None)
 
     def loaded(self, text: str) -> np.ndarray:
         tiles = self._tiles

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import shapely
 
+from tilewright.background import stop_if_unwanted
 from tilewright.draw.colours import colour
 from tilewright.draw.marks import marks_scene
 from tilewright.draw.scene import rings
@@ -89,6 +90,7 @@ def piece(puzzle: Puzzle, number: int) -> Json:
     drawings: dict[int, _Drawing] = {}
     orientations = []
     for k, (figure, look) in enumerate(zip(figures, puzzle.looks.look[number], strict=False)):
+        stop_if_unwanted()
         drawing = drawings.get(k) or _Drawing.of(figure)
         after = {
             name: puzzle.orientations.after(number, k, matrix) for name, matrix in moves.items()

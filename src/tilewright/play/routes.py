@@ -1,25 +1,32 @@
 """The page's questions, by address. Each is a POST of JSON, or of a file's bytes."""
 
+import json
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Literal, TypeVar
+from urllib.parse import quote
 
 import msgspec
-from starlette.concurrency import run_in_threadpool
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response, StreamingResponse
 from starlette.routing import Route
 
 from tilewright.errors import InputError, TilewrightError, about, printable
 from tilewright.files import reading
-from tilewright.play.game import Game, Json
-from tilewright.play.shelf import Shelf
-from tilewright.play.streaming import Work, lines
+from tilewright.play import drafting
+from tilewright.play.answer import answers
+from tilewright.play.downloads import Wanted, download
+from tilewright.play.draft import Draft, puzzle_from
+from tilewright.play.flat_game import FlatGame
+from tilewright.play.game import Game, Json, Rows
+from tilewright.play.shelf import Closed, Shelf, game_of
+from tilewright.play.streaming import Cancelled, Job, Work, lines, unless_left
+from tilewright.protocol import Event, Partial
+from tilewright.tasks.catalogue.sources import puzzle_of
 from tilewright.tasks.hints.shapes import Hear
 
 T = TypeVar("T")
-Rows = list[tuple[int, int, int, int]]
-Answer = Callable[[Shelf, Request, bytes], Json | Work]
+Answer = Callable[[Shelf, Request, bytes], Json | Work | Response]
 
 
 class _Entry(msgspec.Struct):
@@ -27,13 +34,21 @@ class _Entry(msgspec.Struct):
     parameters: dict[str, str] = {}
 
 
+class _Pieces(msgspec.Struct):
+    name: str
+    lattice: str
+    of: Literal["set", "entry"]
+
+
 class _Start(msgspec.Struct):
     how: Literal["given", "shuffled", "nearly", "solved"]
+    partial: bool = False
 
 
 class _Position(msgspec.Struct):
     position: Rows
     target: Rows | None = None
+    partial: bool = False
 
 
 def _contents(shelf: Shelf, request: Request, body: bytes) -> Json:
@@ -42,16 +57,58 @@ def _contents(shelf: Shelf, request: Request, body: bytes) -> Json:
 
 def _entry(shelf: Shelf, request: Request, body: bytes) -> Json:
     entry = _decoded(body, _Entry)
-    return shelf.open_entry(entry.name, entry.parameters)
+    return shelf.shelved(shelf.entry(entry.name, entry.parameters))
 
 
 def _file(shelf: Shelf, request: Request, body: bytes) -> Json:
     return shelf.open_file(*_upload(request, body))
 
 
+def _kit(shelf: Shelf, request: Request, body: bytes) -> Json:
+    return drafting.kit() | {"catalogue": shelf.names}
+
+
+def _pieces(shelf: Shelf, request: Request, body: bytes) -> Json:
+    asked = _decoded(body, _Pieces)
+    if asked.of == "set":
+        return drafting.of_set(asked.name, asked.lattice)
+    return drafting.of_pieces(puzzle_of(shelf.entry(asked.name, {}).stated), asked.lattice)
+
+
+def _answer(shelf: Shelf, request: Request, body: bytes) -> Work:
+    draft = _decoded(body, Draft)
+    return lambda job: answers(draft, job.hear)
+
+
+def _drawn(shelf: Shelf, request: Request, body: bytes) -> Json:
+    return shelf.shelved(game_of(puzzle_from(_decoded(body, Draft))))
+
+
+def _draft(shelf: Shelf, request: Request, body: bytes) -> Json:
+    return drafting.of_puzzle(_game(shelf, request).stated)
+
+
+def _download(shelf: Shelf, request: Request, body: bytes) -> Response:
+    name, data = download(_game(shelf, request), _decoded(body, Wanted))
+    headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name)}"}
+    return Response(data, headers=headers, media_type="application/octet-stream")
+
+
+def _offering(game: Game, job: Job, asked: bool) -> Hear:
+    """Also tells the page of the best partial tiling so far, verified, if it asked for that."""
+
+    def hear(event: Event) -> None:
+        job.hear(event)
+        if asked and isinstance(event, Partial) and isinstance(game, FlatGame):
+            table = game.puzzle.tiling(game.model.table[event.columns], partial=True).table
+            job.tell({"partial": game.checked(table).tolist()})
+
+    return hear
+
+
 def _start(shelf: Shelf, request: Request, body: bytes) -> Work:
-    game, how = _game(shelf, request), _decoded(body, _Start).how
-    return lambda hear: [game.start(how, hear)]
+    game, asked = _game(shelf, request), _decoded(body, _Start)
+    return lambda job: [game.start(asked.how, _offering(game, job, asked.partial))]
 
 
 def _judge(shelf: Shelf, request: Request, body: bytes) -> Json:
@@ -66,14 +123,15 @@ def _steps(shelf: Shelf, request: Request, body: bytes) -> Work:
     if target is not None and (fault := game.fault(target)):
         raise InputError(f"the target is no solution: {fault}")
 
-    def work(hear: Hear) -> Iterator[Json]:
-        yield {"steps": game.steps(table, target, hear)}
+    def work(job: Job) -> Iterator[Json]:
+        yield {"steps": game.steps(table, target, _offering(game, job, asked.partial))}
 
     return work
 
 
 def _solutions(shelf: Shelf, request: Request, body: bytes) -> Work:
-    return _game(shelf, request).solutions
+    game = _game(shelf, request)
+    return lambda job: game.solutions(job.hear)
 
 
 def _save(shelf: Shelf, request: Request, body: bytes) -> Json:
@@ -84,13 +142,19 @@ def _save(shelf: Shelf, request: Request, body: bytes) -> Json:
 def _load(shelf: Shelf, request: Request, body: bytes) -> Json:
     game, (name, text) = _game(shelf, request), _upload(request, body)
     with about(name):
-        return {"position": game.position(game.loaded(text).tolist()).tolist()}
+        return {"position": game.load(text).tolist()}
 
 
 _ANSWERS: dict[str, Answer] = {
     "contents": _contents,
     "entry": _entry,
     "file": _file,
+    "kit": _kit,
+    "pieces": _pieces,
+    "answer": _answer,
+    "drawn": _drawn,
+    "{game}/draft": _draft,
+    "{game}/download": _download,
     "{game}/start": _start,
     "{game}/judge": _judge,
     "{game}/steps": _steps,
@@ -108,14 +172,24 @@ def routes(shelf: Shelf) -> list[Route]:
 
 
 async def _respond(shelf: Shelf, answer: Answer, request: Request) -> Response:
+    server = request.app.state.server
+
+    async def left() -> bool:
+        return server.should_exit or await request.is_disconnected()
+
     try:
-        given = await run_in_threadpool(answer, shelf, request, await request.body())
+        given = await unless_left(partial(answer, shelf, request, await request.body()), left)
+    except (Cancelled, ClientDisconnect):
+        return Response(status_code=503)
     except TilewrightError as error:
-        return JSONResponse({"error": printable(str(error))}, 400)
+        closed = {"closed": True} if isinstance(error, Closed) else {}
+        return JSONResponse({"error": printable(str(error))} | closed, 400)
+    if isinstance(given, Response):
+        return given
     if callable(given):
-        stream = lines(given, lambda: request.app.state.server.should_exit)
+        stream = lines(given, lambda: server.should_exit)
         return StreamingResponse(stream, media_type="application/x-ndjson")
-    return JSONResponse(given)
+    return Response(json.dumps(given, default=msgspec.to_builtins), media_type="application/json")
 
 
 def _game(shelf: Shelf, request: Request) -> Game:

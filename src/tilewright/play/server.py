@@ -14,13 +14,14 @@ from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from tilewright.errors import InputError, about
+from tilewright.errors import InputError, about, warn
 from tilewright.limits import limit
 from tilewright.play.routes import routes
 from tilewright.play.shelf import Shelf, game_of
 from tilewright.tasks.catalogue.sources import Source, resolve, title
 
 ADDRESS = "127.0.0.1"
+USUAL_PORT = 28453
 HEADERS = [
     ("Content-Security-Policy", "default-src 'self'; base-uri 'none'; frame-ancestors 'none'"),
     ("X-Content-Type-Options", "nosniff"),
@@ -43,8 +44,11 @@ class OwnPageOnly:
         await app(scope, receive, send)
 
 
-def serve(source: Source | None, port: int, ready: Callable[[str], object]) -> None:
-    """Serve until Ctrl-C. `ready` hears the page's address; port 0 takes any that is free."""
+def serve(source: Source | None, port: int | None, ready: Callable[[str], object]) -> None:
+    """Serve until Ctrl-C. `ready` hears the page's address; port 0 takes any that is free.
+
+    A browser keeps work by address, so without a port it is the usual one whenever that is free.
+    """
     first = None
     if source is not None:
         found = resolve(source)
@@ -55,7 +59,10 @@ def serve(source: Source | None, port: int, ready: Callable[[str], object]) -> N
         mimetypes.add_type("text/javascript", ".js")  # Windows may be set to say otherwise
         assets = StaticFiles(directory=Path(__file__).with_name("assets"), html=True)
         app = Starlette(
-            routes=[*routes(Shelf(first)), Mount("/", assets)],
+            routes=[
+                *routes(Shelf(first, source if isinstance(source, str) else "")),
+                Mount("/", assets),
+            ],
             middleware=[Middleware(OwnPageOnly, port)],
             max_body_size=limit("max_file_bytes"),
         )
@@ -72,9 +79,12 @@ def serve(source: Source | None, port: int, ready: Callable[[str], object]) -> N
         app.state.server.run([listener])
 
 
-def _listening(port: int) -> socket.socket:
+def _listening(port: int | None) -> socket.socket:
     try:
-        return socket.create_server((ADDRESS, port))
+        return socket.create_server((ADDRESS, USUAL_PORT if port is None else port))
     except OSError as error:
+        if port is None:
+            warn(f"port {USUAL_PORT} is taken, and work kept under it will not show on another")
+            return _listening(0)
         cause = (error.strerror or str(error)).partition(" (while")[0]
         raise InputError(f"port {port} cannot be used: {cause}; give another with --port") from None

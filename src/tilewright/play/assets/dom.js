@@ -14,6 +14,20 @@ export const html = (tag, attributes = {}, ...children) =>
 export const svg = (tag, attributes = {}, ...children) =>
   filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
+/** From an object of values and their labels. */
+export const options = (labels) =>
+  Object.entries(labels).map(([value, label]) => html("option", { value }, label));
+
+/** Let a button ask for a file, through a hidden input. */
+export function onFile(button, input, use) {
+  byId(button).onclick = () => byId(input).click();
+  byId(input).onchange = ({ target }) => {
+    const [file] = target.files;
+    target.value = ""; // so that the same file can be chosen again
+    if (file) use(file);
+  };
+}
+
 export const ARROWS = {
   ArrowUp: [0, -1],
   ArrowRight: [1, 0],

@@ -1,12 +1,13 @@
 // The board of an edge puzzle. A position has a row [tile, turns, column, row] for each place.
 
-import { ARROWS, follow, pointIn, svg } from "./dom.js";
-import { sideDrawer } from "./sides.js";
+import { ARROWS, follow, html, pointIn, svg } from "./dom.js";
+import { legend, sideDrawer } from "./sides.js";
 
 const SIDE = 100;
 
 export class EdgeBoard {
   advice = "Click a tile to turn it; drag it onto another to swap them.";
+  caution = "Matches may drop on the way.";
   #position = [];
   #angles = [];
   #picked = null;
@@ -30,7 +31,8 @@ export class EdgeBoard {
       this.hints,
     );
     this.board.style.aspectRatio = `${width + 16} / ${height + 16}`;
-    stage.replaceChildren(this.board);
+    const rules = html("p", { class: "rules" }, puzzle.rules.join(" "));
+    stage.replaceChildren(this.board, rules, legend(puzzle.labels));
   }
 
   #tile(tile, number) {
@@ -40,12 +42,19 @@ export class EdgeBoard {
     const ring = svg("rect", { class: "ring", x: -48, y: -48, width: 96, height: 96, rx: 3 });
     const node = svg("g", { class: "tile", role: "button", "data-tile": number }, face);
     face.append(svg("rect", { ...square, class: "rim" }), ring);
+    const name = tile.name.slice(0, 12);
+    const width = Math.min(28, 8 + 5 * name.length);
+    const tag = [
+      svg("rect", { x: -width / 2, y: -6.5, width, height: 13, rx: 6.5 }),
+      svg("text", { "font-size": Math.min(9, 42 / name.length) }, name),
+    ];
+    node.append(svg("g", { class: "tag" }, ...tag));
     if (!tile.turns) {
       const rule = svg("title", {}, tile.fixed ? "Fixed in place" : "May not turn");
       node.append(
         tile.fixed
-          ? svg("circle", { class: "pin", r: 5 })
-          : svg("path", { class: "pin", d: "M0-7L6 5H-6Z" }),
+          ? svg("circle", { class: "pin", cy: -11, r: 4 })
+          : svg("path", { class: "pin", d: "M0-16L5-7H-5Z" }),
         rule,
       );
     }
@@ -68,6 +77,7 @@ export class EdgeBoard {
       const before = this.#angles[number] ?? turns;
       this.#angles[number] = before + ((((turns - before + 1) % 4) + 4) % 4) - 1; // the short way
       node.firstChild.style.transform = `rotate(${90 * this.#angles[number]}deg)`;
+      node.style.setProperty("--angle", `${90 * turns}deg`);
       this.#slide(node, this.#centre(place));
       const shown = sides.map((_, k) => sides[(k + 4 - turns) % 4]).join(" ");
       node.setAttribute(

@@ -1,7 +1,7 @@
 // The board of a tiling puzzle. A position lists the placements on it, the latest last.
 
 import { ARROWS, follow, html, pointIn, svg } from "./dom.js";
-import { Shapes, hatching, painted } from "./shapes.js";
+import { Shapes, hatching, painted, without } from "./shapes.js";
 import { Tray } from "./tray.js";
 
 export class FlatBoard {
@@ -126,9 +126,7 @@ export class FlatBoard {
 
   after(position, step) {
     if (step.place) return [...position, step.place];
-    const [rows, identity] = [[...position], (row) => this.shapes.identity(row)];
-    for (const gone of step.remove) rows.splice(rows.map(identity).lastIndexOf(identity(gone)), 1);
-    return rows;
+    return without(position, step.remove, this.shapes.joins);
   }
 
   /** Whether the key was of use. */

@@ -1,21 +1,22 @@
 // One puzzle being played: its position and history, hints, solutions and files.
 
-import { ask, listen } from "./api.js";
 import { confetti } from "./confetti.js";
 import { byId, html, plural } from "./dom.js";
 import { EdgeBoard } from "./edge_board.js";
 import { FlatBoard } from "./flat_board.js";
 import { cancel, complain, note, work } from "./note.js";
+import { SolidBoard } from "./solid_board.js";
+import { save } from "./takeaway.js";
 
+const BOARDS = { edges: EdgeBoard, flat: FlatBoard, solid: SolidBoard };
 const pause = (ms) => new Promise((resume) => setTimeout(resume, ms));
 // On a phone, the buttons may be a screen below the board.
 const showBoard = () => byId("stage").scrollIntoView({ block: "nearest" });
 const spelled = (s) => (s < 1 ? `${Math.max(1, Math.round(1000 * s))} ms` : `${s.toFixed(1)} s`);
 
 export class Game {
-  #position = [];
-  #history = [];
-  #hints = 0;
+  /** As in the history: {origin, position, tray, how, moves, hints}. */
+  #state = {};
   /** The hint on show. */
   #step = null;
   #solutions = [];
@@ -25,11 +26,13 @@ export class Game {
   #finding = null;
   #judging = null;
 
-  constructor(puzzle) {
-    this.key = puzzle.key;
-    const Board = puzzle.kind === "edges" ? EdgeBoard : FlatBoard;
-    this.board = new Board(puzzle, byId("stage"), (position) => this.#move(position));
+  constructor(opened, past) {
+    Object.assign(this, { opened, past });
+    const { puzzle } = opened;
+    this.board = new BOARDS[puzzle.kind](puzzle, byId("stage"), (position) => this.#move(position));
     byId("found").textContent = "";
+    this.#take(past.present);
+    note(this.board.advice);
   }
 
   close() {
@@ -39,31 +42,51 @@ export class Game {
   start(how) {
     return work("Setting out", async (signal, progress) => {
       const start = await this.#answer("start", { how }, signal, progress);
-      [this.#position, this.#history, this.#hints, this.#viewed] = [start.position, [], 0, null];
-      this.board.begin(start);
-      byId("moves").hidden = true;
-      for (const button of byId("starts").children) button.ariaPressed = button.value === how;
-      this.#show();
+      this.past.push({ origin: this.#state.origin, ...start, how, moves: 0, hints: 0 });
+      this.#take(this.past.present);
       note(this.board.advice);
       showBoard();
     });
   }
 
-  undo() {
-    if (!this.#history.length && this.#viewed === null) return;
+  /** Show the history's present state, which is of this puzzle. */
+  resume() {
     this.#interrupt();
-    if (this.#viewed === null) this.#position = this.#history.pop();
-    this.#viewed = null;
+    this.#take(this.past.present);
+  }
+
+  /** Whether a solution was on show. */
+  leaveSolution() {
+    if (this.#viewed === null) return false;
+    this.#interrupt();
+    this.#take(this.#state);
+    return true;
+  }
+
+  #take(state) {
+    if (state.tray !== this.#state.tray) this.board.begin(state);
+    [this.#state, this.#viewed, byId("moves").hidden] = [state, null, true];
+    for (const button of byId("starts").children) button.ariaPressed = button.value === state.how;
     this.#show();
+  }
+
+  #countHint() {
+    this.#state = { ...this.#state, hints: this.#state.hints + 1 };
+  }
+
+  get #position() {
+    return this.#state.position;
   }
 
   /** Show a hint; or follow it, if it is on show already. */
   hint() {
     if (this.#step) return this.#move(this.board.after(this.#position, this.#step));
     return this.#withSteps(null, (steps) => {
-      this.#hints += 1;
+      this.#countHint();
       this.board.hint((this.#step = steps[0]));
-      note(this.#step.text, { tone: "hint", action: ["Do it", () => this.hint()] });
+      const left = `(${plural(steps.length, "move")} to go.)`;
+      const caution = steps.length > 1 ? (this.board.caution ?? "") : "";
+      note(`${this.#step.text} ${left} ${caution}`.trim(), { tone: "hint", action: ["Do it", () => this.hint()] });
     });
   }
 
@@ -80,7 +103,7 @@ export class Game {
         list.scrollTop = list.children[k].offsetTop - list.clientHeight / 2;
         await pause(beat);
         signal.throwIfAborted();
-        this.#hints += 1;
+        this.#countHint();
         list.children[k].className = "made";
         this.#advance(this.board.after(this.#position, step));
         await pause(beat);
@@ -113,10 +136,11 @@ export class Game {
         tell(`Stopped early: ${this.#solutions.length} found, and there may be more.`);
       });
       try {
-        for await (const message of listen(`${this.key}/solutions`, {}, signal)) {
+        for await (const message of this.opened.listen("solutions", {}, signal)) {
           if (message.solution) this.#solutions.push(message.solution);
           else if (message.count) tell(this.#summary(message));
-          else progress(message.progress);
+          else if (message.why) byId("found").append(` ${message.why}`);
+          else progress(message);
           this.#refresh();
         }
         note(
@@ -152,30 +176,37 @@ export class Game {
   }
 
   async save() {
-    const { name, text } = await ask(`${this.key}/save`, { position: this.#shown });
-    const href = URL.createObjectURL(new Blob([text]));
-    html("a", { href, download: name }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    const { name, text } = await this.opened.ask("save", { position: this.shown });
+    save(name, text);
   }
 
   load(file) {
     return work("Loading", async (signal) => {
-      this.#advance((await ask(`${this.key}/load`, file, signal)).position, false);
+      this.#advance((await this.opened.ask("load", file, signal)).position, false);
       note(`Loaded ${file.name}.`);
       showBoard();
     });
   }
 
-  get #shown() {
+  get shown() {
     return this.#solutions[this.#viewed] ?? this.#position;
   }
 
-  async #answer(task, question, signal, progress) {
-    for await (const message of listen(`${this.key}/${task}`, question, signal)) {
-      if (!("progress" in message)) return message;
-      progress(message.progress);
-    }
-    throw new Error("the server stopped before it answered");
+  /** Slow work, during which the best partial tiling so far is on offer. */
+  #answer(task, question, signal, progress) {
+    let offer = null;
+    return this.opened.answer(task, { ...question, partial: true }, signal, (message) => {
+      if (message.partial) {
+        const label = `Show the best so far: ${plural(message.partial.length, "piece")}`;
+        offer = [label, () => this.#takePartial(message.partial)];
+      }
+      progress({ ...message, offer });
+    });
+  }
+
+  #takePartial(position) {
+    this.#move(position);
+    note("These pieces fit, but they may not lead to a solution. “Undo” goes back.");
   }
 
   #interrupt() {
@@ -191,14 +222,14 @@ export class Game {
   }
 
   #advance(position, earned = true) {
-    this.#history.push(this.#position);
-    [this.#position, this.#viewed] = [position, null];
+    [this.#state, this.#viewed] = [{ ...this.#state, position, moves: this.#state.moves + 1 }, null];
+    this.past.push(this.#state);
     this.#show(earned);
   }
 
   #show(earned = false) {
     this.board.hint((this.#step = null));
-    this.board.show(this.#shown);
+    this.board.show(this.shown);
     byId("won").hidden = true;
     this.#refresh();
     this.#judge(earned);
@@ -206,7 +237,8 @@ export class Game {
 
   #refresh() {
     const total = this.#solutions.length;
-    byId("undo").disabled = !this.#history.length && this.#viewed === null;
+    byId("undo").disabled = !this.past.may(-1) && this.#viewed === null;
+    byId("redo").disabled = !this.past.may(1);
     byId("previous").disabled = byId("next").disabled = !total;
     byId("which").value = total
       ? `${this.#viewed === null ? "–" : this.#viewed + 1} of ${total}`
@@ -218,20 +250,21 @@ export class Game {
     const { signal } = (this.#judging = new AbortController());
     byId("verdict").ariaBusy = true;
     try {
-      const verdict = await ask(`${this.key}/judge`, { position: this.#shown }, signal);
+      const verdict = await this.opened.ask("judge", { position: this.shown }, signal);
       this.board.mark(verdict);
       Object.assign(byId("verdict"), { textContent: verdict.text, ariaBusy: false });
       byId("share").style.width = `${100 * verdict.share}%`;
       document.body.classList.toggle("solved", verdict.solved);
-      if (verdict.solved && earned && this.#history.length) this.#congratulate();
+      if (verdict.solved && earned && this.#state.moves) this.#congratulate();
     } catch (error) {
       if (!signal.aborted) complain(error);
     }
   }
 
   #congratulate() {
-    const help = this.#hints ? `with ${plural(this.#hints, "hint")}` : "without a hint";
-    byId("score").textContent = `Solved in ${plural(this.#history.length, "move")}, ${help}.`;
+    const { hints, moves } = this.#state;
+    const help = hints ? `with ${plural(hints, "hint")}` : "without a hint";
+    byId("score").textContent = `Solved in ${plural(moves, "move")}, ${help}.`;
     byId("won").hidden = false;
     confetti(byId("won").parentNode);
   }

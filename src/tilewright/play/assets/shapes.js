@@ -24,6 +24,24 @@ export function painted(paint) {
   return svg("g", { class: "paint" }, ...nodes);
 }
 
+/** The same place for all that differ only by the joins, which are in echelon form. */
+export function reduced(at, joins) {
+  for (const join of joins) {
+    const axis = join.findIndex(Boolean);
+    const times = Math.floor(at[axis] / join[axis]);
+    at = at.map((value, k) => value - times * join[k]);
+  }
+  return at;
+}
+
+/** A position with some placements taken off. */
+export function without(position, gone, joins) {
+  const identity = ([piece, way, ...at]) => String([piece, way, reduced(at, joins)]);
+  const rows = [...position];
+  for (const row of gone) rows.splice(rows.map(identity).lastIndexOf(identity(row)), 1);
+  return rows;
+}
+
 export class Shapes {
   constructor({ pieces, steps, box, joins }) {
     this.box = box;
@@ -40,16 +58,6 @@ export class Shapes {
   centre(row) {
     const [a, b] = this.steps;
     return this.of(row).centre.map((at, k) => at + row[2] * a[k] + row[3] * b[k]);
-  }
-
-  /** The same text for placements that differ only by the joins, which are in echelon form. */
-  identity([piece, orientation, ...at]) {
-    for (const join of this.joins) {
-      const axis = join[0] ? 0 : 1;
-      const times = Math.floor(at[axis] / join[axis]);
-      at = at.map((value, k) => value - times * join[k]);
-    }
-    return String([piece, orientation, at]);
   }
 
   /** The shifts on the screen by which a placement shows again, across joined sides. */

@@ -1,0 +1,116 @@
+"""The answer while drawing: none, one or many, in ever more detail until the next edit."""
+
+import math
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from decimal import Decimal
+from functools import partial
+
+from tilewright.draw.picture import svg
+from tilewright.errors import CutShort, InputError, printable
+from tilewright.model.model import Model
+from tilewright.play.draft import Draft, count_of, puzzle_from
+from tilewright.play.game import Json, why_none
+from tilewright.play.shelf import require_playable
+from tilewright.protocol import SETTING_UP
+from tilewright.puzzle.goals import GOALS
+from tilewright.puzzle.piece import bounds
+from tilewright.tasks.catalogue.sources import model_of
+from tilewright.tasks.explain.inquiry import explain
+from tilewright.tasks.hints.shapes import Hear
+from tilewright.tasks.solve.calls import count, solve
+
+PAUSE = 0.4
+"""Before work that adds only detail, in case another edit comes."""
+DETAIL_SECONDS = 20
+MOST_PLACEMENTS_DRAWN = 3000
+ALIKE = "Turns and mirror images of the whole, and swaps of like pieces, count as one"
+
+
+def answers(draft: Draft, hear: Hear) -> Iterator[Json]:
+    """Each message replaces some of `answer`, `headline`, `detail` and `picture`."""
+    with suppress(InputError):  # the line on what it lacks will say
+        yield {"balance": _balance(draft)}
+    try:
+        puzzle = puzzle_from(draft)
+        require_playable(puzzle)
+        model = model_of(puzzle)
+    except InputError as lack:
+        yield {"answer": "lacks", "headline": f"Not a puzzle yet: {printable(str(lack))}."}
+        return
+    first = solve(model, progress=hear)
+    if not first.complete:
+        raise CutShort(first.summary(), first)
+    if first.tiling is None:
+        yield {"answer": "none", "headline": "No solution.", "detail": why_none(first)}
+        yield from _explained(model, hear)
+        return
+    small = len(first.tiling.table) <= MOST_PLACEMENTS_DRAWN
+    picture = {"picture": svg(first.tiling)} if small else {}
+    if first.objective is not None:
+        headline = f"The best is {first.objective}."
+        yield {"answer": "best", "headline": headline, "detail": "Nothing beats it."} | picture
+        return
+    yield {"headline": "A solution. Looking for another…"} | picture
+    yield from _counted(model, hear)
+
+
+def _counted(model: Model, hear: Hear) -> Iterator[Json]:
+    try:
+        two, alike = solve(model, limit=2, distinct=True, progress=hear), ALIKE
+    except InputError:  # a rule tells like pieces apart, so their names cannot be forgotten
+        two, alike = solve(model, limit=2, progress=hear), "Turns and mirror images count apart"
+    if not two.complete:
+        raise CutShort(two.summary(), two)
+    one = len(two.tilings) == 1
+    headline = "Exactly one solution." if one else "Many solutions."
+    yield {"answer": "one" if one else "many", "headline": headline, "detail": f"{alike}."}
+    _pause(hear)
+    counted = partial(count, model, time_limit=DETAIL_SECONDS, progress=hear)
+    with suppress(CutShort):
+        total = Decimal(counted())
+        yield {"detail": f"{alike}. The full count is {total:,}.", "count": str(total)}
+        if not one:
+            differing = Decimal(counted(distinct=True)) if alike == ALIKE else total
+            yield {"headline": f"Many solutions: {differing:,}."}
+
+
+def _explained(model: Model, hear: Hear) -> Iterator[Json]:
+    _pause(hear)
+    found = explain(model, time_limit=DETAIL_SECONDS, progress=hear)
+    if found.reason:
+        changes = [f"It is possible if {change}." for change in found.possible_if]
+        yield {"detail": " ".join([why_none(found), *changes]), "picture": found._repr_svg_()}
+
+
+def _pause(hear: Hear) -> None:
+    time.sleep(PAUSE)
+    if hear:
+        hear(SETTING_UP)
+
+
+def _balance(draft: Draft) -> str:
+    if draft.goal not in GOALS:
+        return ""
+    goal = GOALS[draft.goal]
+    if draft.kind == "edges":
+        stock = [(1, tile.count, tile.moves == "fixed") for tile in draft.typed_tiles]
+    else:
+        stock = [(len(p.cells), p.count, p.fixed) for p in draft.pieces if p.cells]
+    spans = [
+        [size * end for end in ((1, 1) if fixed else bounds(count_of(text), goal.copies))]
+        for size, text, fixed in stock
+    ]
+    least, most = (sum(span[end] for span in spans) for end in (0, 1))
+    have = f"{least:,.0f}" + (
+        " or more" if most == math.inf else f" to {most:,.0f}" * (most > least)
+    )
+    if draft.kind == "edges":
+        return f"Tiles: {have}."
+    if not (room := len(draft.region)) or not stock:
+        return f"The region has {room:,} cells." * (room > 1)
+    needed = len(draft.region.keys() - draft.optional.keys()) * goal.covers
+    gap = f": {least - room:,.0f} too many" if least > room else ""
+    gap = f": {needed - most:,.0f} too few" if most < needed else gap
+    return f"The region has {room:,} cell{'s' * (room != 1)} and the pieces {have}{gap}."
