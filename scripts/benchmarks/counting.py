@@ -170,6 +170,8 @@ def polycube(
     text = "\n".join([*lines, "~D\n"])
     times = [patience] if patience else []
     for flags in settings:
+        if (puzzle.counts != 1).all():  # its symmetry filter needs a piece with one copy
+            flags = [flag for flag in flags if flag != "-r"]
         with suppress(subprocess.TimeoutExpired):
             seconds, output = _run([program, "-q", "-i", *flags], text, patience)
             assert f"\nUNIQUE={distinct}\n" in output, output

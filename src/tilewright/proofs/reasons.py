@@ -87,7 +87,7 @@ def proof(model: Model, seconds: float, tidy_seconds: float = 0) -> Reason | Non
     colouring = find_colouring(
         model, end - seconds / 3, tidy_seconds, math.inf if tidy_seconds else QUICK_LP
     )
-    parity = None if colouring else find_parity(model, end if tidy_seconds else end - seconds / 2)
+    parity = None if colouring else find_parity(model, end)
     if not (colouring or parity or tidy_seconds) and model.nonzeros > QUICK_LP:
         colouring = find_colouring(model, end)
     if colouring:

@@ -53,6 +53,11 @@ T = TypeVar("T")
 
 
 def refusal(model: Model, request: Request) -> str | None:
+    if request.task == "optimise" and request.options.get("kernel", MERGING).lower() not in (
+        "auto",
+        MERGING,
+    ):
+        return "optimises only by the kernel merging"
     if request.task == "optimise" and model.nonzeros > MOST_ENTRIES:
         return f"optimises models of up to {MOST_ENTRIES:,} non-zeros; use highs or windows"
     return None

@@ -3,15 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from tilewright.puzzle.rules.rule import (
-    Bounded,
-    Laid,
-    Rule,
-    at_points,
-    at_seams,
-    ones,
-    only,
-)
+from tilewright.puzzle.rules.rule import Bounded, Laid, Rule, at_points, at_seams, ones, only
 
 
 class Apart(Rule):

@@ -3,12 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from tilewright.puzzle.rules.rule import (
-    Bounded,
-    Laid,
-    Rule,
-    ones,
-)
+from tilewright.puzzle.rules.rule import Bounded, Laid, Rule, ones
 
 
 class OnBorder(Rule):

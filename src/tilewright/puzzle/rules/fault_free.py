@@ -7,13 +7,7 @@ from scipy import sparse
 
 from tilewright.geometry.cells import numbered
 from tilewright.geometry.discretise import point_text
-from tilewright.puzzle.rules.rule import (
-    Bounded,
-    Laid,
-    Rule,
-    gathering,
-    ones,
-)
+from tilewright.puzzle.rules.rule import Bounded, Laid, Rule, gathering, ones
 
 
 class FaultFree(Rule):

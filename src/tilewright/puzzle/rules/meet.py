@@ -6,13 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from tilewright.errors import InputError
-from tilewright.puzzle.rules.rule import (
-    Bounded,
-    Laid,
-    Rule,
-    at_points,
-    ones,
-)
+from tilewright.puzzle.rules.rule import Bounded, Laid, Rule, at_points, ones
 
 
 class Meet(Rule):

@@ -4,14 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from tilewright.errors import InputError
-from tilewright.puzzle.rules.rule import (
-    Bounded,
-    Laid,
-    Rule,
-    at_seams,
-    ones,
-    only,
-)
+from tilewright.puzzle.rules.rule import Bounded, Laid, Rule, at_seams, ones, only
 
 
 class Touch(Rule):

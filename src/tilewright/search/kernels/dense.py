@@ -15,6 +15,7 @@ from tilewright.search.kernels.stack import Stack
 FINDS_ONE = True
 MOST_MOVES = 8192
 MOST_ROWS = 2048
+SHORT_MOVE = 16
 
 
 def suits(problem: Problem) -> bool:
@@ -67,7 +68,11 @@ class Dense:
         number = ranks(due, rows)
         number[np.setdiff1d(np.arange(rows), due)] = np.arange(len(due), rows)
         entries = matrix.indptr.astype(np.uint64), number[matrix.indices].astype(np.uint32)
-        self._tables = dense_core.Tables(clashes, _words(needed.T), _words(needed), steps, *entries)
+        # Narrow sets are made from each move's rows, which colours can make many.
+        few = 64 * dense_core.NARROW if matrix.nnz <= SHORT_MOVE * len(steps) else -1
+        self._tables = dense_core.Tables(
+            clashes, _words(needed.T), _words(needed), steps, *entries, few
+        )
         self._rows = rows
         self._start = _words(np.ones(len(steps), bool)), _words(np.ones(len(due), bool))
         self._longest, self._depth = problem.longest, cells

@@ -28,6 +28,8 @@ class Tables(NamedTuple):
     starts: np.ndarray
     rows: np.ndarray
     """Move m is in `rows[starts[m]:starts[m + 1]]`, which need not all be covered."""
+    few: int
+    """The most live moves that are numbered afresh."""
 
 
 class State(NamedTuple):
@@ -176,7 +178,7 @@ def search(
         depth = base + levels
         if depth <= narrow_from:
             busy, moves = _busy(state, depth)
-            narrow_from = depth if moves <= 64 * NARROW else NEVER
+            narrow_from = depth if moves <= tables.few else NEVER
         if depth > narrow_from:
             row = _branch(tables, state, depth, busy, np.bool_(True))
         else:
