@@ -167,7 +167,7 @@ def test_show_gives_the_size_and_a_picture(tmp_path):
     assert (
         "148 variables, 220 constraints" in run("show", "t", "--out", "t.svg", cwd=tmp_path).stdout
     )
-    assert (tmp_path / "t.svg").read_text().count("<path") == 5
+    assert (tmp_path / "t.svg").read_text().count("<path") == 5 + 216  # and the grid
 
 
 def test_many_pictures_make_a_sheet_or_numbered_files(tmp_path):

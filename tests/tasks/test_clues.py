@@ -67,7 +67,7 @@ def test_clues_leave_one_tiling_and_no_fewer_do(name, tmp_path):
 
 
 def test_dominoes_that_all_lie_one_way_need_a_quarter_of_the_cells_as_clues():
-    # Pachter and Kim, "Forcing matchings on square grids", 1998: n² on a 2n×2n board.
+    # Each of the 16 blocks of 2×2 can turn by itself, so each needs a clue.
     model = tw.build("dominoes:width=8:height=8")
     p = model.placements
     assert len(tw.clues(model, model.tiling((p.orientation == 0) & (p.x % 2 == 0)))) == 16
