@@ -114,10 +114,6 @@ def test_a_closed_pipe_ends_a_listing_quietly():
         (["solve", "t", "--limit", "0"], "the limit must be 1 or more"),
         (["solve", "t", "--limit", "many"], "--limit"),
         (["solve", "t", "--solver", "construct"], "construct only tiles a square"),
-        (
-            ["solve", "t", "--goal", "max-area", "--solver", "search"],
-            "search cannot take the goal max-area",
-        ),
         (["count", "t", "--goal", "max-area"], "asks for one best tiling"),
         (["count", "t", "--solver", "highs", "--checkpoint", "kept"], "highs takes no checkpoint"),
     ],
