@@ -27,7 +27,8 @@ class Rows(NamedTuple):
 
     def broken(self, batch: np.ndarray) -> np.ndarray:
         """By solution, the first row that it breaks, or −1."""
-        owners, slots = np.nonzero(batch >= 0)
+        touched = np.append(np.diff(self.matrix.tocsc().indptr) > 0, False)
+        owners, slots = np.nonzero(touched[batch])
         shape = (len(batch), self.matrix.shape[1])
         chosen = sparse.csr_array((np.ones_like(owners), (owners, batch[owners, slots])), shape)
         first, step = np.full(len(batch), -1), max(1, 2**22 // max(1, len(self.lo)))

@@ -22,6 +22,8 @@ class Orientations(Sequence[tuple[Figure, ...]]):
         self._lattice = lattice = faces[0][0].lattice
         self._look_of: dict[bytes, int] = {}
         self._samples: list[Figure] = []
+        self._origins: list[tuple[Figure, np.ndarray]] = []
+        """By look, a face and the move that gives it. A face keeps its images."""
         self._figures, self._made = [], []
         turns = len(lattice.moves("turn"))
         for (front, back), move in zip(faces, moves, strict=True):
@@ -32,10 +34,11 @@ class Orientations(Sequence[tuple[Figure, ...]]):
                 [fit.moved(matrix) for fit in fits[k >= turns]]
                 for k, matrix in enumerate(lattice.moves(move or "slide"))
             ]
-            for alike in made:
+            for k, alike in enumerate(made):
                 if alike[0].key not in self._look_of:
                     self._look_of |= {each.key: len(self._samples) for each in alike}
                     self._samples.append(alike[0])
+                    self._origins.append((fits[k >= turns][0], lattice.moves(move or "slide")[k]))
                 own |= {each.key: each for each in alike if move or each.key == front.key}
             self._figures.append(tuple(own.values()))
             self._made.append([[each.key for each in alike] for alike in made])
@@ -69,9 +72,11 @@ class Orientations(Sequence[tuple[Figure, ...]]):
         found = []
         for matrix, shift in moves:
             if (key := matrix.tobytes()) not in images:
-                images[key] = np.array([self._image(sample, matrix) for sample in self._samples])
+                images[key] = np.array(
+                    [self._look(face.moved(matrix @ move)) for face, move in self._origins]
+                )
             found.append(Isometry(matrix, shift, images[key]))
         return found
 
-    def _image(self, figure: Figure, matrix: np.ndarray) -> int:
-        return self._look_of.get(figure.moved(matrix).key, -1)
+    def _look(self, figure: Figure) -> int:
+        return self._look_of.get(figure.key, -1)
