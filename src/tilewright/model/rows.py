@@ -7,6 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
+from tilewright.geometry.cells import ranges
+
 
 class Rows(NamedTuple):
     """`lo ≤ matrix @ x ≤ hi`. Coefficients are integers; bounds are floats, whole or infinite."""
@@ -27,13 +29,16 @@ class Rows(NamedTuple):
 
     def broken(self, batch: np.ndarray) -> np.ndarray:
         """By solution, the first row that it breaks, or −1."""
-        touched = np.append(np.diff(self.matrix.tocsc().indptr) > 0, False)
-        owners, slots = np.nonzero(touched[batch])
-        shape = (len(batch), self.matrix.shape[1])
-        chosen = sparse.csr_array((np.ones_like(owners), (owners, batch[owners, slots])), shape)
-        first, step = np.full(len(batch), -1), max(1, 2**22 // max(1, len(self.lo)))
-        for at in range(0, len(batch) * bool(len(self.lo)), step):
-            sums = (chosen[at : at + step] @ self.matrix.T).toarray()
+        matrix, rows = self.matrix.tocsc(), len(self.lo)
+        sizes = np.append(np.diff(matrix.indptr), 0)
+        first, step = np.full(len(batch), -1), max(1, 2**20 // max(1, rows))
+        for at in range(0, len(batch) * bool(rows), step):
+            part = batch[at : at + step]
+            owners, slots = np.nonzero(sizes[part])
+            columns, sums = part[owners, slots], np.zeros((len(part), rows), dtype=np.int64)
+            entries = ranges(matrix.indptr[columns], sizes[columns])
+            places = np.repeat(owners * rows, sizes[columns]) + matrix.indices[entries]
+            np.add.at(sums.ravel(), places, matrix.data[entries].astype(np.int64))
             wrong = (sums < self.lo) | (sums > self.hi)
             first[at : at + step] = np.where(wrong.any(axis=1), wrong.argmax(axis=1), -1)
         return first
