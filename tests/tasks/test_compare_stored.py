@@ -84,3 +84,12 @@ def test_nothing_is_run_ignored_or_overwritten(tmp_path):
         with pytest.raises(tw.InputError, match=cause):
             tw.compare(**{"from_": RELEASED} | wrong)
     assert {row.seed for row in saved_rows(kept)} == {5}
+
+
+def test_a_task_is_read_in_any_case_and_a_wrong_one_is_named(tmp_path):
+    text, path = Path(__file__).with_name("runs-1.csv").read_text(), tmp_path / "runs.csv"
+    path.write_text(text.replace(",first,", ", First ,", 1))
+    assert set(tw.compare(from_=[path]).task) == {"first"}
+    path.write_text(text.replace(",first,", ",first.,", 1))
+    with pytest.raises(tw.InputError, match="row 1: unknown task"):
+        tw.compare(from_=[path])

@@ -30,6 +30,7 @@ from tilewright.tasks.compare.rows import (
     COLUMNS,
     COMMON,
     OF_A_LABEL,
+    TASKS,
     Row,
     locked,
     save_rows,
@@ -41,7 +42,6 @@ from tilewright.tasks.compare.summary import disagreements, summary
 if TYPE_CHECKING:
     import pandas as pd
 
-TASKS = ("first", "count")
 TABLES = {".csv": None, ".md": "markdown", ".tex": "latex"}
 
 

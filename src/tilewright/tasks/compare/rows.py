@@ -12,7 +12,7 @@ from typing import Annotated
 import msgspec
 from filelock import FileLock, Timeout
 
-from tilewright.errors import InputError, about
+from tilewright.errors import InputError, about, choose
 from tilewright.files import read_text, writing
 
 FORMAT = 1
@@ -75,6 +75,7 @@ class Row(msgspec.Struct, frozen=True, kw_only=True):
 
 
 COLUMNS = Row.__struct_fields__
+TASKS = ("first", "count")
 COMMON = ("task", "threads", "time_limit", "memory_limit_mb", "cpu", "tilewright_version")
 OF_A_LABEL = ("solver", "options", "solver_version")
 """The settings that all runs of one comparison share, and those that a label's runs do."""
@@ -129,7 +130,8 @@ def _row(number: int, header: Iterable[str], line: Iterable[str]) -> Row:
         raise InputError(f"row {number} has format {row.format}; upgrade tilewright to read it")
     if row.status not in STATUSES or (row.solved and row.solve_seconds is None):
         raise InputError(f"row {number} is damaged (its status or time); delete it to run it again")
-    return row
+    with about(f"row {number}"):
+        return msgspec.structs.replace(row, task=choose("task", row.task.strip(), TASKS))
 
 
 @contextmanager
