@@ -10,6 +10,7 @@ from tilewright.model.presolve.exclusive import Exclusive
 from tilewright.model.presolve.problem import Problem
 from tilewright.model.sweep import anchors, ranks, tie_breaks
 from tilewright.search.kernels.contract import Outcome
+from tilewright.search.kernels.fields import bit_set
 from tilewright.search.kernels.stack import Stack
 
 FINDS_ONE = True
@@ -71,10 +72,10 @@ class Dense:
         # Narrow sets are made from each move's rows, which colours can make many.
         few = 64 * dense_core.NARROW if matrix.nnz <= SHORT_MOVE * len(steps) else -1
         self._tables = dense_core.Tables(
-            clashes, _words(needed.T), _words(needed), steps, *entries, few
+            clashes, bit_set(needed.T), bit_set(needed), steps, *entries, few
         )
         self._rows = rows
-        self._start = _words(np.ones(len(steps), bool)), _words(np.ones(len(due), bool))
+        self._start = bit_set(np.ones(len(steps), bool)), bit_set(np.ones(len(due), bool))
         self._longest, self._depth = problem.longest, cells
 
     def run(self, path: np.ndarray, nodes: int, room: int) -> Outcome:
@@ -93,10 +94,3 @@ class Dense:
         )
         ended = self._core.search(self._tables, state, stack, self._moves[path], nodes)
         return stack.outcome(steps, *ended)
-
-
-def _words(bits: np.ndarray) -> np.ndarray:
-    """The last axis as a bit set."""
-    padded = np.zeros((*bits.shape[:-1], bits.shape[-1] // 64 * 64 + 64), dtype=bool)
-    padded[..., : bits.shape[-1]] = bits
-    return np.packbits(padded, axis=-1, bitorder="little").view("<u8")

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+import numpy as np
+
 
 class Field(NamedTuple):
     """`width` bits from `shift` up hold a tally plus `bias`. Passing `hi` sets the next bit."""
@@ -33,3 +35,10 @@ def pack(bounds: Iterable[Iterable[int]], longest: int, shift: int = 0) -> tuple
         fields.append(Field(shift, width, 2**width - 1 - most, lo, hi))
         shift += width + 1
     return fields, shift
+
+
+def bit_set(bits: np.ndarray) -> np.ndarray:
+    """The last axis as words, with at least one bit to spare."""
+    padded = np.zeros((*bits.shape[:-1], bits.shape[-1] // 64 * 64 + 64), dtype=bool)
+    padded[..., : bits.shape[-1]] = bits
+    return np.packbits(padded, axis=-1, bitorder="little").view("<u8")

@@ -9,6 +9,7 @@ from tilewright.model.presolve.exclusive import Exclusive
 from tilewright.model.presolve.problem import Problem
 from tilewright.model.sweep import anchors, ranks, tie_breaks
 from tilewright.search.kernels.contract import Outcome
+from tilewright.search.kernels.fields import bit_set
 from tilewright.search.kernels.stack import Stack
 
 if TYPE_CHECKING:
@@ -66,8 +67,8 @@ class Sparse:
             len(order),
             packed.spare,
         )
-        self._live = _words(np.ones(len(columns), dtype=bool))
-        self._open = _words(required | (np.arange(len(required)) < len(order)))
+        self._live = bit_set(np.ones(len(columns), dtype=bool))
+        self._open = bit_set(required | (np.arange(len(required)) < len(order)))
 
     def _sets(self, starts: np.ndarray, rows: np.ndarray, count: int) -> "Sets":
         """Each row's columns, as the words of a bit set that are not zero."""
@@ -99,8 +100,3 @@ class Sparse:
 def _clustered(matrix: sparse.csc_array, rank: np.ndarray, seed: int) -> np.ndarray:
     """The columns in an order that puts those of a row in few words. The seed breaks ties."""
     return np.lexsort([tie_breaks(matrix.shape[1], seed), anchors(matrix, rank)])
-
-
-def _words(bits: np.ndarray) -> np.ndarray:
-    padded = np.concatenate([bits, np.zeros(64 - len(bits) % 64, dtype=bool)])
-    return np.packbits(padded, bitorder="little").view("<u8")

@@ -12,13 +12,10 @@ from itertools import chain
 
 import numpy as np
 
-from tilewright.background import HEARTBEAT as HEARTBEAT
-from tilewright.errors import SolverUnavailable as SolverUnavailable
 from tilewright.errors import choose
 from tilewright.model.model import Model
 from tilewright.model.presolve.settle import binding_rows, reduced
 from tilewright.protocol import Events, Finished, Loaded, Partial, Progress, Request
-from tilewright.puzzle.puzzle import Puzzle as Puzzle
 from tilewright.solvers.answers import Answers
 from tilewright.solvers.child import Child, Send
 
