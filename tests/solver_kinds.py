@@ -1,8 +1,8 @@
 """The registry's solvers, sorted by what they say that they can do."""
 
 import tilewright as tw
-from tilewright.protocol import Request
 from tilewright.solvers import registry
+from tilewright.solvers.contract import Request
 
 
 def _doing(task, goal):

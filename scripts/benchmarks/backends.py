@@ -11,8 +11,8 @@ from pathlib import Path
 
 import tilewright as tw
 from benchmarks import Peers, Row, alone, budget, race, timed
-from tilewright.protocol import Loaded, Request
 from tilewright.solvers import registry
+from tilewright.solvers.contract import Loaded, Request
 
 ETERNITY = """
 import json, sys, time

@@ -18,7 +18,7 @@ import shapely
 
 import tilewright as tw
 from benchmarks import Peers, Row
-from tilewright.protocol import Request
+from tilewright.solvers.contract import Request
 from tilewright.solvers.guided.driver import Guide
 from tilewright.solvers.guided.record import Tally
 

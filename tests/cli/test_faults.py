@@ -12,7 +12,7 @@ import pytest
 
 import tilewright as tw
 from shell import COMMAND, refusal, run, run_json
-from tilewright.background import OutOfTime, in_time
+from tilewright.stopping import OutOfTime, in_time
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
@@ -51,7 +51,7 @@ def test_kernels_run_where_no_cache_can_be_written():
 
 
 def test_a_kernel_is_compiled_again_when_a_file_that_it_inlines_changes(tmp_path):
-    heading = "from tilewright.search.compiled.compiling import compiled, inlined\n"
+    heading = "from tilewright.solvers.compiled.compiling import compiled, inlined\n"
     (tmp_path / "outer.py").write_text(
         f"{heading}from inner import f\n@compiled\ndef g(): return f()"
     )

@@ -24,8 +24,8 @@ from proofs import (
     mutilated,
     packing,
 )
-from tilewright.proofs import colouring, parity
-from tilewright.proofs.reasons import cheap_proof, plain_reason, proof
+from tilewright.solvers.proofs import colouring, parity
+from tilewright.solvers.proofs.reasons import cheap_proof, plain_reason, proof
 
 AMPLE = 600
 

@@ -6,7 +6,7 @@ import pytest
 
 import tilewright as tw
 from edge_oracle import matches, random_puzzle, view
-from tilewright.protocol import Settings
+from tilewright.solvers.contract import Settings
 from tilewright.tasks.solve.nearest import NearestRun
 
 

@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 import tilewright as tw
 from oracle import small_puzzles
 from proofs import DOMINO, ELL, STRAIGHT, TEE, board, mutilated, optimum, pentomino_copies
-from tilewright.protocol import Chosen, Progress, Request
 from tilewright.puzzle.goals import GOALS
 from tilewright.solvers import turns
+from tilewright.solvers.contract import Chosen, Progress, Request
 
 
 def picked(puzzle, **keywords):

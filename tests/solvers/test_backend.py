@@ -7,8 +7,8 @@ import time
 import pytest
 
 import tilewright as tw
-from tilewright.protocol import Found, Request
 from tilewright.solvers import registry
+from tilewright.solvers.contract import Found, Request
 
 slow = pytest.mark.slow
 SMALL = "dominoes:width=4:height=2"

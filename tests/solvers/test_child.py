@@ -10,8 +10,8 @@ import pytest
 
 import tilewright as tw
 from processes import busy, descendants, faulty, greedy, running, started, wait_for
-from tilewright.protocol import Loaded
 from tilewright.solvers.child import Child
+from tilewright.solvers.contract import Loaded
 
 OTHERS = [pytest.param(name, marks=pytest.mark.slow) for name in ("highs", "cpsat", "scip")]
 

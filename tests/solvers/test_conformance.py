@@ -15,8 +15,8 @@ from oracle import Kind, Small, plain, small_puzzles
 from processes import descendants, running, wait_for
 from solver_kinds import EXHAUSTIVE
 from solver_kinds import OPTIMISERS as OPTIMISING
-from tilewright.protocol import Finished, Found, Request
 from tilewright.solvers import registry
+from tilewright.solvers.contract import Finished, Found, Request
 
 LICENSED_VARIABLES = {"gurobi": 2000, "cplex": 1000}
 DOMINO = ((0, 0), (1, 0))

@@ -21,8 +21,8 @@ from shapely import affinity
 import tilewright as tw
 from oracle import plain, small_puzzles
 from processes import started, wait_for
-from tilewright.protocol import Finished, Partial, Progress, Request
 from tilewright.solvers import guided
+from tilewright.solvers.contract import Finished, Partial, Progress, Request
 from tilewright.solvers.guided.driver import Guide
 from tilewright.solvers.guided.record import Tally
 

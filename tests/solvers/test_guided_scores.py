@@ -9,7 +9,7 @@ import pytest
 from shapely import affinity
 
 import tilewright as tw
-from tilewright.protocol import Request
+from tilewright.solvers.contract import Request
 from tilewright.solvers.guided.driver import Guide
 
 HEXOMINOES = tw.polyominoes(6)

@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tilewright as tw
-from tilewright.protocol import Finished, Progress, Request
 from tilewright.solvers.answers import Answers
+from tilewright.solvers.contract import Finished, Progress, Request
 
 B = 10**9
 FLOATING = ["highs", "cbc", "scip", "gurobi", "cplex"]

@@ -10,9 +10,9 @@ import tilewright as tw
 from oracle import Kind, small_puzzles
 from processes import descendants, running
 from proofs import DOMINO, ELL, SKEW, TEE, TROMINO, board, mutilated, optimum, pentomino_copies
-from tilewright.protocol import Loaded, Request
 from tilewright.puzzle.goals import GOALS
 from tilewright.solvers import windows
+from tilewright.solvers.contract import Loaded, Request
 from tilewright.solvers.windows.fill import fill
 from tilewright.solvers.windows.improve import improve
 from tilewright.solvers.windows.packing import Packing

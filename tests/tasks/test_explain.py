@@ -26,8 +26,8 @@ from proofs import (
     mutilated,
     optimum,
 )
-from tilewright.protocol import Chosen
 from tilewright.puzzle.goals import GOALS
+from tilewright.solvers.contract import Chosen
 from tilewright.tasks.explain import inquiry as task
 
 MUTILATED = """

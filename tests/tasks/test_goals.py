@@ -4,7 +4,7 @@ from hypothesis import given, settings
 import tilewright as tw
 from oracle import small_puzzles
 from proofs import SKEW, board, optimum
-from tilewright.protocol import Found
+from tilewright.solvers.contract import Found
 
 GOALS = ["pack", "max-area", "max-value", "min-pieces", "min-cost"]
 BACKENDS = ["highs", "cpsat", "cbc", "scip", "gurobi", "cplex", "windows"]

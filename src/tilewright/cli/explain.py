@@ -16,7 +16,7 @@ def command(
     """Say why there is no tiling, and what would help."""
     from tilewright.cli import output, progress
     from tilewright.draw.picture import is_picture, require_drawable
-    from tilewright.protocol import Settings
+    from tilewright.solvers.contract import Settings
     from tilewright.tasks.explain.explanation import require_output
     from tilewright.tasks.explain.inquiry import Inquiry
 

@@ -8,7 +8,7 @@ from datetime import timedelta
 from decimal import Decimal
 from typing import TYPE_CHECKING
 
-from tilewright.protocol import Chosen, Event, Loaded, Progress
+from tilewright.solvers.contract import Chosen, Event, Loaded, Progress
 
 if TYPE_CHECKING:
     from rich.status import Status

@@ -32,7 +32,7 @@ def command(
     """Find one tiling, the best, the first K, or all."""
     from tilewright.cli import destinations, output, progress
     from tilewright.draw.making import size_for
-    from tilewright.protocol import Settings
+    from tilewright.solvers.contract import Settings
     from tilewright.tasks.save import pour
     from tilewright.tasks.solve import nearest as fewest
     from tilewright.tasks.solve import stream

@@ -6,7 +6,7 @@ from itertools import count
 
 import numpy as np
 
-from tilewright.puzzle.tiling import Tiling
+from tilewright.puzzle.lattice.tiling import Tiling
 
 PALETTE = (
     *("#e8705f", "#f2b84b", "#5fa8d3", "#7cba6d", "#b08bcf", "#f29e6d", "#58c0b3"),

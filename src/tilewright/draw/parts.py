@@ -16,8 +16,8 @@ from tilewright.errors import InputError, quoted
 from tilewright.geometry.figure import Figure
 from tilewright.geometry.lattices import CUBE, SQUARE
 from tilewright.puzzle.edges.statement import TilePuzzle
+from tilewright.puzzle.lattice.statement import ShapePuzzle
 from tilewright.puzzle.protocol import AnyPuzzle
-from tilewright.puzzle.statement import ShapePuzzle
 
 MOST_PARTS = 2_000
 MOST_CELLS = 100_000

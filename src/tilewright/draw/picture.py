@@ -13,9 +13,9 @@ from tilewright.draw.render import to_pdf, to_png, to_svg
 from tilewright.draw.scene import Scene, arranged
 from tilewright.errors import InputError, printable
 from tilewright.files import StrPath, writing
+from tilewright.puzzle.cover.exact_cover import ExactCover
 from tilewright.puzzle.edges.layout import Layout
 from tilewright.puzzle.edges.statement import TilePuzzle
-from tilewright.puzzle.exact_cover import ExactCover
 from tilewright.puzzle.fixing import copies_left, fixed_table
 from tilewright.puzzle.protocol import AnyPuzzle, AnyTiling
 

@@ -11,8 +11,8 @@ from tilewright.geometry.figure import Figure
 from tilewright.geometry.lattice import Lattice
 from tilewright.geometry.lattices import SQUARE
 from tilewright.puzzle.fixing import cell_owners
-from tilewright.puzzle.statement import ShapePuzzle
-from tilewright.puzzle.tiling import Tiling
+from tilewright.puzzle.lattice.statement import ShapePuzzle
+from tilewright.puzzle.lattice.tiling import Tiling
 
 # Seen from the right (+x), the front (−y) and above (+z).
 _VIEW = np.array([(0.92, -0.26), (0.46, 0.42), (0.0, 0.95)])

@@ -14,14 +14,14 @@ from tilewright.errors import InputError, choose, printable
 from tilewright.geometry.figure import Figure
 from tilewright.geometry.lattices import LATTICES
 from tilewright.limits import limit
+from tilewright.puzzle.cover.exact_cover import Cover, ExactCover
 from tilewright.puzzle.edges.layout import Layout
 from tilewright.puzzle.edges.statement import TilePuzzle
 from tilewright.puzzle.edges.tile_list import tile_list
-from tilewright.puzzle.exact_cover import Cover, ExactCover
 from tilewright.puzzle.fixing import cell_owners, fixed_table
+from tilewright.puzzle.lattice.statement import ShapePuzzle
+from tilewright.puzzle.lattice.tiling import Tiling
 from tilewright.puzzle.protocol import AnyPuzzle, AnyTiling
-from tilewright.puzzle.statement import ShapePuzzle
-from tilewright.puzzle.tiling import Tiling
 
 STYLES = ("names", "numbers", "colours", "orientations", "sizes")
 COLOURS = "ABCD"

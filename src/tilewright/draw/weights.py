@@ -8,7 +8,7 @@ from tilewright.draw.colours import PALETTE
 from tilewright.draw.scene import LABEL_WIDTH, PAPER, Label, Patch, Scene, arranged
 from tilewright.draw.text import cell_grid
 from tilewright.geometry.lattices import SQUARE
-from tilewright.puzzle.statement import ShapePuzzle
+from tilewright.puzzle.lattice.statement import ShapePuzzle
 
 MOST_DRAWN = 10_000
 MOST_LABELLED = 1_700

@@ -7,12 +7,12 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 import shapely
 
-from tilewright.background import stop_if_unwanted
 from tilewright.errors import InputError
 from tilewright.geometry.figure import Figure, Frame, corners_only, edges, tidy
 from tilewright.geometry.lattice import Lattice
 from tilewright.geometry.lattices import QUARTER_SQUARE, SQUARE
 from tilewright.limits import require
+from tilewright.stopping import stop_if_unwanted
 
 Shape: TypeAlias = shapely.Geometry | Sequence[Sequence[int]] | np.ndarray
 """A shapely polygon or multipolygon, or a list of cells."""

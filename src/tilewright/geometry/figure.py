@@ -7,10 +7,10 @@ from functools import cached_property
 import numpy as np
 import shapely
 
-from tilewright.background import stop_if_unwanted
 from tilewright.geometry.cells import CellIndex, located, normalised, ordered, ranges, translated
 from tilewright.geometry.lattice import Lattice
 from tilewright.limits import require
+from tilewright.stopping import stop_if_unwanted
 
 
 class Figure:

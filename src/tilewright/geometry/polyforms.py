@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from tilewright.background import stop_if_unwanted
 from tilewright.errors import InputError
 from tilewright.geometry.figure import Figure
 from tilewright.geometry.lattice import Lattice
 from tilewright.limits import require
+from tilewright.stopping import stop_if_unwanted
 
 
 def generate(lattice: Lattice, order: int, moves: str) -> list[Figure]:

@@ -8,13 +8,13 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from scipy import sparse
 
-from tilewright.background import stop_if_unwanted
 from tilewright.geometry.cells import located
 from tilewright.limits import require
 from tilewright.model.model import Model, as_stated
 from tilewright.model.rows import Rows
 from tilewright.puzzle.looks import Isometry
 from tilewright.puzzle.protocol import AnyPuzzle
+from tilewright.stopping import stop_if_unwanted
 
 _groups: WeakKeyDictionary[Model, np.ndarray] = WeakKeyDictionary()
 

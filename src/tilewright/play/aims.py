@@ -1,7 +1,7 @@
 """What wins, in sentences."""
 
 from tilewright.puzzle.edges.puzzle import EdgePuzzle
-from tilewright.puzzle.puzzle import Puzzle
+from tilewright.puzzle.lattice.puzzle import Puzzle
 from tilewright.puzzle.rules.rule import Rule
 
 GOALS = {

@@ -13,9 +13,9 @@ from tilewright.model.model import Model
 from tilewright.play.draft import Draft, count_of, puzzle_from
 from tilewright.play.game import Json, why_none
 from tilewright.play.shelf import require_playable
-from tilewright.protocol import SETTING_UP
 from tilewright.puzzle.goals import GOALS
 from tilewright.puzzle.piece import bounds
+from tilewright.solvers.contract import SETTING_UP
 from tilewright.tasks.catalogue.sources import model_of
 from tilewright.tasks.explain.inquiry import explain
 from tilewright.tasks.hints.shapes import Hear

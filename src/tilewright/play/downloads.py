@@ -6,10 +6,10 @@ from typing import Any, Literal
 
 import msgspec
 
-from tilewright.background import stop_if_unwanted
 from tilewright.errors import CutShort, TilewrightError
 from tilewright.play.game import Game, NoSolution, Rows
 from tilewright.puzzle.protocol import AnyTiling
+from tilewright.stopping import stop_if_unwanted
 from tilewright.tasks.export import export, file_stem
 from tilewright.tasks.save import save
 from tilewright.tasks.solve.calls import solve

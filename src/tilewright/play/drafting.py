@@ -16,9 +16,9 @@ from tilewright.play.draft import Cells, Draft, DraftPiece, DraftRule, DraftTile
 from tilewright.play.game import Json
 from tilewright.play.outlines import on_screen
 from tilewright.puzzle.edges.puzzle import EdgePuzzle
+from tilewright.puzzle.lattice.puzzle import Puzzle
 from tilewright.puzzle.piece import Count, bounds
 from tilewright.puzzle.protocol import AnyPuzzle
-from tilewright.puzzle.puzzle import Puzzle
 from tilewright.puzzle.rules.rule import Rule
 from tilewright.puzzle.rules.zone import Zone
 from tilewright.puzzle.sets import piece_set

@@ -6,13 +6,13 @@ from functools import cached_property
 import numpy as np
 
 from tilewright.draw.colours import NAMED
-from tilewright.exchange.layouts import arrangement
-from tilewright.exchange.saved_json import read_tables
 from tilewright.play import aims
 from tilewright.play.game import Game, Json
 from tilewright.puzzle.edges.moves import Move, moves_to
 from tilewright.puzzle.edges.puzzle import EdgePuzzle
 from tilewright.puzzle.edges.tile_list import blocks_of, tile_list
+from tilewright.puzzle.saved.layouts import arrangement
+from tilewright.puzzle.saved.saved_json import read_tables
 from tilewright.tasks.hints.shapes import Hear
 from tilewright.tasks.hints.tiles import EdgeHints
 

@@ -5,10 +5,10 @@ from functools import cached_property
 import numpy as np
 
 from tilewright.errors import WrongTiling, quoted
-from tilewright.exchange.saved_json import read_tables
 from tilewright.play import outlines
 from tilewright.play.game import Game, Json
-from tilewright.puzzle.puzzle import Puzzle
+from tilewright.puzzle.lattice.puzzle import Puzzle
+from tilewright.puzzle.saved.saved_json import read_tables
 from tilewright.tasks.hints.shapes import Hear, Hints, Route
 
 _MEASURES = {

@@ -16,11 +16,11 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 
 from tilewright.errors import CutShort, InputError, WrongTiling, printable, quoted
-from tilewright.exchange.saved_json import FORMAT, table_json
 from tilewright.model.model import Model
 from tilewright.puzzle.edges.puzzle import EdgePuzzle
+from tilewright.puzzle.lattice.puzzle import Puzzle
 from tilewright.puzzle.protocol import AnyPuzzle, AnyTiling
-from tilewright.puzzle.puzzle import Puzzle
+from tilewright.puzzle.saved.saved_json import FORMAT, table_json
 from tilewright.tasks.catalogue.sources import model_of
 from tilewright.tasks.export import file_stem
 from tilewright.tasks.hints.shapes import Hear

@@ -4,17 +4,17 @@ import numpy as np
 from shapely.affinity import translate
 
 from tilewright.errors import WrongTiling
-from tilewright.exchange.layouts import arrangement
-from tilewright.exchange.saved_json import read_tables
 from tilewright.geometry.notations import rectangle
 from tilewright.geometry.words import from_word
 from tilewright.play.flat_game import FlatGame
 from tilewright.play.game import Json
 from tilewright.puzzle.edges.puzzle import EdgePuzzle
 from tilewright.puzzle.edges.tile_list import blocks_of
+from tilewright.puzzle.lattice.puzzle import Puzzle
 from tilewright.puzzle.piece import Piece
 from tilewright.puzzle.protocol import AnyTiling
-from tilewright.puzzle.puzzle import Puzzle
+from tilewright.puzzle.saved.layouts import arrangement
+from tilewright.puzzle.saved.saved_json import read_tables
 
 
 class MarkedGame(FlatGame):

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 import numpy as np
 import shapely
 
-from tilewright.background import stop_if_unwanted
 from tilewright.draw.colours import colour
 from tilewright.draw.marks import marks_scene
 from tilewright.draw.scene import rings
@@ -14,8 +13,9 @@ from tilewright.geometry.figure import Figure
 from tilewright.geometry.lattice import Lattice
 from tilewright.play import aims
 from tilewright.play.game import Json
-from tilewright.puzzle.puzzle import Puzzle
+from tilewright.puzzle.lattice.puzzle import Puzzle
 from tilewright.puzzle.rules.zone import Zone
+from tilewright.stopping import stop_if_unwanted
 
 MOST_GRID_CELLS = 8000
 

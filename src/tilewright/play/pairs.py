@@ -3,7 +3,7 @@
 import re
 
 from tilewright.errors import InputError, quoted
-from tilewright.puzzle.marks import LONGEST_LABEL
+from tilewright.puzzle.lattice.marks import LONGEST_LABEL
 
 
 def spellings(text: str, used: set[str], border: str) -> dict[str, str]:

@@ -21,7 +21,7 @@ from tilewright.play.flat_game import FlatGame
 from tilewright.play.game import Game, Json, Rows
 from tilewright.play.shelf import Closed, Shelf, game_of
 from tilewright.play.streaming import Cancelled, Job, Work, lines, unless_left
-from tilewright.protocol import Event, Partial
+from tilewright.solvers.contract import Event, Partial
 from tilewright.tasks.catalogue.sources import puzzle_of
 from tilewright.tasks.hints.shapes import Hear
 

@@ -15,8 +15,8 @@ from tilewright.play.marked_game import MarkedGame
 from tilewright.play.solid_game import SolidGame
 from tilewright.puzzle.edges.puzzle import EdgePuzzle
 from tilewright.puzzle.file import parse_puzzle
+from tilewright.puzzle.lattice.puzzle import Puzzle
 from tilewright.puzzle.protocol import AnyPuzzle
-from tilewright.puzzle.puzzle import Puzzle
 from tilewright.puzzle.writer import puzzle_file
 from tilewright.tasks.catalogue.script import Script, spelled
 from tilewright.tasks.catalogue.sources import catalogue, load, puzzle_of

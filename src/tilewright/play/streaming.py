@@ -12,10 +12,10 @@ from typing import TypeVar
 
 from starlette.concurrency import run_in_threadpool
 
-from tilewright.background import OutOfTime, awaiting
 from tilewright.errors import TilewrightError, printable
 from tilewright.play.game import Json
-from tilewright.protocol import Event, Progress
+from tilewright.solvers.contract import Event, Progress
+from tilewright.stopping import OutOfTime, awaiting
 
 Work = Callable[["Job"], Iterable[Json]]
 PULSE = 0.2

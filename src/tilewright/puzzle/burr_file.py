@@ -14,8 +14,8 @@ from tilewright.errors import InputError, about, printable, quoted, warn
 from tilewright.geometry.lattices import SPHERE
 from tilewright.geometry.parts import parts
 from tilewright.limits import require
+from tilewright.puzzle.lattice.puzzle import Puzzle
 from tilewright.puzzle.piece import Piece
-from tilewright.puzzle.puzzle import Puzzle
 
 CAVEAT = "tilewright finds assemblies; it does not test whether they can be taken apart"
 _LATTICES = {0: "cube", 2: "sphere"}

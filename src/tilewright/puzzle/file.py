@@ -14,14 +14,14 @@ from tilewright.geometry.discretise import Shape
 from tilewright.geometry.lattice import Lattice
 from tilewright.limits import require
 from tilewright.puzzle.burr_file import parse_xmpuzzle
-from tilewright.puzzle.dlx_file import parse_dlx
+from tilewright.puzzle.cover.dlx_file import parse_dlx
 from tilewright.puzzle.edges.order import USUAL, doubt_order, read_order, reordered
 from tilewright.puzzle.edges.puzzle import EdgePuzzle
 from tilewright.puzzle.edges.tile import Tile
 from tilewright.puzzle.edges.tile_list import parse_tile, parse_tile_lists
+from tilewright.puzzle.lattice.puzzle import Puzzle
 from tilewright.puzzle.piece import Piece
 from tilewright.puzzle.protocol import AnyPuzzle
-from tilewright.puzzle.puzzle import Puzzle
 from tilewright.puzzle.sets import by_name, piece_set
 from tilewright.puzzle.sheet import from_sheet
 from tilewright.puzzle.tables import ShapeTable, parse_toml, typed

@@ -10,9 +10,9 @@ import shapely
 from tilewright.errors import InputError, quoted
 from tilewright.geometry.figure import Figure
 from tilewright.puzzle.edges.statement import TilePuzzle
+from tilewright.puzzle.lattice.statement import ShapePuzzle
 from tilewright.puzzle.piece import Count, Piece
 from tilewright.puzzle.protocol import AnyPuzzle
-from tilewright.puzzle.statement import ShapePuzzle
 
 NAMELESS_RULES = ("meet", "fault_free")
 

@@ -10,7 +10,7 @@ from typing import Any
 from tilewright.errors import InputError, choose
 from tilewright.geometry.discretise import Shape
 from tilewright.geometry.drawings import doubt_cells
-from tilewright.puzzle.marks import Words
+from tilewright.puzzle.lattice.marks import Words
 
 MOVES = ("flip", "turn", "slide")
 Count = int | str | Sequence[int | str]

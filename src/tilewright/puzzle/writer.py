@@ -14,9 +14,9 @@ from tilewright.geometry.lattice import Lattice
 from tilewright.geometry.lattices import LATTICES
 from tilewright.geometry.words import from_word
 from tilewright.puzzle.edges.statement import TilePuzzle
+from tilewright.puzzle.lattice.statement import ShapePuzzle
 from tilewright.puzzle.piece import Piece
 from tilewright.puzzle.protocol import AnyPuzzle
-from tilewright.puzzle.statement import ShapePuzzle
 
 Table = dict[str, Any]
 DEFAULTS: Table = {

@@ -1,1 +1,1 @@
-"""The solvers other than `search`, and the list of all."""
+"""The methods that solve a model, and the scheduler that chooses among them."""

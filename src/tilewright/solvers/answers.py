@@ -6,10 +6,19 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from tilewright.background import HEARTBEAT
 from tilewright.model.costs import LARGEST_COST, PRECISION, scaled
-from tilewright.protocol import Event, Finished, Found, Loaded, Partial, Progress, Request, Stop
 from tilewright.solvers.child import Child
+from tilewright.solvers.contract import (
+    Event,
+    Finished,
+    Found,
+    Loaded,
+    Partial,
+    Progress,
+    Request,
+    Stop,
+)
+from tilewright.stopping import HEARTBEAT
 
 if TYPE_CHECKING:
     from tilewright.model.model import Model

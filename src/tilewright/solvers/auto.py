@@ -5,8 +5,8 @@ from importlib import metadata
 import numpy as np
 
 from tilewright.model.model import Model, piece_sizes
-from tilewright.protocol import Events, Request
 from tilewright.solvers import registry
+from tilewright.solvers.contract import Events, Request
 from tilewright.solvers.turns import PROOF, Candidate, in_turns
 
 FEW_PIECES = 16

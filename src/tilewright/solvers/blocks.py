@@ -11,11 +11,19 @@ from itertools import product
 
 import numpy as np
 
-from tilewright.background import OutOfTime, awaiting, stop_if_unwanted
 from tilewright.model.model import Model, as_stated, piece_sizes
 from tilewright.model.presolve.problem import Problem
-from tilewright.protocol import SETTING_UP, Events, Finished, Found, Loaded, Progress, Request
-from tilewright.search.kernels import sparse as kernel
+from tilewright.solvers.contract import (
+    SETTING_UP,
+    Events,
+    Finished,
+    Found,
+    Loaded,
+    Progress,
+    Request,
+)
+from tilewright.solvers.search.kernels import sparse as kernel
+from tilewright.stopping import OutOfTime, awaiting, stop_if_unwanted
 
 Size = tuple[int, ...]
 """In periods of the lattice, along each axis."""

@@ -7,10 +7,10 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse import csgraph
 
-from tilewright.background import OutOfTime, awaiting
 from tilewright.model.model import Model, piece_sizes
 from tilewright.model.presolve.settle import binding_rows, reduced
-from tilewright.protocol import Events, Finished, Found, Loaded, Progress, Request
+from tilewright.solvers.contract import Events, Finished, Found, Loaded, Progress, Request
+from tilewright.stopping import OutOfTime, awaiting
 
 
 def refusal(model: Model, request: Request) -> str | None:

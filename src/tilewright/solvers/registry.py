@@ -6,7 +6,7 @@ from importlib.util import find_spec
 from typing import NamedTuple, cast
 
 from tilewright.errors import SolverUnavailable, choose
-from tilewright.protocol import Solver
+from tilewright.solvers.contract import Solver
 
 
 class Entry(NamedTuple):
@@ -20,7 +20,7 @@ class Entry(NamedTuple):
 _B = "solvers.backends"
 SOLVERS = {
     "auto": Entry("solvers.auto", "picks among these by the model's structure"),
-    "search": Entry("search.solver", "compiled exact-cover search"),
+    "search": Entry("solvers.search.solver", "compiled exact-cover search"),
     "cbc": Entry(f"{_B}.cbc", "COIN-OR CBC, as bundled with PuLP", "pulp"),
     "highs": Entry(f"{_B}.highs", "HiGHS", "highspy"),
     "cpsat": Entry(f"{_B}.cpsat", "OR-Tools CP-SAT", "ortools"),

@@ -15,10 +15,9 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from tilewright.background import HEARTBEAT, OutOfTime, awaiting
 from tilewright.model.model import Model
-from tilewright.proofs.reasons import cheap_proof, exhausted
-from tilewright.protocol import (
+from tilewright.solvers import registry
+from tilewright.solvers.contract import (
     Chosen,
     Event,
     Events,
@@ -29,7 +28,8 @@ from tilewright.protocol import (
     Progress,
     Request,
 )
-from tilewright.solvers import registry
+from tilewright.solvers.proofs.reasons import cheap_proof, exhausted
+from tilewright.stopping import HEARTBEAT, OutOfTime, awaiting
 
 TURN_SECONDS = 0.5
 PROOF_SECONDS = 6.0

@@ -14,14 +14,14 @@ from typing import Any, TypeVar
 import numpy as np
 
 from tilewright.errors import InputError, WrongTiling, about
-from tilewright.exchange import saved_json, sizes
-from tilewright.exchange.options import lists_options, read_covers
 from tilewright.files import StrPath, read_text, reading
 from tilewright.geometry.lattices import LATTICES
 from tilewright.model.model import Model
 from tilewright.model.rows import Rows
-from tilewright.puzzle.exact_cover import ExactCover
+from tilewright.puzzle.cover.exact_cover import ExactCover
 from tilewright.puzzle.protocol import AnyPuzzle, AnyTiling
+from tilewright.puzzle.saved import saved_json, sizes
+from tilewright.puzzle.saved.options import lists_options, read_covers
 from tilewright.tasks.catalogue.sources import Source, model_of, puzzle_of, resolve, title
 from tilewright.tasks.result import Result
 
@@ -113,7 +113,7 @@ class Check:
                 )
                 return
             if kind == "tiles":
-                from tilewright.exchange.layouts import read_layouts
+                from tilewright.puzzle.saved.layouts import read_layouts
 
                 found: Iterator[AnyTiling] = read_layouts(self.puzzle, text)
             elif kind == "options":
@@ -128,7 +128,7 @@ class Check:
             return model_of(self._given)
 
     def _from_solver(self, verdict: Verdict) -> Iterator[AnyTiling]:
-        from tilewright.exchange.solutions import read_solutions
+        from tilewright.formats.solutions import read_solutions
 
         model = self._model
         solutions = list(enumerate(read_solutions(verdict.path, model), 1))

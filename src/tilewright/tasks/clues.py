@@ -19,15 +19,15 @@ import numpy as np
 from tilewright.draw import picture
 from tilewright.draw.render import to_svg
 from tilewright.errors import CutShort, InputError, SolverFailed, about, printable
-from tilewright.exchange.saved_json import table_json
 from tilewright.files import StrPath, writing
 from tilewright.model.model import Model
-from tilewright.protocol import Settings
+from tilewright.puzzle.cover.exact_cover import Cover
 from tilewright.puzzle.edges.layout import Layout
-from tilewright.puzzle.exact_cover import Cover
 from tilewright.puzzle.fixing import with_fixed
 from tilewright.puzzle.goals import GOALS
 from tilewright.puzzle.protocol import AnyPuzzle, AnyTiling
+from tilewright.puzzle.saved.saved_json import table_json
+from tilewright.solvers.contract import Settings
 from tilewright.tasks import show
 from tilewright.tasks.catalogue.sources import Source, model_of, resolve, title
 from tilewright.tasks.check import check

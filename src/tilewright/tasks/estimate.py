@@ -4,11 +4,11 @@ from typing import Any
 
 from tilewright.errors import InputError, about
 from tilewright.model.anonymous import forget_names
-from tilewright.proofs import reasons
-from tilewright.protocol import Settings
-from tilewright.search.estimate.forecast import Estimate, forecast
-from tilewright.search.preparation import Preparation
 from tilewright.solvers import registry
+from tilewright.solvers.contract import Settings
+from tilewright.solvers.proofs import reasons
+from tilewright.solvers.search.estimate.forecast import Estimate, forecast
+from tilewright.solvers.search.preparation import Preparation
 from tilewright.tasks.catalogue.sources import Source, model_of, resolve, title
 from tilewright.tasks.solve.keywords import with_settings
 

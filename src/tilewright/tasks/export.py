@@ -9,8 +9,8 @@ from itertools import chain, count, islice
 from pathlib import Path
 
 from tilewright.errors import InputError, about, choose, printable
-from tilewright.exchange import dlx, lp, mps
 from tilewright.files import StrPath, writing
+from tilewright.formats import dlx, lp, mps
 from tilewright.model.model import Model
 from tilewright.tasks.catalogue.sources import Source, build, resolve
 

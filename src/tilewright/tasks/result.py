@@ -7,10 +7,10 @@ from decimal import Decimal
 from typing import Any, Literal, cast
 
 from tilewright.errors import printable
-from tilewright.exchange.saved_json import FORMAT, tiling_json
-from tilewright.proofs.reasons import Reason
 from tilewright.puzzle.edges.moves import Move
 from tilewright.puzzle.protocol import AnyPuzzle, AnyTiling
+from tilewright.puzzle.saved.saved_json import FORMAT, tiling_json
+from tilewright.solvers.proofs.reasons import Reason
 
 Status = Literal["solved", "optimal", "feasible", "infeasible", "limit"]
 _STOPS = {

@@ -11,13 +11,13 @@ from tilewright.draw import making, picture
 from tilewright.draw.parts import Size
 from tilewright.draw.text import style_for, texts
 from tilewright.errors import InputError
-from tilewright.exchange.geojson import features, require_flat
-from tilewright.exchange.saved_json import tiling_json
 from tilewright.files import StrPath, require_writable, writing
 from tilewright.model.model import Model
 from tilewright.puzzle.edges.layout import Layout
+from tilewright.puzzle.lattice.puzzle import Puzzle
 from tilewright.puzzle.protocol import AnyPuzzle, AnyTiling
-from tilewright.puzzle.puzzle import Puzzle
+from tilewright.puzzle.saved.geojson import features, require_flat
+from tilewright.puzzle.saved.saved_json import tiling_json
 from tilewright.tasks import show
 from tilewright.tasks.check import Check
 from tilewright.tasks.clues import Clues

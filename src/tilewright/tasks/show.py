@@ -8,10 +8,10 @@ from tilewright.draw import making, picture
 from tilewright.draw.parts import Size
 from tilewright.draw.text import puzzle_text
 from tilewright.errors import InputError, about, printable
-from tilewright.exchange.saved_json import FORMAT
 from tilewright.files import StrPath, writing
 from tilewright.model.model import Model
 from tilewright.puzzle.protocol import AnyPuzzle
+from tilewright.puzzle.saved.saved_json import FORMAT
 from tilewright.puzzle.writer import puzzle_file
 from tilewright.tasks.catalogue.sources import model_of, puzzle_of
 

@@ -12,8 +12,8 @@ from tilewright.errors import InputError, WrongTiling, about, choose, quoted
 from tilewright.limits import require
 from tilewright.puzzle.edges.tile import Tile
 from tilewright.puzzle.goals import GOALS
+from tilewright.puzzle.lattice.marks import MATCHES, checked_label, partner
 from tilewright.puzzle.looks import Isometry, Looks
-from tilewright.puzzle.marks import MATCHES, checked_label, partner
 from tilewright.puzzle.piece import MOVES, bounds, distinct_names
 from tilewright.puzzle.protocol import AnyPuzzle, SavedPlacement
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from tilewright.errors import InputError, choose
-from tilewright.puzzle.marks import checked_label
+from tilewright.puzzle.lattice.marks import checked_label
 from tilewright.puzzle.piece import MOVES, Count, bounds
 
 TOP, RIGHT, BOTTOM, LEFT = range(4)

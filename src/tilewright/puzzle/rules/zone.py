@@ -8,7 +8,7 @@ from scipy import sparse
 from tilewright.errors import InputError
 from tilewright.geometry.cells import translated
 from tilewright.geometry.discretise import as_drawn
-from tilewright.puzzle.marks import undrawn
+from tilewright.puzzle.lattice.marks import undrawn
 from tilewright.puzzle.piece import bounds
 from tilewright.puzzle.rules.rule import Bounded, Laid, Rule, ones, only
 from tilewright.puzzle.tables import ShapeTable, typed

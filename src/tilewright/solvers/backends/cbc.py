@@ -10,13 +10,13 @@ from pathlib import Path
 import numpy as np
 
 from tilewright.errors import SolverUnavailable
-from tilewright.exchange import lp
-from tilewright.exchange.programme import Programme
-from tilewright.protocol import Stop
+from tilewright.formats import lp
+from tilewright.formats.programme import Programme
 from tilewright.solvers.backends.cuts import list_by_cuts
 from tilewright.solvers.backends.job import Job, run_backend, wrong_value
 from tilewright.solvers.backends.job import refusal as refusal
 from tilewright.solvers.child import crash, oom_kills
+from tilewright.solvers.contract import Stop
 
 # With `seconds`, time running out in preprocessing can be reported as infeasibility.
 RESERVED = ("cutoff", "cuto", "increment", "inc", "direction", "seconds", "sec")

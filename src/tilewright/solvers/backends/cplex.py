@@ -6,8 +6,7 @@ from importlib import metadata
 from typing import Any
 
 from tilewright.errors import SolverFailed
-from tilewright.exchange.programme import Programme
-from tilewright.protocol import Stop
+from tilewright.formats.programme import Programme
 from tilewright.solvers.backends.job import (
     Job,
     chosen,
@@ -17,6 +16,7 @@ from tilewright.solvers.backends.job import (
     wrong_value,
 )
 from tilewright.solvers.backends.job import refusal as refusal
+from tilewright.solvers.contract import Stop
 
 RESERVED = (
     "mip.tolerances.lowercutoff",

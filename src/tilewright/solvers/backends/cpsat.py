@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from tilewright.errors import InputError, SolverFailed, printable
-from tilewright.exchange.programme import Programme
-from tilewright.protocol import Stop
+from tilewright.formats.programme import Programme
 from tilewright.solvers.backends.job import Job, chosen, run_backend, wrong_value
 from tilewright.solvers.backends.job import refusal as refusal
+from tilewright.solvers.contract import Stop
 
 # With any of these, enumeration loses solutions and still reports success.
 RESERVED_FOR_LISTING = (

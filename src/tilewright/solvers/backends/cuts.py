@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tilewright.exchange.programme import Constraint, Programme
-from tilewright.protocol import Stop
+from tilewright.formats.programme import Constraint, Programme
 from tilewright.solvers.backends.job import Job
+from tilewright.solvers.contract import Stop
 
 MOST_CUTS = 8
 

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from tilewright.exchange.programme import Constraint, Programme
+from tilewright.formats.programme import Constraint, Programme
 
 HEAVY = 10_000
 BITS = 5

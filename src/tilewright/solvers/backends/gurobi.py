@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from tilewright.errors import SolverFailed, SolverUnavailable, printable
-from tilewright.protocol import Stop
 from tilewright.solvers.backends.job import (
     Job,
     chosen,
@@ -17,6 +16,7 @@ from tilewright.solvers.backends.job import (
     wrong_value,
 )
 from tilewright.solvers.backends.job import refusal as refusal
+from tilewright.solvers.contract import Stop
 
 RESERVED = ("Cutoff", "PoolSearchMode", "PoolSolutions")
 LARGEST_POOL = 2_000_000_000

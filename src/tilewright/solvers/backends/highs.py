@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from tilewright.errors import SolverFailed
-from tilewright.exchange.programme import Programme
-from tilewright.protocol import Stop
+from tilewright.formats.programme import Programme
 from tilewright.solvers.backends.cuts import list_by_cuts
 from tilewright.solvers.backends.job import Job, chosen, run_backend, typed, wrong_value
 from tilewright.solvers.backends.job import refusal as refusal
+from tilewright.solvers.contract import Stop
 
 if TYPE_CHECKING:
     from highspy import Highs

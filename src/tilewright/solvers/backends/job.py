@@ -16,13 +16,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tilewright.background import HEARTBEAT
 from tilewright.errors import InputError, SolverUnavailable, choose, quoted
-from tilewright.exchange.programme import Programme
-from tilewright.protocol import Event, Events, Finished, Loaded, Progress, Request, Stop
+from tilewright.formats.programme import Programme
 from tilewright.solvers.answers import Answers
 from tilewright.solvers.backends.digits import in_digits
 from tilewright.solvers.child import Child, Send
+from tilewright.solvers.contract import Event, Events, Finished, Loaded, Progress, Request, Stop
+from tilewright.stopping import HEARTBEAT
 
 if TYPE_CHECKING:
     from tilewright.model.model import Model
@@ -146,7 +146,7 @@ def run_backend(
     """Run `solve` in a child. `late` says that it gives its best only when it is interrupted,
     and `exact` that it computes in integers."""
     if request.task == "sample":
-        from tilewright.search.uniform import by_listing  # a child has no use for scipy
+        from tilewright.solvers.search.uniform import by_listing  # a child has no use for scipy
 
         yield from by_listing(partial(run_backend, name, solve, exact=exact), model, request)
         return

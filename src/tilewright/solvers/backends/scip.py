@@ -11,11 +11,11 @@ from typing import Any
 import numpy as np
 
 from tilewright.errors import SolverFailed
-from tilewright.exchange import lp
-from tilewright.protocol import Stop
+from tilewright.formats import lp
 from tilewright.solvers.backends.cuts import forbid
 from tilewright.solvers.backends.job import Job, chosen, run_backend, typed, wrong_value
 from tilewright.solvers.backends.job import refusal as refusal
+from tilewright.solvers.contract import Stop
 
 # Reductions that keep one solution and lose others.
 LOSSLESS = {

@@ -11,13 +11,13 @@ import shapely
 from tilewright.errors import InputError
 from tilewright.limits import require
 from tilewright.model.model import Model, as_stated
-from tilewright.proofs.reasons import Reason, exhausted
-from tilewright.protocol import Events, Finished, Request, Tiled
+from tilewright.puzzle.lattice.puzzle import Puzzle
 from tilewright.puzzle.protocol import AnyPuzzle
-from tilewright.puzzle.puzzle import Puzzle
 from tilewright.solvers.construct import text
 from tilewright.solvers.construct.board import CORNER, HoledSquare, pointing
 from tilewright.solvers.construct.rules import rule_for
+from tilewright.solvers.contract import Events, Finished, Request, Tiled
+from tilewright.solvers.proofs.reasons import Reason, exhausted
 
 BAND_CELLS = 2**17
 """About how many cells are made, checked and written at a time."""

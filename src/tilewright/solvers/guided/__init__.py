@@ -4,8 +4,8 @@ import numpy as np
 
 from tilewright.model.model import Model
 from tilewright.model.presolve.settle import binding_rows
-from tilewright.protocol import Events, Request
-from tilewright.search.solver import version as version
+from tilewright.solvers.contract import Events, Request
+from tilewright.solvers.search.solver import version as version
 
 MOST_CELLS = 100_000
 MOST_SHAPE_CELLS = 2_000_000

@@ -11,11 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tilewright.background import HEARTBEAT, OutOfTime, awaiting
 from tilewright.errors import about, printable
 from tilewright.files import require_writable
 from tilewright.model.model import Model
-from tilewright.protocol import (
+from tilewright.solvers.contract import (
     SETTING_UP,
     Events,
     Finished,
@@ -26,9 +25,6 @@ from tilewright.protocol import (
     Request,
     Stop,
 )
-from tilewright.shards.ledger import SAVE_SECONDS, Ledger
-from tilewright.shards.places import open_ledger, open_pool
-from tilewright.shards.pool import Pool
 from tilewright.solvers.guided.board import Board, Grid
 from tilewright.solvers.guided.descent import Descender, Descent
 from tilewright.solvers.guided.record import Flight, Record, Tally
@@ -36,6 +32,10 @@ from tilewright.solvers.guided.schedule import next_descent
 from tilewright.solvers.guided.scores import Scores
 from tilewright.solvers.guided.shelf import Shelf
 from tilewright.solvers.guided.tuning import Tuning
+from tilewright.solvers.shards.ledger import SAVE_SECONDS, Ledger
+from tilewright.solvers.shards.places import open_ledger, open_pool
+from tilewright.solvers.shards.pool import Pool
+from tilewright.stopping import HEARTBEAT, OutOfTime, awaiting
 
 TASK, RECORD_FILE = "guided", "guided.npz"
 LONGEST_UNSAVED = 30.0

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tilewright.search.compiled.bits import ONE, ZERO, lowest, popcount
-from tilewright.search.compiled.compiling import compiled, inlined
+from tilewright.solvers.compiled.bits import ONE, ZERO, lowest, popcount
+from tilewright.solvers.compiled.compiling import compiled, inlined
 from tilewright.solvers.guided.board import Board
 from tilewright.solvers.guided.position import FREE, OWED, Position, clear, fits, walk
 

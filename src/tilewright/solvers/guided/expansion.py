@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tilewright.search.compiled.bits import ZERO
-from tilewright.search.compiled.compiling import compiled, inlined
+from tilewright.solvers.compiled.bits import ZERO
+from tilewright.solvers.compiled.compiling import compiled, inlined
 from tilewright.solvers.guided.board import Board
 from tilewright.solvers.guided.patterns import FEATURE_COUNT, FEATURES, Memo, mixed, recall
 from tilewright.solvers.guided.position import PARENT, PLACE, SHAPE, Position, approach, walk

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tilewright.search.compiled.bits import ONE, ZERO, lowest, popcount
-from tilewright.search.compiled.compiling import compiled, inlined
+from tilewright.solvers.compiled.bits import ONE, ZERO, lowest, popcount
+from tilewright.solvers.compiled.compiling import compiled, inlined
 from tilewright.solvers.guided.board import SCALES, Board, Entries, View
 from tilewright.solvers.guided.scores import FEATURE_BITS, GRADES
 

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tilewright.search.compiled.bits import ZERO
-from tilewright.search.compiled.compiling import inlined
+from tilewright.solvers.compiled.bits import ZERO
+from tilewright.solvers.compiled.compiling import inlined
 from tilewright.solvers.guided.board import Board
 
 DEPTH, FREE, OWED = range(3)

@@ -9,9 +9,9 @@ import msgspec
 import numpy as np
 
 from tilewright.errors import InputError
-from tilewright.shards.ledger import unpacked_arrays
 from tilewright.solvers.guided.expansion import Beam
 from tilewright.solvers.guided.scores import SCORES_VERSION, Scores
+from tilewright.solvers.shards.ledger import unpacked_arrays
 
 FORMAT = 1
 

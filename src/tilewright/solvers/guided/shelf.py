@@ -8,9 +8,9 @@ import numpy as np
 from tilewright.errors import InputError, quoted
 from tilewright.files import reading, require_small, writing
 from tilewright.model.model import Model
-from tilewright.shards.ledger import unpacked_arrays
 from tilewright.solvers.guided.board import Grid
 from tilewright.solvers.guided.scores import FEATURE_BITS, Scores
+from tilewright.solvers.shards.ledger import unpacked_arrays
 
 FORMAT = 1
 

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tilewright.search.compiled.bits import ONE, ZERO, lowest
-from tilewright.search.compiled.compiling import inlined
+from tilewright.solvers.compiled.bits import ONE, ZERO, lowest
+from tilewright.solvers.compiled.compiling import inlined
 from tilewright.solvers.guided.board import Board
 from tilewright.solvers.guided.patterns import (
     CHOICES,

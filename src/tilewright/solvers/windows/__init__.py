@@ -15,9 +15,9 @@ import numpy as np
 from tilewright.errors import choose
 from tilewright.model.model import Model
 from tilewright.model.presolve.settle import binding_rows, reduced
-from tilewright.protocol import Events, Finished, Loaded, Partial, Progress, Request
 from tilewright.solvers.answers import Answers
 from tilewright.solvers.child import Child, Send
+from tilewright.solvers.contract import Events, Finished, Loaded, Partial, Progress, Request
 
 REPORT_SECONDS = 0.5
 

@@ -13,7 +13,7 @@ from scipy.sparse import csgraph
 
 from tilewright.geometry.cells import CellIndex
 from tilewright.model.presolve.problem import Problem
-from tilewright.search.kernels import sparse as kernel
+from tilewright.solvers.search.kernels import sparse as kernel
 from tilewright.solvers.windows.packing import Packing, Window
 
 WIDTHS = (8, 8, *[12, 12, 16, 16, 20, 24] * 5, 32, 32, 40, 48, 64)

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from tilewright.exchange.saved_json import FORMAT
+from tilewright.puzzle.saved.saved_json import FORMAT
 from tilewright.solvers.registry import SOLVERS, missing, unusable
 from tilewright.tasks.catalogue.script import spelled
 from tilewright.tasks.catalogue.sources import catalogue

@@ -9,9 +9,9 @@ from typing import Any
 
 from tilewright.errors import InputError, about, choose
 from tilewright.files import StrPath, read_text
-from tilewright.model.builders import build as builder
 from tilewright.model.model import Model
 from tilewright.model.rows import Rows
+from tilewright.puzzle import build as builder
 from tilewright.puzzle.file import read_puzzle
 from tilewright.puzzle.goals import GOALS
 from tilewright.puzzle.protocol import AnyPuzzle

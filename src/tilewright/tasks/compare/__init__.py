@@ -19,10 +19,10 @@ from msgspec.structs import asdict
 
 from tilewright.errors import InputError, choose, printable, quoted
 from tilewright.files import StrPath, writing
-from tilewright.protocol import Settings
 from tilewright.puzzle.goals import GOALS
 from tilewright.puzzle.piece import distinct_names
 from tilewright.solvers import registry
+from tilewright.solvers.contract import Settings
 from tilewright.tasks.catalogue.sources import Source, model_of, resolve
 from tilewright.tasks.compare.merge import differences, merged
 from tilewright.tasks.compare.plot import PICTURES, plot_profile

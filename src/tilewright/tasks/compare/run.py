@@ -13,9 +13,9 @@ from msgspec.structs import replace
 from tilewright.errors import InputError, SolverUnavailable, printable
 from tilewright.limits import DEFAULTS, limit, with_limits
 from tilewright.model.model import Model
-from tilewright.protocol import Settings
 from tilewright.puzzle.protocol import AnyPuzzle
 from tilewright.solvers.child import Child, Send
+from tilewright.solvers.contract import Settings
 from tilewright.tasks.catalogue.sources import model_of
 from tilewright.tasks.compare.rows import REFUSED, Row
 from tilewright.tasks.result import Result

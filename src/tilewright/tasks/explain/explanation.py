@@ -12,10 +12,10 @@ from tilewright.draw.render import to_svg
 from tilewright.draw.scene import Scene, arranged
 from tilewright.draw.weights import MOST_DRAWN, MOST_PRINTED, captioned, weights_scene, weights_text
 from tilewright.errors import InputError, quoted
-from tilewright.exchange.saved_json import tiling_json
 from tilewright.files import StrPath, require_writable, writing
 from tilewright.geometry.lattices import LATTICES
-from tilewright.puzzle.tiling import Tiling
+from tilewright.puzzle.lattice.tiling import Tiling
+from tilewright.puzzle.saved.saved_json import tiling_json
 from tilewright.tasks.result import Result
 
 _SUFFIXES = (".svg", ".png", ".pdf", ".json", ".txt")

@@ -8,11 +8,11 @@ from functools import partial
 from typing import Any, cast
 
 from tilewright.errors import CutShort, printable
-from tilewright.proofs import reasons
-from tilewright.protocol import Settings
 from tilewright.puzzle.goals import GOALS
+from tilewright.puzzle.lattice.puzzle import Puzzle
 from tilewright.puzzle.piece import MOVES, Piece
-from tilewright.puzzle.puzzle import Puzzle
+from tilewright.solvers.contract import Settings
+from tilewright.solvers.proofs import reasons
 from tilewright.tasks.catalogue.sources import Source, build, title
 from tilewright.tasks.explain.explanation import Explanation, PartialCover
 from tilewright.tasks.result import Result

@@ -8,7 +8,7 @@ import numpy as np
 
 from tilewright.errors import CutShort
 from tilewright.model.model import Model
-from tilewright.protocol import Event
+from tilewright.solvers.contract import Event
 from tilewright.tasks.solve.calls import solve
 
 Hear = Callable[[Event], None] | None

@@ -10,7 +10,7 @@ from scipy import sparse
 
 from tilewright.errors import about, choose
 from tilewright.model.model import Model
-from tilewright.protocol import Settings
+from tilewright.solvers.contract import Settings
 from tilewright.tasks.catalogue.sources import Source, build, title
 from tilewright.tasks.result import Result
 from tilewright.tasks.solve.loading import prepared

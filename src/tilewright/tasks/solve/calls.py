@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import Any, overload
 
 from tilewright.errors import CutShort, InputError
-from tilewright.protocol import Settings
 from tilewright.puzzle.protocol import AnyTiling
+from tilewright.solvers.contract import Settings
 from tilewright.tasks.catalogue.sources import Source
 from tilewright.tasks.result import Result
 from tilewright.tasks.solve.breakdown import counted_by

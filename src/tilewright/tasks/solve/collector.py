@@ -12,7 +12,8 @@ import numpy as np
 from tilewright.errors import SolverFailed
 from tilewright.model import symmetry
 from tilewright.model.anonymous import Anonymous
-from tilewright.protocol import (
+from tilewright.puzzle.protocol import AnyPuzzle, AnyTiling
+from tilewright.solvers.contract import (
     Event,
     Events,
     Finished,
@@ -23,7 +24,6 @@ from tilewright.protocol import (
     Stop,
     Tiled,
 )
-from tilewright.puzzle.protocol import AnyPuzzle, AnyTiling
 
 GRACE = 1.5
 """How long after the deadline a solver may take to hand over what it has."""

@@ -6,7 +6,7 @@ from functools import wraps
 from typing import ParamSpec, TypeVar
 
 from tilewright.errors import InputError, choose
-from tilewright.protocol import Settings
+from tilewright.solvers.contract import Settings
 
 P = ParamSpec("P")
 T = TypeVar("T")

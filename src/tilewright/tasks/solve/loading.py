@@ -7,9 +7,9 @@ from contextlib import redirect_stdout
 from types import SimpleNamespace
 from typing import TypeVar, cast
 
-from tilewright.background import OutOfTime, in_time
 from tilewright.errors import CutShort
 from tilewright.puzzle.protocol import AnyPuzzle
+from tilewright.stopping import OutOfTime, in_time
 from tilewright.tasks.result import Result
 
 LEAST_SECONDS = 1.0

@@ -5,11 +5,11 @@ from dataclasses import replace
 from typing import cast
 
 from tilewright.errors import InputError
-from tilewright.protocol import Settings
 from tilewright.puzzle.edges.layout import Layout
 from tilewright.puzzle.edges.moves import moves_to, nearest
 from tilewright.puzzle.edges.puzzle import EdgePuzzle
 from tilewright.puzzle.protocol import AnyTiling
+from tilewright.solvers.contract import Settings
 from tilewright.tasks.catalogue.sources import Source, title
 from tilewright.tasks.result import Result
 from tilewright.tasks.solve.run import Run

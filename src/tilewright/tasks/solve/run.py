@@ -11,12 +11,13 @@ from typing import Any
 
 import numpy as np
 
-from tilewright.background import OutOfTime, in_time
 from tilewright.errors import InputError, SolverFailed, SolverUnavailable, WrongTiling, about
 from tilewright.model.anonymous import Anonymous, forget_names
 from tilewright.model.model import Model
-from tilewright.proofs import reasons
-from tilewright.protocol import (
+from tilewright.puzzle.goals import GOALS
+from tilewright.puzzle.protocol import AnyTiling
+from tilewright.solvers import registry
+from tilewright.solvers.contract import (
     Chosen,
     Event,
     Events,
@@ -27,9 +28,8 @@ from tilewright.protocol import (
     Settings,
     Task,
 )
-from tilewright.puzzle.goals import GOALS
-from tilewright.puzzle.protocol import AnyTiling
-from tilewright.solvers import registry
+from tilewright.solvers.proofs import reasons
+from tilewright.stopping import OutOfTime, in_time
 from tilewright.tasks.catalogue.sources import Source, model_of, puzzle_of, resolve, title
 from tilewright.tasks.check import first_saved
 from tilewright.tasks.result import Result, Status

@@ -7,8 +7,8 @@ from typing import Any
 
 from tilewright.draw.text import style_named
 from tilewright.files import writing
-from tilewright.protocol import Chosen, Finished
 from tilewright.solvers import auto, construct
+from tilewright.solvers.contract import Chosen, Finished
 from tilewright.tasks.result import Result
 from tilewright.tasks.solve.run import Run
 

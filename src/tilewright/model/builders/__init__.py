@@ -1,1 +1,0 @@
-"""From a puzzle to its model."""

@@ -1,0 +1,1 @@
+"""Exact covers without geometry, as DLX files state them."""

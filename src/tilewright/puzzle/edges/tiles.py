@@ -1,0 +1,60 @@
+"""The placements of an edge puzzle, and the labels that they bring to the seams."""
+
+import numpy as np
+from scipy import sparse
+
+from tilewright.limits import require
+from tilewright.model.seams import seam_width
+from tilewright.model.structure import Seams, Structure
+from tilewright.puzzle.edges.statement import TilePuzzle
+from tilewright.puzzle.edges.tile import BOTTOM, LEFT, RIGHT, TOP
+from tilewright.puzzle.lattice.placements import Columns, gathered
+from tilewright.puzzle.lattice.runs import Run
+
+
+def columns(puzzle: TilePuzzle) -> Columns:
+    """The cells are the places in board order: column, row, 0."""
+    places, labels = np.arange(len(puzzle.required)), {s: k for k, s in enumerate(puzzle.labels)}
+    most = len(places) * sum(len(tile.orientations) for tile in puzzle.tiles)
+    require(
+        "max_nonzeros",
+        most * (2 * seam_width(len(labels), most) + 4),
+        "the model would have up to {} non-zeros",
+    )
+    cells = np.column_stack([places % puzzle.columns, places // puzzle.columns, 0 * places])
+    pairs, side_rows = _seams(places.reshape(puzzle.rows, puzzle.columns))
+    runs, marks = [], np.zeros((len(puzzle.tiles), 8, 4), dtype=np.int32)
+    for number, tile in enumerate(puzzle.tiles):
+        for turns in tile.orientations:
+            shown = tile.shows(turns)
+            inward = [puzzle.border not in (None, label) for label in shown]
+            fits = (side_rows[:, inward] >= 0).all(axis=1) & (
+                (places == puzzle.places[number]) | (not tile.fixed)
+            )
+            runs.append(Run(number, turns, cells[fits, :2], places[fits, None]))
+            met = (puzzle.partner(s) if side in (TOP, LEFT) else s for side, s in enumerate(shown))
+            marks[number, turns] = [labels.get(label, len(labels)) + 1 for label in met]
+    table, matrix = gathered(puzzle, runs)
+    rows = side_rows[table[:, 3] * puzzle.columns + table[:, 2]]
+    entries = (
+        marks[table[:, 0], table[:, 1]][rows >= 0],
+        (rows[rows >= 0], np.nonzero(rows >= 0)[0].astype(np.int32)),
+    )
+    sides = sparse.csc_array(entries, (2 * len(pairs), len(table)))
+    structure = Structure(
+        seams=Seams(
+            pairs, sides, len(labels), seam_width(len(labels), most), puzzle.goal == "cover"
+        )
+    )
+    return Columns(table, matrix, cells, cells[:, :2] * (1.0, -1.0), structure)
+
+
+def _seams(grid: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The seams between columns, then those between rows; and by place and side, its row of
+    `Seams.sides`, or −1 on the border."""
+    across = np.column_stack([grid[:, :-1].ravel(), grid[:, 1:].ravel()])
+    pairs = np.r_[across, np.column_stack([grid[:-1].ravel(), grid[1:].ravel()])]
+    facing = np.repeat([[RIGHT, LEFT], [BOTTOM, TOP]], [len(across), len(pairs) - len(across)], 0)
+    rows = np.full((grid.size, 4), -1, dtype=np.int32)
+    rows[pairs, facing] = np.arange(pairs.size).reshape(-1, 2)
+    return pairs, rows

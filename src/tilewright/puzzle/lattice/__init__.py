@@ -1,0 +1,1 @@
+"""Puzzles whose shapes are made of the cells of a lattice."""

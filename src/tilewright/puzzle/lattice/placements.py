@@ -1,0 +1,132 @@
+"""Every way to put each piece inside the region, found with whole-array look-ups."""
+
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from tilewright.errors import about
+from tilewright.limits import require
+from tilewright.model.structure import Structure
+from tilewright.puzzle.lattice.marked import MarkedRuns
+from tilewright.puzzle.lattice.runs import Run
+from tilewright.puzzle.lattice.statement import ShapePuzzle
+from tilewright.puzzle.protocol import AnyPuzzle
+from tilewright.stopping import stop_if_unwanted
+
+CHUNK = 2**18  # cells looked up at a time
+
+
+class Columns(NamedTuple):
+    """A model's placements, before its seams and side rows. The fields are the model's."""
+
+    table: np.ndarray
+    matrix: sparse.csc_array
+    cells: np.ndarray
+    centres: np.ndarray
+    structure: Structure
+
+
+def columns(puzzle: ShapePuzzle) -> Columns:
+    _check_size(puzzle)
+    lattice = puzzle.frame.lattice
+    runs = _joined_runs(puzzle) if len(puzzle.surface.joins) else _runs(puzzle)
+    structure = Structure(
+        lattice, str(puzzle.moves), slides=not (puzzle.is_marked or len(puzzle.surface.joins))
+    )
+    if puzzle.is_marked:
+        marks = MarkedRuns(puzzle)
+        runs = map(marks.fitting, runs)
+    table, matrix = gathered(puzzle, runs)
+    if puzzle.is_marked:
+        structure = structure._replace(seams=marks.seams())
+    matrix.has_sorted_indices = not len(puzzle.surface.joins)
+    matrix.sort_indices()
+    return Columns(table, matrix, puzzle.cells, lattice.centres(puzzle.cells), structure)
+
+
+def gathered(puzzle: AnyPuzzle, runs: Iterable[Run]) -> tuple[np.ndarray, sparse.csc_array]:
+    """The table, and the rows of the cells and the pieces."""
+    cell_rows, places = len(puzzle.required), [np.zeros((0, len(puzzle.axes)), dtype=np.int32)]
+    entries, heads, lengths = [np.zeros(0, dtype=np.int32)], [(0, 0, 0)], [0]
+    for piece, orientation, positions, cells in runs:
+        stop_if_unwanted()
+        rows = np.empty((len(cells), cells.shape[1] + 1), dtype=np.int32)
+        rows[:, :-1], rows[:, -1] = cells, piece + cell_rows
+        entries.append(rows.ravel())
+        places.append(positions.astype(np.int32))
+        heads.append((piece, orientation, rows.shape[1]))
+        lengths.append(len(rows))
+    each, indices = np.array(heads, np.int32).repeat(lengths, axis=0), np.concatenate(entries)
+    table = np.concatenate([each[:, :2], np.concatenate(places)], axis=1)
+    starts = np.append(0, each[:, 2]).cumsum(dtype=np.int32 if len(indices) < 2**31 else np.int64)
+    shape = (cell_rows + len(puzzle.names), len(table))
+    return table, sparse.csc_array((np.ones(len(indices), np.int8), indices, starts), shape)
+
+
+def _runs(puzzle: ShapePuzzle) -> Iterator[Run]:
+    """All placements in the canonical order: by piece, orientation, then position (z, y, x)."""
+    index, region = puzzle.figure.index, puzzle.cells
+    of_kind = [np.flatnonzero(region[:, -1] == kind) for kind in range(index.high[-1] + 1)]
+    periods = np.ascontiguousarray(region[:, :-1].T)
+    for piece, figures in enumerate(puzzle.orientations):
+        # Each array has the placements along its last axis, where numpy is quickest.
+        shapes = np.array([figure.cells for figure in figures])
+        firsts, offsets = shapes[:, 0, :-1].T, ((shapes - shapes[:, :1]) @ index.strides).T
+        low, high = index.low[:-1, None], (index.high[:-1] - [f.reach for f in figures]).T
+        if puzzle.pinned[piece]:
+            fixed = puzzle.position(piece)[:, None]
+            low, high = np.maximum(low, fixed), np.minimum(high, fixed)
+        # The piece's first cell goes on each cell of its kind that keeps it in the box.
+        for ways, under in _batches([of_kind[kind] for kind in shapes[:, 0, -1].tolist()]):
+            positions = periods.take(under, axis=1) - firsts.take(ways, axis=1)
+            fits = (positions >= low) & (positions <= high.take(ways, axis=1))
+            boxed, step = fits.all(axis=0).nonzero()[0], max(1, CHUNK // len(offsets))
+            for some in (boxed[start : start + step] for start in range(0, len(boxed), step)):
+                cells = index.at(index.keys[under[some]] + offsets.take(ways[some], axis=1))
+                inside = cells.min(axis=0) >= 0
+                kept, cells = some[inside], cells.compress(inside, axis=1).T
+                ends = ways[kept].searchsorted(np.arange(len(figures) + 1)).tolist()
+                places = positions.take(kept, axis=1).T
+                for orientation, (a, b) in enumerate(pairwise(ends)):
+                    if a < b:
+                        yield Run(piece, orientation, places[a:b], cells[a:b])
+
+
+def _batches(lists: list[np.ndarray]) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """The lists end to end, a chunk at a time: for each entry, its list's number and itself."""
+    step = max(1, CHUNK // max(1, *map(len, lists)))
+    for start in range(0, len(lists), step):
+        stop_if_unwanted()
+        some = lists[start : start + step]
+        yield np.arange(start, start + len(some)).repeat(list(map(len, some))), np.concatenate(some)
+
+
+def _joined_runs(puzzle: ShapePuzzle) -> Iterator[Run]:
+    """The same across joins: a piece's first cell is in the region, and none is met twice."""
+    for piece, figures in enumerate(puzzle.orientations):
+        for orientation, figure in enumerate(figures):
+            positions = (puzzle.cells - figure.cells[0])[
+                puzzle.cells[:, -1] == figure.cells[0, -1], :-1
+            ]
+            if puzzle.pinned[piece]:
+                positions = puzzle.position(piece)[None]
+            cells = puzzle.surface.find(figure.cells + np.pad(positions, ((0, 0), (0, 1)))[:, None])
+            fits = (np.diff(np.sort(cells), prepend=-1) > 0).all(axis=1)
+            yield Run(piece, orientation, positions[fits], cells[fits])
+
+
+def _check_size(puzzle: ShapePuzzle) -> None:
+    """Refuse a model that is too large, from areas and bounding boxes alone."""
+    region = puzzle.figure
+    with about("region"):
+        require("max_cells", region.size, "it has {} cells")
+    periods = -(-region.size // len(region.lattice.kinds))
+    span = np.ptp(region.cells[:, :-1], axis=0) + (np.inf if len(puzzle.surface.joins) else 1.0)
+    reaches = np.array([figure.reach for figures in puzzle.orientations for figure in figures])
+    piece = np.repeat(np.arange(len(puzzle.pinned)), list(map(len, puzzle.orientations)))
+    room = np.maximum(span - reaches, 0).prod(axis=1)
+    most = (puzzle.areas[piece] + 1) @ np.minimum(np.where(puzzle.pinned[piece], 1, periods), room)
+    require("max_nonzeros", most, "the model would have up to {} non-zeros")

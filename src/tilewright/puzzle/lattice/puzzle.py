@@ -1,0 +1,57 @@
+"""A puzzle of shapes: a region, pieces, and a goal."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+
+from tilewright.geometry.cells import ranges
+from tilewright.puzzle import goals
+from tilewright.puzzle.lattice.statement import ShapePuzzle
+from tilewright.puzzle.lattice.tiling import Tiling
+from tilewright.puzzle.lattice.verify import Verifier
+
+
+class Puzzle(ShapePuzzle):
+    """Shapes are checked against the lattice at once, but cut into cells only when needed.
+
+    `optional` is the part of the region that may stay empty. `symmetry` names what every tiling
+    must have. With `cell_size`, the region is a real outline that `rule` turns into cells.
+    `rules` are tables such as `{"meet": 3}`, and `wrap` joins the region's sides. `colours` are the
+    region's; with `coloured`, the characters of a drawing are colours. `match` and `border` say
+    which labels of sides go together.
+    """
+
+    def verified(
+        self, table: np.ndarray, owners: np.ndarray, total: int, partial: bool = False
+    ) -> list[Tiling]:
+        ends = np.searchsorted(owners, np.arange(total + 1))
+        step = max(1, 2**20 // len(self.cells))  # bounds the memory that a check takes
+        for start in range(0, total, step):
+            count = min(step, total - start)
+            rows = slice(ends[start], ends[start + count])
+            self._verifier.check(table[rows], owners[rows] - start, count, partial)
+        bounds = ends.tolist()
+        tables = (table[a:b] for a, b in pairwise(bounds))
+        return [Tiling(self, each, partial, self._worth(each)) for each in tables]
+
+    def _worth(self, table: np.ndarray) -> float | None:
+        return None if self.weights is None else goals.total(self.weights[table[:, 0]])
+
+    def owners(self, table: np.ndarray) -> np.ndarray:
+        return self.owners_of_each([table])[0]
+
+    def owners_of_each(self, tables: Sequence[np.ndarray]) -> np.ndarray:
+        """By table and cell, the number of the placement there, or −1."""
+        numbers, sizes = self._verifier.covered(np.concatenate(tables))
+        lengths = np.array(list(map(len, tables)))
+        owners, table = np.full((len(tables), len(self.cells)), -1), np.arange(len(tables))
+        owners[table.repeat(lengths).repeat(sizes), numbers] = ranges(0 * table, lengths).repeat(
+            sizes
+        )
+        return owners
+
+    @cached_property
+    def _verifier(self) -> Verifier:
+        return Verifier(self)

@@ -1,0 +1,1 @@
+"""Tilings as files: written, and read back against their puzzle."""

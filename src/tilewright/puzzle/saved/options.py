@@ -1,0 +1,36 @@
+"""The text of chosen options, read back: `option 3: a b`, with a blank line between covers."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from tilewright.errors import InputError, WrongTiling, about, printable, quoted
+from tilewright.puzzle.cover.exact_cover import NO_OPTION, Cover, ExactCover
+from tilewright.puzzle.protocol import SavedPlacement
+
+_OPTION = re.compile(r"option\s+([0-9]{1,15})\s*(?::(.*))?", re.IGNORECASE)
+
+
+def lists_options(head: str) -> bool:
+    lines = map(str.strip, head.splitlines())
+    return any(line == NO_OPTION or _OPTION.fullmatch(line) for line in lines)
+
+
+def read_covers(puzzle: ExactCover, text: str) -> Iterator[Cover]:
+    for number, block in enumerate(re.split(r"\n\s*\n", text.strip()), 1):
+        with about(f"tiling {number}"):
+            lines = map(str.strip, block.splitlines())
+            table = [_row(puzzle, line) for line in lines if line != NO_OPTION]
+            cover = puzzle.tiling(np.array(table, dtype=np.int64).reshape(-1, 3))
+        yield cover
+
+
+def _row(puzzle: ExactCover, line: str) -> list[int]:
+    if not (parts := _OPTION.fullmatch(line)):
+        raise InputError(f"{quoted(line[:60])} is not a line such as option 3: a b")
+    row = puzzle.restored(0, SavedPlacement(puzzle.names[0], option=int(parts[1])))
+    words = list(map(printable, puzzle.words(row[2])))
+    if parts[2] and set(parts[2].split()) != set(words):
+        raise WrongTiling(f"option {row[2]} of the puzzle is {quoted(' '.join(words)[:60])}")
+    return row
