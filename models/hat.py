@@ -1,5 +1,6 @@
-"""A patch of the hat, the aperiodic monotile of Smith, Myers, Kaplan and Goodman-Strauss (2023).
+"""Cover a patch with copies of the hat, the shape that tiles the plane but never periodically.
 
+The hat is by Smith, Myers, Kaplan and Goodman-Strauss (2023).
 Hats cover a hexagon, and may stick out of it. The outline is that of Craig Kaplan's hatviz.
 """
 

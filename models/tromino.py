@@ -27,5 +27,18 @@ def puzzle(
     )
 
 
+def choices(n: int, size: int | None, **others: object) -> tuple[str, list[tuple]]:
+    """For the page: each cell's centre, its caption, and the parameters that a click sets."""
+    side = 2**n if size is None else size
+    if side > 256:  # the page plays no such board
+        return "", []
+    cells = [
+        ((column + 0.5, side - row - 0.5), "", {"hole": (column, row)})
+        for column in range(side)
+        for row in range(side)
+    ]
+    return "Click a cell to move the hole there.", cells
+
+
 if __name__ == "__main__":
     print(tw.solve(puzzle()))

@@ -2,12 +2,13 @@
 
 import difflib
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
 
 _items: ContextVar[tuple[list[object], ...]] = ContextVar("items", default=())
+_listener: ContextVar[Callable[[str], object] | None] = ContextVar("listener", default=None)
 
 
 class TilewrightError(Exception):
@@ -94,4 +95,17 @@ def _fold(name: str) -> str:
 
 def warn(doubt: str) -> None:
     """Tell of input that is read in one of two plausible ways."""
-    warnings.warn("".join(f"{item}: " for (item,) in _items.get()) + doubt, stacklevel=3)
+    message = "".join(f"{item}: " for (item,) in _items.get()) + doubt
+    if listener := _listener.get():
+        listener(printable(message))
+    warnings.warn(message, stacklevel=3)
+
+
+@contextmanager
+def hearing_warnings(listener: Callable[[str], object]) -> Iterator[None]:
+    """Also give each warning inside to the listener. Those of other threads are not heard."""
+    token = _listener.set(listener)
+    try:
+        yield
+    finally:
+        _listener.reset(token)

@@ -104,7 +104,7 @@ def test_a_closed_pipe_ends_a_listing_quietly():
         (["solve", "bote"], 'did you mean "boat"'),
         (["solve", "t", "--solver", "hihgs"], 'did you mean "highs"'),
         (["solve", "dominoes:widht=3"], 'did you mean "width"'),
-        (["solve", "dominoes:width=wide"], 'dominoes: parameter width: "wide" is not of type int'),
+        (["solve", "dominoes:width=wide"], 'dominoes: parameter width: "wide" is not a whole'),
         (["solve", "dominoes:8"], "as name=value"),
         (["solve", "t:n=3"], "t: it takes no parameters"),
         (["solve", "t", "--out", "t.gif"], "t.gif: the name must end in"),

@@ -93,7 +93,7 @@ def test_no_solution_comes_with_its_reason(page):
     expect(page.locator("#note")).to_contain_text("match: equal")
     upload(page, "words.toml", f"tiles = {['red red red red'] * 4}")
     click(page, "Hint")
-    expect(page.locator("#note")).to_contain_text("match: equal")
+    expect(page.locator("#note")).to_contain_text("To say which labels match")
 
 
 def test_the_menu_names_the_puzzle_on_show_after_a_failed_or_cancelled_opening(page):

@@ -1,5 +1,7 @@
 """What wins, in sentences."""
 
+import numpy as np
+
 from tilewright.puzzle.edges.puzzle import EdgePuzzle
 from tilewright.puzzle.lattice.puzzle import Puzzle
 from tilewright.puzzle.rules.rule import Rule
@@ -15,20 +17,32 @@ GOALS = {
 
 
 def of_shapes(puzzle: Puzzle) -> list[str]:
-    aims = [f"{GOALS[puzzle.goal]}."] * (puzzle.goal != "cover")
+    aims = [f"{GOALS[puzzle.goal]}."]
     aims += map(_rule, puzzle.conditions)
     aims += [f"The tiling must have {name} symmetry." for name in puzzle.symmetry]
-    if puzzle.figure.marks is not None:
-        aims.append("Each colour of a piece must lie on the same colour.")
-        aims += [
-            f"But {own} lies on {' or '.join(on) or 'no colour'}."
-            for own, on in grounds(puzzle).items()
-        ]
+    aims += _colour_rules(puzzle)
     if any(piece.sides is not None for piece in puzzle.pieces):
         aims.append(matching(puzzle))
     if len(puzzle.surface.joins):
         aims.append("A piece that leaves by a joined side comes back opposite.")
     return aims
+
+
+def _colour_rules(puzzle: Puzzle) -> list[str]:
+    """A cell without a colour goes with any, whether it is a piece's or the region's."""
+    on_region = puzzle.figure.paint[:, 0] >= 0
+    faces = (*puzzle.drawn, *puzzle.backs)
+    on_pieces = np.concatenate([face.paint[:, 0] >= 0 for face in faces])
+    if not on_region.any() or not on_pieces.any():
+        return []
+    rules = ["Each colour of a piece must lie on the same colour."]
+    for own, suited in grounds(puzzle).items():
+        rules.append(f"But {own} lies on {' or '.join(suited) or 'no colour'}.")
+    if not on_region.all():
+        rules.append("Any colour may lie on a cell of the region that has none.")
+    if not on_pieces.all():
+        rules.append("A piece's cells without a colour may lie on any.")
+    return rules
 
 
 def grounds(puzzle: Puzzle) -> dict[str, list[str]]:

@@ -10,6 +10,7 @@ from functools import partial
 from tilewright.draw.picture import svg
 from tilewright.errors import CutShort, InputError, printable
 from tilewright.model.model import Model
+from tilewright.play import aims
 from tilewright.play.draft import Draft, count_of, puzzle_from
 from tilewright.play.game import Json, why_none
 from tilewright.play.shelf import require_playable
@@ -19,6 +20,7 @@ from tilewright.solvers.contract import SETTING_UP
 from tilewright.tasks.catalogue.sources import model_of
 from tilewright.tasks.explain.inquiry import explain
 from tilewright.tasks.hints.shapes import Hear
+from tilewright.tasks.result import Result
 from tilewright.tasks.solve.calls import count, solve
 
 PAUSE = 0.4
@@ -37,14 +39,15 @@ def answers(draft: Draft, hear: Hear) -> Iterator[Json]:
         require_playable(puzzle)
         model = model_of(puzzle)
     except InputError as lack:
-        yield {"answer": "lacks", "headline": f"Not a puzzle yet: {printable(str(lack))}."}
+        text = printable(str(lack)).removesuffix(", as in 3x4")  # rows and columns have fields
+        yield {"answer": "lacks", "headline": f"Not a puzzle yet: {text}."}
         return
     first = solve(model, progress=hear)
     if not first.complete:
         raise CutShort(first.summary(), first)
     if first.tiling is None:
-        yield {"answer": "none", "headline": "No solution.", "detail": why_none(first)}
-        yield from _explained(model, hear)
+        yield {"answer": "none", "headline": "No solution.", "detail": _why(draft, first)}
+        yield from _explained(draft, model, hear)
         return
     small = len(first.tiling.table) <= MOST_PLACEMENTS_DRAWN
     picture = {"picture": svg(first.tiling)} if small else {}
@@ -76,12 +79,24 @@ def _counted(model: Model, hear: Hear) -> Iterator[Json]:
             yield {"headline": f"Many solutions: {differing:,}."}
 
 
-def _explained(model: Model, hear: Hear) -> Iterator[Json]:
+def _why(draft: Draft, result: Result) -> str:
+    """The reason, with any advice in the words of the editor's menus."""
+    if not (result.reason and "to leave cells empty" in result.reason.text):
+        return why_none(result)
+    goal = aims.GOALS["max-area" if draft.kind == "edges" else "pack"]
+    return f"{why_none(result)} To leave cells empty, choose the goal “{goal}”."
+
+
+def _explained(draft: Draft, model: Model, hear: Hear) -> Iterator[Json]:
     _pause(hear)
     found = explain(model, time_limit=DETAIL_SECONDS, progress=hear)
-    if found.reason:
-        changes = [f"It is possible if {change}." for change in found.possible_if]
-        yield {"detail": " ".join([why_none(found), *changes]), "picture": found._repr_svg_()}
+    if not found.reason:
+        return
+    changes = " ".join(f"It is possible if {change}." for change in found.possible_if)
+    # The editor knows a rule by its number, not by the way that a file spells it.
+    for number, rule in enumerate(found.puzzle.conditions, 1):
+        changes = changes.replace(f"the rule {printable(str(rule))} is", f"rule {number} is", 1)
+    yield {"detail": f"{_why(draft, found)} {changes}".strip(), "picture": found._repr_svg_()}
 
 
 def _pause(hear: Hear) -> None:
@@ -95,7 +110,7 @@ def _balance(draft: Draft) -> str:
         return ""
     goal = GOALS[draft.goal]
     if draft.kind == "edges":
-        stock = [(1, tile.count, tile.moves == "fixed") for tile in draft.typed_tiles]
+        stock = [(1, tile.count, tile.moves == "fixed") for tile in draft.typed_tiles.values()]
     else:
         stock = [(len(p.cells), p.count, p.fixed) for p in draft.pieces if p.cells]
     spans = [

@@ -18,7 +18,7 @@ from tilewright.play.pairs import spellings
 from tilewright.puzzle.edges.puzzle import EdgePuzzle
 from tilewright.puzzle.edges.tile import Tile
 from tilewright.puzzle.lattice.puzzle import Puzzle
-from tilewright.puzzle.piece import Count, Piece
+from tilewright.puzzle.piece import Count, Piece, distinct_names
 
 Cells = dict[Annotated[str, msgspec.Meta(pattern=r"^-?\d{1,9},-?\d{1,9},\d{1,2}$")], str]
 """The colour of each cell "x,y,kind", or no text if it has none."""
@@ -81,8 +81,10 @@ class Draft(msgspec.Struct):
     columns: str = ""
 
     @property
-    def typed_tiles(self) -> list[DraftTile]:
-        return [tile for tile in self.tiles if "".join(tile.sides).strip()]
+    def typed_tiles(self) -> dict[int, DraftTile]:
+        """By their numbers in the table, where a blank row has a number too."""
+        rows = enumerate(self.tiles, 1)
+        return {number: tile for number, tile in rows if "".join(tile.sides).strip()}
 
 
 def flat_lattice(name: str) -> Lattice:
@@ -95,7 +97,9 @@ def puzzle_from(draft: Draft) -> Puzzle | EdgePuzzle:
     """Raises InputError with what the draft lacks."""
     edges = draft.kind == "edges"
     sides = (
-        [t.sides for t in draft.typed_tiles] if edges else [p.sides.split() for p in draft.pieces]
+        [t.sides for t in draft.typed_tiles.values()]
+        if edges
+        else [p.sides.split() for p in draft.pieces]
     )
     border, spelt = draft.border.strip(), dict[str, str]()
     if draft.match == "pairs":
@@ -112,7 +116,8 @@ def puzzle_from(draft: Draft) -> Puzzle | EdgePuzzle:
 
 def _of_tiles(draft: Draft, spelt: dict[str, str], shared: dict[str, Any]) -> EdgePuzzle:
     tiles = []
-    for number, tile in enumerate(draft.typed_tiles, 1):
+    names = distinct_names([tile.name.strip() for tile in draft.tiles])
+    for number, tile in draft.typed_tiles.items():
         with about(f"tile {quoted(tile.name) if tile.name else number}"):
             if not all(sides := [side.strip() for side in tile.sides]):
                 raise InputError("each of its four sides needs a label")
@@ -120,7 +125,7 @@ def _of_tiles(draft: Draft, spelt: dict[str, str], shared: dict[str, Any]) -> Ed
             moves = ("" if fixed else tile.moves) or draft.moves or "turn"
             labels = [spelt.get(side, side) for side in sides]
             tiles.append(
-                Tile(labels, tile.turns, tile.name.strip(), moves, fixed, count_of(tile.count))
+                Tile(labels, tile.turns, names[number - 1], moves, fixed, count_of(tile.count))
             )
     if not tiles:
         raise InputError("there are no tiles yet; type the labels of one")
@@ -142,7 +147,7 @@ def _of_shapes(draft: Draft, spelt: dict[str, str], shared: dict[str, Any]) -> P
     rules = []
     for number, rule in enumerate(draft.rules, 1):
         with about(f"rule {number}"):
-            rules.append(_rule(lattice, rule, corner))
+            rules.append(_rule(lattice, rule, corner, [piece.name for piece in pieces]))
     optional = {cell: "" for cell in draft.optional if cell in draft.region}
     shifts = [re.findall(r"[^\s\[\]()]+", shift) for shift in draft.shifts.split(",")]
     if draft.wrap == "own" and not all(len(shift) == 2 for shift in shifts):
@@ -206,8 +211,17 @@ def _piece(lattice: Lattice, piece: DraftPiece, corner: np.ndarray, spelt: dict[
     )
 
 
-def _rule(lattice: Lattice, rule: DraftRule, corner: np.ndarray) -> dict[str, Any]:
-    names = [name.strip() for name in rule.pieces.split(",") if name.strip()] or ["all"]
+def _named(text: str, known: list[str]) -> list[str]:
+    """The names in a list with commas. A known name may itself have a comma."""
+    with_commas = sorted((name for name in known if "," in name), key=len, reverse=True)
+    name = "|".join([*map(re.escape, with_commas), r"[^,\s][^,]*?"])
+    return re.findall(rf"({name})\s*(?:,|$)", text)
+
+
+def _rule(
+    lattice: Lattice, rule: DraftRule, corner: np.ndarray, known: list[str]
+) -> dict[str, Any]:
+    names = _named(rule.pieces, known) or ["all"]
     pieces = names[0] if len(names) == 1 else names
     match rule.kind:
         case "meet":

@@ -1,5 +1,6 @@
 """What the editor starts from: its lattices and menus, and puzzles and pieces as drafts."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -34,6 +35,8 @@ SETS = {
     "hexagon": _HEXES + "one-sided-tetrahexes",
 }
 """By lattice, the named sets that the editor's menu offers."""
+SMALLEST_SET_USED_ONCE = 4
+"""A set of fewer shapes, such as the dominoes, comes with any number of copies of each."""
 
 
 def kit() -> Json:
@@ -59,7 +62,10 @@ def kit() -> Json:
 def of_set(name: str, lattice: str) -> Json:
     grid = flat_lattice(lattice)
     cell = [(0,) * (2 + (len(grid.kinds) > 1))]
-    return of_pieces(Puzzle(cell, piece_set(name, grid.name), grid.name), lattice)
+    pieces = piece_set(name, grid.name)
+    if len(pieces) < SMALLEST_SET_USED_ONCE:
+        pieces = [replace(piece, count="any") for piece in pieces]
+    return of_pieces(Puzzle(cell, pieces, grid.name), lattice)
 
 
 def of_pieces(puzzle: AnyPuzzle, lattice: str) -> Json:

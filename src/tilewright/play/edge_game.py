@@ -2,6 +2,7 @@
 
 import json
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -24,6 +25,9 @@ class EdgeGame(Game[EdgePuzzle]):
     @cached_property
     def _hints(self) -> EdgeHints:
         return EdgeHints(self.model)
+
+    def remember(self, solution: Any) -> None:
+        self._hints.remember(solution)
 
     def description(self) -> Json:
         puzzle = self.puzzle

@@ -15,7 +15,7 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from tilewright.errors import CutShort, InputError, WrongTiling, printable, quoted
+from tilewright.errors import CutShort, InputError, WrongTiling, printable, quoted, warn
 from tilewright.model.model import Model
 from tilewright.puzzle.edges.puzzle import EdgePuzzle
 from tilewright.puzzle.lattice.puzzle import Puzzle
@@ -34,29 +34,34 @@ MOST_LISTED = 1000
 MOST_PLACEMENTS_LISTED = 200_000
 MOST_REMARKS = 4
 REASON_SECONDS = 5
+_COMMAND_LINE_ADVICE = re.compile(r"; (`tilewright explain`|to leave cells empty).*")
 _SAVED_FROM = re.compile(
     r'(?:^# puzzle: |"puzzle": )("(?:[^"\\\n]|\\["\\/bfnrt]|\\u[0-9a-f]{4})*")', re.M
 )
 
 
+def saved_from(text: str) -> str | None:
+    """The name of the puzzle that a saved layout is of, if the text gives one."""
+    found = _SAVED_FROM.search(text)
+    return json.loads(found[1], strict=False) if found else None
+
+
 def why_none(result: Result) -> str:
     """Of a result without a tiling: its reason, and what is odd about the labels."""
-    puzzle: Any = result.puzzle
-    reason = (
-        result.reason.text.partition("; `tilewright explain`")[0]
-        if result.reason
-        else "a full search finds none"
-    )
-    remarks = [remark for remark in puzzle.remarks()[:MOST_REMARKS] if remark not in reason]
-    if puzzle.remarks() and puzzle.match == "case":
-        remarks.append('if a label matches its equal, say "match: equal"')
+    reason = result.reason.text if result.reason else "a full search finds none"
+    reason = _COMMAND_LINE_ADVICE.sub("", reason)
+    remarks = [each for each in result.puzzle.remarks()[:MOST_REMARKS] if each not in reason]
     text = "; ".join(filter(None, [reason, *remarks]))
     return printable(f"{text[:1].upper()}{text[1:]}.")
 
 
 class NoSolution(InputError):
     def __init__(self, result: Result) -> None:
-        super().__init__(f"This puzzle has no solution. {why_none(result)}")
+        puzzle: Any = result.puzzle
+        text = f"This puzzle has no solution. {why_none(result)}"
+        if puzzle.remarks() and puzzle.match == "case":
+            text += " To say which labels match, press “Edit this puzzle”."
+        super().__init__(text)
 
 
 class Game(ABC, Generic[Kind]):
@@ -120,17 +125,17 @@ class Game(ABC, Generic[Kind]):
         return self.puzzle.tiling(table)
 
     def load(self, text: str) -> np.ndarray:
-        """A saved position. One that does not fit may say which puzzle it is of."""
-        try:
+        """A saved position. If it was saved from another puzzle, an error or a warning says so."""
+        name = saved_from(text)
+        if name is None or name == self.puzzle.name:
             return self.position(self.loaded(text).tolist())
+        mismatch = f"it is a layout of {quoted(name)}, not of {quoted(self.puzzle.name)}"
+        try:
+            table = self.position(self.loaded(text).tolist())
         except (InputError, WrongTiling):
-            found = _SAVED_FROM.search(text)
-            if not found or (name := json.loads(found[1], strict=False)) == self.puzzle.name:
-                raise
-            raise InputError(
-                f"it is a layout of {quoted(name)}, not of {quoted(self.puzzle.name)}; "
-                "open that puzzle first"
-            ) from None
+            raise InputError(f"{mismatch}; open that puzzle first") from None
+        warn(f"{mismatch}; its pieces are laid here all the same")
+        return table
 
     def _saved_json(self, puzzle: AnyPuzzle, table: np.ndarray, partial: bool) -> Json:
         head = f'"format": {FORMAT}, "puzzle": {json.dumps(puzzle.name)}'
@@ -151,6 +156,9 @@ class Game(ABC, Generic[Kind]):
             return str(fault)
         return None
 
+    def remember(self, solution: Any) -> None:
+        """Hears of each solution that is listed, in case hints can use it."""
+
     def solutions(self, hear: Hear) -> Iterator[Json]:
         """Each solution until the page has enough to step through; then how many there are."""
         model, started = self.model, time.perf_counter()
@@ -163,6 +171,7 @@ class Game(ABC, Generic[Kind]):
         else:
             total = placements = 0
             for tiling in tilings(model, limit=MOST_LISTED, progress=hear):
+                self.remember(tiling)
                 yield {"solution": tiling.table.tolist()}
                 total, placements = total + 1, placements + len(tiling.table)
                 if total == MOST_LISTED or placements > MOST_PLACEMENTS_LISTED:

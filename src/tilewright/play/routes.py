@@ -11,8 +11,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response, StreamingResponse
 from starlette.routing import Route
 
-from tilewright.errors import InputError, TilewrightError, about, printable
-from tilewright.files import reading
+from tilewright.errors import InputError, TilewrightError, about, hearing_warnings, printable
 from tilewright.play import drafting
 from tilewright.play.answer import answers
 from tilewright.play.downloads import Wanted, download
@@ -21,10 +20,12 @@ from tilewright.play.flat_game import FlatGame
 from tilewright.play.game import Game, Json, Rows
 from tilewright.play.shelf import Closed, Shelf, game_of
 from tilewright.play.streaming import Cancelled, Job, Work, lines, unless_left
+from tilewright.play.uploads import uploaded_puzzle, uploaded_text
 from tilewright.solvers.contract import Event, Partial
 from tilewright.tasks.catalogue.sources import puzzle_of
 from tilewright.tasks.hints.shapes import Hear
 
+MOST_WARNINGS, LONGEST_WARNING = 8, 400
 T = TypeVar("T")
 Answer = Callable[[Shelf, Request, bytes], Json | Work | Response]
 
@@ -32,6 +33,8 @@ Answer = Callable[[Shelf, Request, bytes], Json | Work | Response]
 class _Entry(msgspec.Struct):
     name: str
     parameters: dict[str, str] = {}
+    fresh: bool = False
+    """Whether it is newly chosen, and not a game that the browser has kept."""
 
 
 class _Pieces(msgspec.Struct):
@@ -57,22 +60,29 @@ def _contents(shelf: Shelf, request: Request, body: bytes) -> Json:
 
 def _entry(shelf: Shelf, request: Request, body: bytes) -> Json:
     entry = _decoded(body, _Entry)
-    return shelf.shelved(shelf.entry(entry.name, entry.parameters))
+    name = shelf.entries.known(entry.name)
+    opening = shelf.entries.open(name, entry.parameters, fresh=entry.fresh)
+    with about(name):
+        described = shelf.shelved(game_of(opening.puzzle))
+    origin = {"entry": name, "parameters": opening.parameters, "drawn": opening.drawn}
+    return described | {"origin": origin, "choices": opening.choices}
 
 
 def _file(shelf: Shelf, request: Request, body: bytes) -> Json:
-    return shelf.open_file(*_upload(request, body))
+    puzzle = uploaded_puzzle(_file_name(request), body)
+    with about(_file_name(request)):
+        return shelf.shelved(game_of(puzzle))
 
 
 def _kit(shelf: Shelf, request: Request, body: bytes) -> Json:
-    return drafting.kit() | {"catalogue": shelf.names}
+    return drafting.kit() | {"catalogue": list(shelf.entries.menu)}
 
 
 def _pieces(shelf: Shelf, request: Request, body: bytes) -> Json:
     asked = _decoded(body, _Pieces)
     if asked.of == "set":
         return drafting.of_set(asked.name, asked.lattice)
-    return drafting.of_pieces(puzzle_of(shelf.entry(asked.name, {}).stated), asked.lattice)
+    return drafting.of_pieces(puzzle_of(shelf.entries.open(asked.name, {}).puzzle), asked.lattice)
 
 
 def _answer(shelf: Shelf, request: Request, body: bytes) -> Work:
@@ -140,7 +150,8 @@ def _save(shelf: Shelf, request: Request, body: bytes) -> Json:
 
 
 def _load(shelf: Shelf, request: Request, body: bytes) -> Json:
-    game, (name, text) = _game(shelf, request), _upload(request, body)
+    game, name = _game(shelf, request), _file_name(request)
+    text = uploaded_text(name, body)
     with about(name):
         return {"position": game.load(text).tolist()}
 
@@ -177,19 +188,25 @@ async def _respond(shelf: Shelf, answer: Answer, request: Request) -> Response:
     async def left() -> bool:
         return server.should_exit or await request.is_disconnected()
 
+    warnings: list[str] = []
     try:
-        given = await unless_left(partial(answer, shelf, request, await request.body()), left)
+        with hearing_warnings(warnings.append):
+            given = await unless_left(partial(answer, shelf, request, await request.body()), left)
     except (Cancelled, ClientDisconnect):
         return Response(status_code=503)
     except TilewrightError as error:
         closed = {"closed": True} if isinstance(error, Closed) else {}
         return JSONResponse({"error": printable(str(error))} | closed, 400)
-    if isinstance(given, Response):
-        return given
-    if callable(given):
+    if not isinstance(given, dict | Response):
         stream = lines(given, lambda: server.should_exit)
         return StreamingResponse(stream, media_type="application/x-ndjson")
-    return Response(json.dumps(given, default=msgspec.to_builtins), media_type="application/json")
+    if not isinstance(given, Response):
+        text = json.dumps(given, default=msgspec.to_builtins)
+        given = Response(text, media_type="application/json")
+    # In a header, since the body may be a file to download.
+    shown = [text[:LONGEST_WARNING] for text in dict.fromkeys(warnings)][:MOST_WARNINGS]
+    given.headers["Tilewright-Warnings"] = json.dumps(shown)
+    return given
 
 
 def _game(shelf: Shelf, request: Request) -> Game:
@@ -203,7 +220,5 @@ def _decoded(body: bytes, kind: type[T]) -> T:
         raise InputError(f"the request cannot be read: {error}") from None
 
 
-def _upload(request: Request, body: bytes) -> tuple[str, str]:
-    name = request.query_params.get("name", "the file")
-    with reading(name):
-        return name, body.decode("utf-8-sig")
+def _file_name(request: Request) -> str:
+    return request.query_params.get("name", "the file")

@@ -14,7 +14,7 @@ from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from tilewright.errors import InputError, about, warn
+from tilewright.errors import InputError, about, hearing_warnings, warn
 from tilewright.limits import limit
 from tilewright.play.routes import routes
 from tilewright.play.shelf import Shelf, game_of
@@ -49,9 +49,10 @@ def serve(source: Source | None, port: int | None, ready: Callable[[str], object
 
     A browser keeps work by address, so without a port it is the usual one whenever that is free.
     """
-    first = None
+    first, doubts = None, list[str]()
     if source is not None:
-        found = resolve(source)
+        with hearing_warnings(doubts.append):
+            found = resolve(source)
         with about(title(source)):
             first = game_of(found)
     with _listening(port) as listener:
@@ -60,7 +61,7 @@ def serve(source: Source | None, port: int | None, ready: Callable[[str], object
         assets = StaticFiles(directory=Path(__file__).with_name("assets"), html=True)
         app = Starlette(
             routes=[
-                *routes(Shelf(first, source if isinstance(source, str) else "")),
+                *routes(Shelf(first, source if isinstance(source, str) else "", doubts)),
                 Mount("/", assets),
             ],
             middleware=[Middleware(OwnPageOnly, port)],

@@ -12,7 +12,7 @@ from typing import TypeVar
 
 from starlette.concurrency import run_in_threadpool
 
-from tilewright.errors import TilewrightError, printable
+from tilewright.errors import TilewrightError, hearing_warnings, printable
 from tilewright.play.game import Json
 from tilewright.solvers.contract import Event, Progress
 from tilewright.stopping import OutOfTime, awaiting
@@ -27,7 +27,10 @@ class Cancelled(Exception):
 
 
 async def lines(work: Work, closing: Callable[[], bool]) -> AsyncIterator[str]:
-    """The work's messages, with one of progress at every pulse; a fault ends it as `error`."""
+    """The work's messages, with one of progress at every pulse.
+
+    The last is `done`, or else `error`. A stream that ends with neither was cut short.
+    """
     loop, news = asyncio.get_running_loop(), asyncio.Event()
     job = Job(work, lambda: loop.call_soon_threadsafe(news.set))
     threading.Thread(target=contextvars.copy_context().run, args=(job.run,), name="play").start()
@@ -84,8 +87,10 @@ class Job:
 
     def _do(self) -> None:
         try:
-            for message in self._work(self):
-                self.tell(message)
+            with hearing_warnings(lambda text: self.messages.append({"warning": text})):
+                for message in self._work(self):
+                    self.tell(message)
+            self.tell({"done": True})
         except (Cancelled, OutOfTime):
             pass
         except TilewrightError as error:

@@ -1,6 +1,8 @@
 """The moves from a layout of an edge puzzle to the nearest solution."""
 
-from contextlib import suppress
+import math
+import time
+from contextlib import closing, suppress
 from typing import cast
 
 import numpy as np
@@ -9,24 +11,52 @@ from tilewright.errors import WrongTiling
 from tilewright.model.model import Model
 from tilewright.puzzle.edges.layout import Layout
 from tilewright.puzzle.edges.moves import Move, moves_to, nearest
+from tilewright.solvers.contract import Event
 from tilewright.tasks.hints.shapes import Hear
 from tilewright.tasks.solve.calls import tilings
 
 MOST_COMPARED = 5000
+SECONDS_FOR_MORE = 2.0
+"""How long the search goes on after its first solution, in case a nearer one comes."""
+
+
+class _Enough(Exception):
+    """Ends a search that has found solutions, but is slow to find more."""
 
 
 class EdgeHints:
-    """The solutions compared are the same at every move, so each hint is one move nearer."""
+    """No solution that was compared is forgotten, so each hint is at least one move nearer."""
 
     def __init__(self, model: Model) -> None:
         self.model = model
-        self._solutions: list[Layout] | None = None
+        self._known: dict[bytes, Layout] = {}
+        self._searched = False
+
+    def remember(self, solution: Layout) -> None:
+        """Take in a solution that another search has found. Hints then need no search."""
+        self._known.setdefault(solution.table.tobytes(), solution)
 
     def solutions(self, hear: Hear = None) -> list[Layout]:
-        if self._solutions is None:
-            found = tilings(self.model, limit=MOST_COMPARED, progress=hear)
-            self._solutions = cast(list[Layout], list(found))
-        return self._solutions
+        """Those known so far. The list is empty only if the puzzle has no solution."""
+        if not self._known and not self._searched:
+            with suppress(_Enough):
+                self._search(hear)
+            self._searched = True
+        return list(self._known.values())
+
+    def _search(self, hear: Hear) -> None:
+        deadline = math.inf
+
+        def watch(event: Event) -> None:
+            if hear:
+                hear(event)
+            if time.monotonic() > deadline:
+                raise _Enough
+
+        with closing(tilings(self.model, limit=MOST_COMPARED, progress=watch)) as found:
+            for solution in found:
+                self.remember(cast(Layout, solution))
+                deadline = min(deadline, time.monotonic() + SECONDS_FOR_MORE)
 
     def moves(self, table: np.ndarray, hear: Hear = None) -> list[Move] | None:
         """From a table in board order. None if there is no solution."""
