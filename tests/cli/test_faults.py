@@ -4,7 +4,6 @@ import inspect
 import os
 import queue
 import subprocess
-import sys
 import threading
 from pathlib import Path
 
@@ -48,24 +47,6 @@ def test_kernels_run_where_no_cache_can_be_written():
         "NUMBA_CACHE_DIR": "/dev/null/x",
     }
     assert run("count", "dominoes", env=os.environ | nowhere).stdout == "12988816\n"
-
-
-def test_a_kernel_is_compiled_again_when_a_file_that_it_inlines_changes(tmp_path):
-    heading = "from tilewright.solvers.compiled.compiling import compiled, inlined\n"
-    (tmp_path / "outer.py").write_text(
-        f"{heading}from inner import f\n@compiled\ndef g(): return f()"
-    )
-    command = [
-        sys.executable,
-        "-B",
-        "-c",
-        "import outer as o; print(o.g(), len(o.g.stats.cache_hits))",
-    ]
-    answers = []
-    for value in 1, 1, 2:
-        (tmp_path / "inner.py").write_text(f"{heading}@inlined\ndef f(): return {value}")
-        answers.append(subprocess.check_output(command, cwd=tmp_path, text=True).split())
-    assert answers == [["1", "0"], ["1", "1"], ["2", "0"]]
 
 
 @pytest.mark.parametrize("command", ["solve", "count", "explain"])

@@ -1,5 +1,4 @@
 import itertools
-import os
 import subprocess
 import sys
 import threading
@@ -8,7 +7,6 @@ import pytest
 
 import tilewright as tw
 from oracle import plain
-from processes import wait_for
 from tilewright.solvers.contract import Progress
 from tilewright.tasks.estimate import estimate
 from tilewright.tasks.solve.calls import counted
@@ -85,21 +83,6 @@ def test_a_count_cut_short_gives_the_count_so_far_and_progress_never_goes_back()
     assert 0 < result.count < BIG_COUNT
     assert known == sorted(known)
     assert 0 < known[-1][1] < 0.5
-
-
-def test_a_compilation_that_the_exit_cuts_short_is_finished_and_kept(tmp_path):
-    code = (
-        "import sys, threading, time, tilewright as tw\n"
-        "from tilewright.solvers.compiled.compiling import _unfinished\n"
-        "threading.Thread(target=tw.count, args=['pentominoes'], daemon=True).start()\n"
-        "while not _unfinished.begun: time.sleep(0.001)"
-    )
-    subprocess.run(
-        [sys.executable, "-c", code],
-        env=os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)},
-        check=True,
-    )
-    assert wait_for(lambda: list(tmp_path.rglob("bitboard_core.search*.nbc")), seconds=600)
 
 
 def test_past_its_memory_cap_merging_gives_way_to_a_search_that_can_end():

@@ -130,7 +130,7 @@ def test_sites_beside_a_better_one_are_passed_over(name, neighbours):
     board = Grid(tw.build(name)).board()
     assert len(set(board.viewing.beside)) == neighbours
     sites = np.array([1000, *(1000 + board.viewing.beside), 1002, 5000, 9000])
-    assert sites[: spaced.py_func(board, sites, 3)].tolist() == [1000, 1002, 5000]
+    assert sites[: spaced(board, sites, 3)].tolist() == [1000, 1002, 5000]
 
 
 @pytest.fixture(scope="module")

@@ -1,96 +1,98 @@
-"""How kernels are compiled, and kept between runs."""
+"""How kernels are compiled, and kept between runs in numba's cache.
 
-import atexit
+numba checks a cached function against that function's own file only. It also writes the cache's
+index before its data, so a failed write can leave older code under a newer index. Each kernel
+therefore has the digest of all its sources in its name: code that was compiled from other sources
+lies in files of other names, and is never opened.
+"""
+
 import hashlib
 import pickle
-import pkgutil
-import sys
+import time
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from functools import cache, wraps
 from pathlib import Path
-from subprocess import DEVNULL, PIPE, Popen
+from types import FunctionType
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import event
-from numba.core.caching import FunctionCache
+from numba.extending import register_jitable
+
+from tilewright.solvers.compiled.borrowing import borrowed
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-# Kernels allocate nothing, and counting references to arrays that threads share would be slow.
-_OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
-_INNER: dict[str, Any] = _OPTIONS | {"forceinline": True, "no_cpython_wrapper": True}
+STALE_SECONDS = 7 * 24 * 3600
+"""Code from other sources is kept this long, since another environment may still be using it."""
 
-inlined = numba.njit(**_INNER)
-"""For the parts of a compiled function. Passing a tuple of arrays in a real call is slow."""
+inlined = register_jitable(error_model="numpy", forceinline=True)
+"""For the parts of a kernel. Passing a tuple of arrays in a real call is slow."""
+
+called = register_jitable(error_model="numpy")
+"""For a part that is large and seldom needed, and would slow the loop if it were inlined."""
 
 
 def compiled(function: F) -> F:
-    """Compiled code may draw only on its own folder and on the files beside this one."""
-    dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
-    with suppress(RuntimeError):  # no folder can be written, so each run compiles afresh
-        dispatcher._cache = _Cache(function)
-    return cast(F, dispatcher)
+    """Compile a kernel for Python to call. It runs without the GIL, and returns no array.
+
+    It may draw only on the files of its own folder and on those beside this one.
+    """
+    name = f"{function.__module__}.{function.__name__}".removeprefix("tilewright.solvers.")
+    digest = _digest(Path(function.__code__.co_filename).parent)
+    entry = _entry_to(function, f"{name}.{digest}")
+    uncached = numba.njit(entry, nogil=True, error_model="numpy")
+    try:
+        kernel = numba.njit(entry, nogil=True, error_model="numpy", cache=True)
+    except RuntimeError:  # no folder can be written, so each run compiles afresh
+        return cast(F, uncached)
+    folder = Path(kernel.stats.cache_path)
+    _delete_stale(folder, name, digest)
+
+    @wraps(function)
+    def call(*arguments: Any) -> Any:
+        nonlocal kernel
+        try:
+            return kernel(*arguments)
+        except (OSError, EOFError, pickle.UnpicklingError):
+            # Kernels open no files. So the cache is damaged or full, and the kernel has not begun.
+            for path in folder.glob(f"*.{name}.{digest}*"):
+                with suppress(OSError):
+                    path.unlink()
+            kernel = uncached
+            return kernel(*arguments)
+
+    return cast(F, call)
 
 
-class _Cache(FunctionCache):
-    """numba's own looks at the function's file alone, and not at those that it inlines."""
-
-    def __init__(self, function: Callable[..., Any]) -> None:
-        super().__init__(function)
-        folders = Path(__file__).parent, Path(function.__code__.co_filename).parent
-        self._cache_file._source_stamp = tuple(map(_digest, folders))
-
-    def load_overload(self, *arguments: Any) -> Any:
-        """numba's own first imports all that it can compile, which takes longer than the rest."""
-        with suppress(Exception):  # an entry that is damaged, or names classes that are gone
-            return self._load_overload(*arguments)
-        with suppress(OSError):
-            self.flush()
-        return None
-
-    def save_overload(self, *arguments: Any) -> None:
-        with suppress(OSError):
-            super().save_overload(*arguments)
+body: Any = None
+"""In each copy of `_entry`, the kernel that it calls."""
 
 
-class _Unfinished(event.Listener):
-    """A compilation that the end of this process would cut short is handed to another."""
-
-    def __init__(self) -> None:
-        self.begun: list[tuple[str, Any]] = []
-
-    def on_start(self, event: Any) -> None:
-        dispatcher = event.data["dispatcher"]
-        if isinstance(dispatcher._cache, _Cache):
-            name = f"{dispatcher.py_func.__module__}:{dispatcher.py_func.__name__}"
-            self.begun.append((name, event.data["args"]))
-
-    def on_end(self, event: Any) -> None:
-        if isinstance(event.data["dispatcher"]._cache, _Cache):
-            self.begun.pop()
-
-    def hand_over(self) -> None:
-        for work in self.begun[:1]:
-            command = [sys.executable, "-P", "-c", f"import {__name__} as c; c._finish()"]
-            pipes: Any = {"stdin": PIPE, "stdout": DEVNULL, "stderr": DEVNULL}
-            with suppress(OSError), Popen(command, **pipes, start_new_session=True).stdin as pipe:  # type: ignore[union-attr]
-                pickle.dump(work, pipe)
+def _entry(*arguments: Any) -> Any:
+    return body(*borrowed(arguments))
 
 
-def _finish() -> None:
-    name, arguments = pickle.load(sys.stdin.buffer)
-    function = pkgutil.resolve_name(name)
-    compiled(getattr(function, "py_func", function)).compile(arguments)
+def _entry_to(function: Callable[..., Any], name: str) -> FunctionType:
+    """A copy of `_entry` that calls this function. numba names its files in the cache `name`.
 
-
-_unfinished = _Unfinished()
-event.register("numba:compile", _unfinished)
-atexit.register(_unfinished.hand_over)
+    A closure would be plainer, but numba keys one by a pickle that differs from run to run.
+    """
+    names = {"__name__": __name__, "body": inlined(function), "borrowed": borrowed}
+    entry = FunctionType(_entry.__code__, names)
+    entry.__qualname__ = name
+    return entry
 
 
 @cache
 def _digest(folder: Path) -> str:
-    sources = (path.read_bytes() for path in sorted(folder.glob("*.py")))
-    return hashlib.sha256(b"\0".join(sources)).hexdigest()
+    paths = sorted(Path(__file__).parent.glob("*.py")) + sorted(folder.glob("*.py"))
+    sources = [numba.__version__.encode()] + [path.read_bytes() for path in paths]
+    return hashlib.sha256(b"\0".join(sources)).hexdigest()[:16]
+
+
+def _delete_stale(folder: Path, name: str, digest: str) -> None:
+    for path in folder.glob(f"*.{name}.*"):
+        with suppress(OSError):  # another run deleted it first, or another user owns it
+            if digest not in path.name and time.time() - path.stat().st_mtime > STALE_SECONDS:
+                path.unlink()

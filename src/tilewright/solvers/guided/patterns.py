@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tilewright.solvers.compiled.bits import ONE, ZERO, lowest, popcount
-from tilewright.solvers.compiled.compiling import compiled, inlined
+from tilewright.solvers.compiled.compiling import called, inlined
 from tilewright.solvers.guided.board import SCALES, Board, Entries, View
 from tilewright.solvers.guided.scores import FEATURE_BITS, GRADES
 
@@ -128,7 +128,7 @@ def _fitting(entries: Entries, kind: int, pattern: np.uint64, kept: np.ndarray) 
             kept[word] &= clear[word]
 
 
-@compiled
+@called
 def _study(
     view: View, entries: Entries, pattern: np.uint64, kept: np.ndarray, facts: np.ndarray
 ) -> None:
