@@ -1,7 +1,9 @@
 import pytest
 
 import tilewright as tw
+from tilewright.puzzle.edges.tile_list import tile_list
 from tilewright.puzzle.file import parse_puzzle
+from tilewright.puzzle.writer import puzzle_file
 
 PENTOMINOES = """
 UUXIIIIINNNFTWYYYYZV
@@ -27,10 +29,10 @@ def test_a_sheet_takes_only_count_and_fixed():
     assert tw.count(sheet(PENTOMINOES, more="fixed = true")) == 1
 
 
-def test_a_doubtful_sheet_is_pointed_out():
-    with pytest.warns(match='"A" is read as one piece in 2 parts'):
+def test_a_doubtful_sheet_is_refused():
+    with pytest.raises(tw.InputError, match='"A" is in 2 parts'):
         sheet("AA.AA")
-    with pytest.warns(match='"0" in the drawing'):
+    with pytest.raises(tw.InputError, match='"0" in the drawing'):
         sheet("0011\n2233")
     with pytest.raises(tw.InputError, match='sheet: "#" names no piece'):
         sheet("##.AA")
@@ -57,11 +59,12 @@ def test_a_layout_of_a_reordered_list_is_checked(tmp_path):
 
 
 @pytest.mark.parametrize("text", [CORNERS, CORNERS.replace("border: 0\n", "")])
-def test_corner_tiles_that_fit_no_corner_bring_a_hint(text, recwarn):
-    parse_puzzle(f"order: nesw\n{text}", "tiles.txt")
-    assert not recwarn
-    parse_puzzle(text, "tiles.txt")
-    assert "as in order: nswe" in str(recwarn.pop().message)
+def test_corner_tiles_that_fit_no_corner_need_their_order_stated(text):
+    with pytest.raises(tw.InputError, match="as in order: nswe, or as in order: nesw"):
+        parse_puzzle(text, "tiles.txt")
+    stated = parse_puzzle(f"order: nesw\n{text}", "tiles.txt")
+    assert parse_puzzle(tile_list(stated), "again.txt").tiles == stated.tiles
+    assert parse_puzzle(puzzle_file(stated), "again.toml").tiles == stated.tiles
 
 
 @pytest.mark.parametrize(

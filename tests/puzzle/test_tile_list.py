@@ -28,7 +28,7 @@ CLEAN = "c a C D 0\nD a c B 1\nA c d B 0\nd C A b 3"
         "top,right,bottom,left,turns\n" + CLEAN + "\n,,,,\n",
         "```\n" + CLEAN.replace("\n", ".0\n") + "\n```",
         "2 × 2\n" + CLEAN + "  # the last",
-        CLEAN + "\n\nSolution:\n" + CLEAN.swapcase(),
+        CLEAN + "\n\nSolution:\n" + "\n".join(reversed(CLEAN.splitlines())),
     ],
 )
 def test_a_list_as_people_type_it_is_the_clean_list(tmp_path, text):
@@ -97,22 +97,50 @@ def test_any_text_is_a_puzzle_that_reads_back_or_a_clean_error(text):
 @pytest.mark.parametrize(
     ("opening", "doubt"),
     [
-        ("moves flip", 'line 1: "moves flip" is read as a title'),
-        ("Move: flip", "is read as a title"),
-        ("order nswe", "is read as a title"),
-        ("Board: 1x4", "is read as a title"),
-        ("Pond\n2x2", "the puzzle ends after tile 1"),
-        ("moves: flip\nmoves: turn", "line 2: it overrules what an earlier line says of the moves"),
+        ("moves flip", 'line 1: "moves flip" could be a title or a rule'),
+        ("Move: flip", "could be a title or a rule"),
+        ("order nswe", "could be a title or a rule"),
+        ("Board: 1x4", "could be a title or a rule"),
+        ("Pond\n2x2", "after tile 1, a heading, size or rule"),
+        ("moves: flip\nmoves: turn", "line 2: an earlier line gives the moves differently"),
+        ("order: nswe\norder: nesw", "line 2: an earlier line gives the order differently"),
+        ("Corners:\n" + "e f g h\n" * 4 + "The rest:", "after tile 4, a heading"),
     ],
 )
-def test_a_line_that_would_be_lost_is_pointed_out(opening, doubt):
-    with pytest.warns(match=doubt):
+def test_a_line_that_would_be_lost_is_refused(opening, doubt):
+    with pytest.raises(tw.InputError, match=doubt):
         parse_tile_lists(f"{opening}\n" + "a b c d\n" * 4)
 
 
-def test_a_title_with_the_right_size_brings_no_doubt(recwarn):
-    assert parse_tile_lists("My 2x2 puzzle\n" + "a b c d\n" * 4)[0].rows == 2
-    assert not recwarn
+@pytest.mark.parametrize("title", ["My 2x2 puzzle", "Matching turtles", "Board game"])
+def test_a_title_that_is_no_rule_is_passed_over(title):
+    assert parse_tile_lists(f"{title}\n" + "a b c d\n" * 4)[0].rows == 2
+
+
+FRAMED = "match: equal\nborder: 0\n"
+NUMBERED = "1 0 1 2 0\n2 0 0 3 1\n3 2 3 0 0\n4 3 0 0 3\n"
+
+
+def test_a_first_column_that_counts_up_must_be_explained():
+    with pytest.raises(tw.InputError, match='"numbered: yes" or "numbered: no"'):
+        parse_tile_lists(FRAMED + NUMBERED)
+    assert tw.count(parse_tile_lists(f"{FRAMED}Numbered: Yes\n{NUMBERED}")[0]) == 4
+    literal = parse_tile_lists(f"{FRAMED}numbered: no\norder: nesw\n{NUMBERED}")[0]
+    assert tw.count(literal) == 0
+    assert parse_tile_lists(tile_list(literal))[0].tiles == literal.tiles
+
+
+@pytest.mark.parametrize("row", ["{} a b c d", "{}. abcd", "{},a,b,c,d,0", "{}: a b c d 0"])
+@pytest.mark.parametrize("first", [0, 1])
+def test_numbers_that_cannot_be_sides_are_dropped(row, first):
+    text = "\n".join(["My tiles", *(row.format(first + k) for k in range(4))])
+    assert [tile.sides for tile in parse_tile_lists(text)[0].tiles] == [tuple("abcd")] * 4
+
+
+@pytest.mark.parametrize("size", ["3 2", "3\t2", "3,2"])
+def test_two_numbers_before_the_tiles_are_the_rows_and_columns(size):
+    (puzzle,) = parse_tile_lists(f"{size}\n" + "a b c d\n" * 6)
+    assert (puzzle.rows, puzzle.columns) == (3, 2)
 
 
 def test_flags_may_follow_an_unspaced_tile_but_not_contradict_each_other():

@@ -7,15 +7,17 @@ import unicodedata
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tilewright.errors import InputError, quoted, warn
+from tilewright.errors import InputError, quoted
+from tilewright.geometry.cell_array import CellArray, cell_array
 from tilewright.geometry.lattice import Lattice
 from tilewright.limits import require
 
 EMPTY = ". 0-_"
 WHITE = "□⬜◻◽▫▢☐○◯⚪⬡·░"
 """Empty beside other marks. A drawing with no other mark is made of them."""
-DOUBTFUL = "oO⬛,;|"
-"""Cells, though beside other marks they may well be meant as empty or as separators."""
+OFTEN_EMPTY = "oO"
+SEPARATORS = ",;|"
+_COMMENT_SIGN = re.compile(r"#|//|%|;|--|<-|←|\(")
 _BIT = r"[01](?:\.0*)?"
 _MATRIX_ROW = re.compile(rf"{_BIT}(?:[\s,;]+{_BIT})*[\s,;]*")
 
@@ -23,7 +25,13 @@ _MATRIX_ROW = re.compile(rf"{_BIT}(?:[\s,;]+{_BIT})*[\s,;]*")
 def from_ascii(drawing: str, layers: bool = False) -> np.ndarray:
     """The cells `[x, y]` of a drawing whose lower left character is at the origin.
 
-    With `layers`, a blank line starts the next layer up, and the cells are `[x, y, z]`.
+    Args:
+        drawing: One character a cell, rows from the top down. A dot is an empty cell.
+        layers: Whether a blank line starts the next layer up. The cells are then `[x, y, z]`.
+
+    Example:
+        >>> from_ascii("#.#").tolist()
+        [[0, 0], [2, 0]]
     """
     return _read(drawing, layers, coloured=False)[0]
 
@@ -35,30 +43,31 @@ def drawn_cells(
     if not lattice.is_rectangular:
         raise InputError(f"it draws squares; on the {lattice.name} lattice use cells, word or wkt")
     if coloured and "0" in drawing:
-        warn('"0" in the drawing is read as an empty cell; draw cells as letters')
+        raise InputError(
+            '"0" in the drawing could be a cell or an empty cell; '
+            "draw a cell as a letter, and an empty cell as a dot"
+        )
     cells, marks = _read(drawing, lattice.dimension == 3, coloured, bool(lattice.contacts))
     return cells, marks if coloured else None
 
 
 def _read(
     drawing: str, layers: bool, coloured: bool, balls: bool = False
-) -> tuple[np.ndarray, list[str]]:
+) -> tuple[CellArray, list[str]]:
     text = _one_character_a_cell(drawing, layers)
     for number, line in enumerate(text.split("\n"), 1):
         if not line.isprintable():
             mark = quoted(next(c for c in line if not c.isprintable()))
             raise InputError(f"row {number} of the drawing has {mark}; draw an empty cell as a dot")
     marks = set(text) - set(EMPTY + "\n")
-    empty = EMPTY + WHITE * bool(marks - set(WHITE) and not coloured)
+    empty = EMPTY
+    if marks - set(WHITE) and not coloured:
+        empty += WHITE
+        marks -= set(WHITE)
     require("max_cells", len(text) - sum(map(text.count, empty + "\n")), "it has {} cells")
-    doubtful = marks & set(DOUBTFUL)
-    if (
-        doubtful
-        and not coloured
-        and marks - doubtful
-        and (len(marks) == 2 or doubtful & set(",;|"))
-    ):
-        warn(f"{quoted(min(doubtful))} in the drawing is read as a cell; an empty cell is a dot")
+    _require_no_remark(text, marks, coloured)
+    if not coloured:
+        _require_clear_marks(marks, has_empty_cell=bool(set(text) & set(empty)))
     blocks = [block.split("\n") for block in (re.split(r"\n\n+", text) if layers else [text])]
     height = max(map(len, blocks))
     cells = [
@@ -70,11 +79,59 @@ def _read(
     ]
     if not cells:
         raise InputError("the drawing has no cells")
-    return np.array(cells)[:, : 3 if layers else 2], [c for c in text if c not in empty + "\n"]
+    drawn = cell_array(np.array(cells)[:, : 3 if layers else 2])
+    drawn.letters = frozenset(filter(str.isalnum, marks))
+    return drawn, [c for c in text if c not in empty + "\n"]
+
+
+def _require_no_remark(text: str, marks: set[str], coloured: bool) -> None:
+    """Refuse a comment, a title or a row number, whose characters would all count as cells."""
+    rows = [row.strip() for row in text.split("\n")]
+    starts = [row.partition(" ")[0] for row in rows]
+    strangers = marks - set("".join(starts))  # marks that occur only after a gap
+    has_symbols = not all(map(str.isalnum, marks))
+    for number, (row, start) in enumerate(zip(rows, starts, strict=True), 1):
+        rest = row.removeprefix(start).lstrip()
+        if coloured:
+            is_remark = bool(_COMMENT_SIGN.match(rest)) and len(strangers.intersection(rest)) > 1
+        else:
+            is_title = has_symbols and len(set(filter(str.isalpha, row))) > 2
+            is_remark = is_title or not strangers.isdisjoint(rest)
+        if is_remark:
+            raise InputError(
+                f"row {number} of the drawing, {quoted(row[:40])}, could hold a comment or only "
+                "cells; put a comment outside the drawing, or draw gaps as dots"
+                + ("" if coloured else ' and every cell as "#"')
+            )
+
+
+def _require_clear_marks(marks: set[str], has_empty_cell: bool) -> None:
+    """Refuse a mark that, beside the others, may well stand for an empty cell or a separator."""
+    if marks & set(SEPARATORS) and len(marks) > 1:
+        unclear = min(marks & set(SEPARATORS))
+    elif len(marks) == 2 and marks & set(OFTEN_EMPTY):
+        unclear = max(marks & set(OFTEN_EMPTY))
+    elif len(marks) == 2 and not has_empty_cell and not all(map(str.isalnum, marks)):
+        unclear = min(marks - {"#"})
+    else:
+        return
+    other = min(marks - {unclear})
+    raise InputError(
+        f"{quoted(unclear)} beside {quoted(other)} in the drawing could be a cell or not; "
+        'draw every cell as "#", and an empty cell as a dot'
+    )
 
 
 def from_matrix(matrix: ArrayLike) -> np.ndarray:
-    """The cells `[x, y]` of the ones in an array, whose rows run from the top down."""
+    """The cells `[x, y]` of the ones in a matrix.
+
+    Args:
+        matrix: Zeros and ones, in rows that run from the top down.
+
+    Example:
+        >>> from_matrix([[1, 0], [1, 1]]).tolist()
+        [[0, 0], [1, 0], [0, 1]]
+    """
     try:
         values = np.asarray(matrix, dtype=float)
     except (TypeError, ValueError):
@@ -82,21 +139,7 @@ def from_matrix(matrix: ArrayLike) -> np.ndarray:
     if values.ndim != 2 or not np.isin(values, (0, 1)).all() or not values.any():
         raise InputError("a matrix has rows of one length, of zeros and ones, and at least one 1")
     require("max_cells", values.sum(), "it has {} cells")
-    return np.argwhere(values[::-1])[:, ::-1]
-
-
-def doubt_cells(shape: object) -> None:
-    """Warn of a list of cells that makes sense as a matrix too."""
-    # The arrays that tilewright makes are views, and its files give tuples.
-    typed = shape.base is None if isinstance(shape, np.ndarray) else isinstance(shape, list)
-    rows = list(shape[:8]) if typed else []  # type: ignore[index]
-    if len(rows) > 1 and all(isinstance(row, list | np.ndarray) for row in rows):
-        flags = [set(np.ravel(row).tolist()) for row in rows]
-        if len(rows) < 8 and all({1} <= row <= {0, 1} for row in flags):
-            warn(
-                f"{[np.asarray(row).tolist() for row in rows]} is read as {len(rows)} cells; "
-                "write a matrix as tw.from_matrix(…), and cells as tuples"
-            )
+    return cell_array(np.argwhere(values[::-1])[:, ::-1])
 
 
 def _one_character_a_cell(drawing: str, layers: bool) -> str:
@@ -107,13 +150,24 @@ def _one_character_a_cell(drawing: str, layers: bool) -> str:
     rows = text.split("\n")
     if table := _matrix(rows) or _table(rows):
         return "\n".join(row for row in table if row or layers).strip("\n")
-    if max(map(len, rows)) > 2 and not "".join(row[1::2] for row in rows).strip():
+    every_other = max(map(len, rows)) > 2 and not "".join(row[1::2] for row in rows).strip()
+    if every_other:
         marks = "\n".join(row[::2] for row in rows)
         if len(rows) > 1 and " " not in marks and set(marks) & set(EMPTY + WHITE):
             return marks
-        warn("spaces in the drawing are read as empty cells; leave them out, or draw them as dots")
-    elif all(" " in row.strip() for row in rows if row) and re.search(r"\b\d+ +\d+\b", text):
-        warn("each digit in the drawing is read as a cell; draw one character a cell, unspaced")
+    gapped = [row.strip() for row in rows if " " in row.strip()]
+    if every_other or (gapped and not re.search(r"\S\S", text)):
+        row = (gapped or [max(rows, key=len)])[0][:21]
+        raise InputError(
+            "spaces in the drawing could be empty cells or only separate cells; "
+            f"write {quoted(row)} as {quoted(row.replace(' ', '.'))} "
+            f"or as {quoted(row.replace(' ', ''))}"
+        )
+    if len(gapped) == sum(map(bool, rows)) and re.search(r"\b\d+ +\d+\b", text):
+        raise InputError(
+            "a cell in the drawing could be a whole number or each of its digits; "
+            "draw one character a cell, and an empty cell as a dot"
+        )
     return text
 
 

@@ -11,6 +11,7 @@ from xml.etree.ElementTree import Element, ParseError, TreeBuilder, XMLParser, f
 import numpy as np
 
 from tilewright.errors import InputError, about, printable, quoted, warn
+from tilewright.geometry.cell_array import cell_array
 from tilewright.geometry.lattices import SPHERE
 from tilewright.geometry.parts import parts
 from tilewright.limits import require
@@ -117,7 +118,7 @@ def _puzzle(root: Element, problem: Element, lattice: str, name: str) -> Puzzle:
                 raise InputError("it has variable cells, which only the result may have")
             if lattice == "sphere" and parts(SPHERE, own.cells) > 1:
                 raise InputError("its balls are not joined, so it may turn in ways not read here")
-            pieces.append(Piece(own.cells, own.name, _count(part), colours=own.paint))
+            pieces.append(Piece(cell_array(own.cells), own.name, _count(part), colours=own.paint))
         painted.update(own.colours.tolist())
     pairs = {
         (_number(pair, "piece") + 1, _number(pair, "result") + 1)
@@ -139,12 +140,12 @@ def _puzzle(root: Element, problem: Element, lattice: str, name: str) -> Puzzle:
     ):
         rules = [{"zone": {"cells": spare.tolist()}, "count": [len(spare) - holes, len(spare)]}]
     return Puzzle(
-        region.cells,
+        cell_array(region.cells),
         pieces,
         lattice,
         name=name,
         source=f"From BurrTools: {CAVEAT}.",
-        optional=spare if len(spare) else None,
+        optional=cell_array(spare) if len(spare) else None,
         colours=region.paint,
         lies_on=lies_on,
         rules=rules,

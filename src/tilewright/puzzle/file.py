@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from tilewright.errors import InputError, about, choose, quoted, warn
+from tilewright.errors import InputError, about, choose, quoted
 from tilewright.files import StrPath, read_unpacked
 from tilewright.geometry import lattices, notations
 from tilewright.geometry.discretise import Shape
@@ -15,7 +15,7 @@ from tilewright.geometry.lattice import Lattice
 from tilewright.limits import require
 from tilewright.puzzle.burr_file import parse_xmpuzzle
 from tilewright.puzzle.cover.dlx_file import parse_dlx
-from tilewright.puzzle.edges.order import USUAL, doubt_order, read_order, reordered
+from tilewright.puzzle.edges.order import USUAL, read_order, reordered, require_clear_order
 from tilewright.puzzle.edges.puzzle import EdgePuzzle
 from tilewright.puzzle.edges.tile import Tile
 from tilewright.puzzle.edges.tile_list import parse_tile, parse_tile_lists
@@ -133,11 +133,7 @@ def _puzzle(file: _File, stem: str, folder: Path | None) -> Puzzle:
     pieces: list[Piece] = []
     for place, raw in enumerate(file.pieces if isinstance(file.pieces, list) else [file.pieces], 1):
         with about(_title("piece", place, raw)):
-            entry = typed(raw, _Piece)
-            pieces += _pieces(entry, lattice, folder, file.coloured)
-            letters = set(filter(str.isalpha, entry.ascii or ""))
-            if not file.coloured and len(letters) > 1 and letters <= set(region.ascii or ""):
-                warn("its letters are read as plain cells; for colours, add coloured = true")
+            pieces += _pieces(typed(raw, _Piece), lattice, folder, file.coloured)
         require("max_pieces", len(pieces), "there are at least {} pieces")
     return Puzzle(
         outline,
@@ -250,5 +246,5 @@ def _edge_puzzle(file: _EdgeFile, stem: str) -> EdgePuzzle:
         source=file.source,
     )
     if file.order is None:
-        doubt_order(puzzle)
+        require_clear_order(puzzle)
     return puzzle

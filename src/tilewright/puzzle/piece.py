@@ -8,8 +8,8 @@ from numbers import Real
 from typing import Any
 
 from tilewright.errors import InputError, choose
+from tilewright.geometry.cell_array import require_not_matrix
 from tilewright.geometry.discretise import Shape
-from tilewright.geometry.drawings import doubt_cells
 from tilewright.puzzle.lattice.marks import Words
 
 MOVES = ("flip", "turn", "slide")
@@ -41,7 +41,7 @@ class Piece:
         if colors is not None:
             object.__setattr__(self, "colours", colors)
         object.__setattr__(self, "name", str(self.name))
-        doubt_cells(self.shape)
+        require_not_matrix(self.shape)
         if self.moves is not None:
             object.__setattr__(self, "moves", choose("moves", self.moves, MOVES))
         if not isinstance(self.cost, Real) or not abs(self.cost) <= 1e12:

@@ -10,6 +10,7 @@ import numpy as np
 
 from tilewright.errors import InputError, choose
 from tilewright.geometry import lattices
+from tilewright.geometry.cell_array import cell_array
 from tilewright.geometry.discretise import discretise
 from tilewright.geometry.figure import Frame
 from tilewright.geometry.parts import is_flat
@@ -71,11 +72,13 @@ def polyforms(
     else:
         frame = Frame(grid, np.zeros(2))
         figures = generate(grid, order, "turn" if solid else "flip")
-        shapes = [figure.cells[:, :3] if solid else frame.shape(figure) for figure in figures]
+        shapes = [cell_array(f.cells[:, :3]) if solid else frame.shape(f) for f in figures]
         if grid.contacts:  # flat ones can be turned over; at position zero, places may be odd
             free = {figure.key for figure in generate(grid, order, "flip")}
             figures = [figure for figure in figures if figure.key in free or not is_flat(figure)]
-            shapes = [f.at(np.array([f.cells[0].sum() % 2, 0, 0]))[:, :3] for f in figures]
+            shapes = [
+                cell_array(f.at(np.array([f.cells[0].sum() % 2, 0, 0]))[:, :3]) for f in figures
+            ]
         pieces = [
             Piece(shape, str(number))
             for number, shape in enumerate(shapes, 1)

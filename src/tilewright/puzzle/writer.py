@@ -13,6 +13,7 @@ from tilewright.geometry.discretise import Shape
 from tilewright.geometry.lattice import Lattice
 from tilewright.geometry.lattices import LATTICES
 from tilewright.geometry.words import from_word
+from tilewright.puzzle.edges.order import USUAL, likelier_order
 from tilewright.puzzle.edges.statement import TilePuzzle
 from tilewright.puzzle.lattice.statement import ShapePuzzle
 from tilewright.puzzle.piece import Piece
@@ -69,6 +70,7 @@ def _(puzzle: TilePuzzle) -> Table:
         for tile in puzzle.tiles
     ]
     return _fields(puzzle, "name source moves goal match border") | {
+        "order": USUAL if likelier_order(puzzle) else None,
         "board": [puzzle.rows, puzzle.columns],
         "tiles": list(map(_stated, tiles)),
     }

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from tilewright.errors import InputError, quoted, warn
+from tilewright.errors import InputError, quoted
 from tilewright.puzzle.edges.statement import TilePuzzle
 from tilewright.puzzle.edges.tile import Tile
 
@@ -27,8 +27,18 @@ def reordered(tile: Tile, order: str) -> Tile:
     return replace(tile, sides=[tile.sides[order.index(side)] for side in USUAL])
 
 
-def doubt_order(puzzle: TilePuzzle) -> None:
-    """Warn if too few tiles suit the four corners, though in another order enough would.
+def require_clear_order(puzzle: TilePuzzle) -> None:
+    """Refuse tiles whose order of sides is not stated, if it seems not to be the usual one."""
+    if order := likelier_order(puzzle):
+        raise InputError(
+            f"fewer than four tiles have {puzzle.border or '0'} on neighbouring sides, as corners "
+            f"do, so the order of sides is unclear; state it, as in order: {order}, or as in "
+            f"order: {USUAL} if they are listed clockwise"
+        )
+
+
+def likelier_order(puzzle: TilePuzzle) -> str | None:
+    """An order in which enough tiles suit the four corners, if in the usual one too few do.
 
     Without a stated border, the label 0 is taken for it if just four tiles have it twice.
     """
@@ -36,17 +46,13 @@ def doubt_order(puzzle: TilePuzzle) -> None:
     most = zip(puzzle.tiles, puzzle.counts[:, 1], strict=True)
     twice = [(tile.sides, copies) for tile, copies in most if tile.sides.count(border) > 1]
     if min(puzzle.rows, puzzle.columns) < 2 or not (puzzle.border or len(twice) == 4):
-        return
+        return None
     fitting = [
         order
         for order in (USUAL, "nswe", "news")
         if sum(copies for sides, copies in twice if _is_corner(sides, order, border)) >= 4
     ]
-    if fitting and USUAL not in fitting:
-        warn(
-            f"fewer than four tiles have {border} on neighbouring sides, as corners do; "
-            f"if sides are not listed clockwise, state their order, as in order: {fitting[0]}"
-        )
+    return fitting[0] if fitting and USUAL not in fitting else None
 
 
 def _is_corner(sides: Sequence[str], order: str, border: str) -> bool:

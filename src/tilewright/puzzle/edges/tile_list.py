@@ -7,20 +7,33 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from tilewright.errors import InputError, about, quoted, warn
+from tilewright.errors import InputError, about, quoted
 from tilewright.limits import require
-from tilewright.puzzle.edges.order import doubt_order, read_order, reordered
+from tilewright.puzzle.edges.order import (
+    USUAL,
+    likelier_order,
+    read_order,
+    reordered,
+    require_clear_order,
+)
 from tilewright.puzzle.edges.puzzle import EdgePuzzle
 from tilewright.puzzle.edges.statement import TilePuzzle
 from tilewright.puzzle.edges.tile import Tile
 from tilewright.puzzle.piece import bounds
 
 _SIZE = re.compile(r"([1-9]\d{0,8})\s*[x×]\s*([1-9]\d{0,8}):?", re.IGNORECASE)
+_BARE_SIZE = re.compile(r"([1-9]\d{0,2})[\s,;]+([1-9]\d{0,2})")
 _WORD = re.compile(r"[^\W\d]{3}")
 _RULE = re.compile(r"(match|border|moves|goal)\s*[:=][\s,;]*(\S+)", re.IGNORECASE)
 _ORDER = re.compile(r"order\s*[:=][\s,;]*(\S.*)", re.IGNORECASE)
+_NUMBERED = re.compile(r"numbered\s*[:=][\s,;]*(yes|true|no|false)", re.IGNORECASE)
+_NUMBER = re.compile(r"(\d{1,9})[.:)]?[\s,;]+(\S.*)")
 _NEARLY_A_RULE = re.compile(
-    r"(match|border|move|goal|order|size|board)(e?s|ing)?\b|.*\d\s*[x×]\s*\d", re.IGNORECASE
+    r"""(match|move|goal)(e?s|ing)?\b (\s*[:=] | .*\b(case|equal|flip|turn|slide|cover|max.area))
+      | (border|order|numbered)s?\b (\s*[:=] | (\W+\w+){1,4}\W*$)
+      | (size|board)\b.*\d
+      | .*\d\s*[x×]\s*\d""",
+    re.IGNORECASE | re.VERBOSE,
 )
 _FLAGS: dict[str, dict[str, Any]] = {"fixed": {"fixed": True}, "slide": {"moves": "slide"}}
 _MORE_FLAGS: dict[str, dict[str, Any]] = {
@@ -37,6 +50,8 @@ class Listed:
     """The lines of one layout, as they are read."""
 
     long_labels: bool
+    numbered: bool = False
+    """Whether each tile's line starts with its number."""
     rules: dict[str, Any] = field(default_factory=dict)
     tiles: list[Any] = field(default_factory=list)
     doubt: InputError | None = None
@@ -52,7 +67,8 @@ class Listed:
             return
         try:
             with about(f"line {number}"):
-                tile = parse_tile(line, self.long_labels or "match" in self.rules)
+                sides = _without_number(line) if self.numbered else line
+                tile = parse_tile(sides, self.long_labels or "match" in self.rules)
             self.tiles.append(reordered(tile, self.order) if self.order else tile)
         except InputError as error:
             if self.tiles or not _WORD.search(line):
@@ -61,6 +77,14 @@ class Listed:
             if _NEARLY_A_RULE.match(line):
                 self.unheeded.append((number, line))
         require("max_pieces", len(self.tiles), "there are at least {} tiles")
+
+    def add_rules(self, rules: dict[str, Any], order: str) -> None:
+        earlier = self.rules | {"order": self.order or order}
+        for key, value in (rules | {"order": order or self.order}).items():
+            if earlier.get(key, value) != value:
+                raise InputError(f"an earlier line gives the {key} differently; keep one of them")
+        self.rules |= rules
+        self.order = order or self.order
 
     def puzzle(self, name: str, known: dict[str, Any]) -> EdgePuzzle:
         if self.ruled_at and not self.tiles:
@@ -76,12 +100,12 @@ class Listed:
         for number, line in self.unheeded if not known else ():
             sizes = {(int(a), int(b)) for a, b in _SIZE.findall(line)}
             if sizes != {(puzzle.rows, puzzle.columns)}:
-                warn(
-                    f"line {number}: {quoted(line[:60])} is read as a title; "
-                    'a rule is a line such as "moves: flip" or "3x4"'
+                raise InputError(
+                    f"line {number}: {quoted(line[:60])} could be a title or a rule; start a "
+                    'title with #, and write a rule as in "moves: flip" or "3x4"'
                 )
         if not self.order and not known:
-            doubt_order(puzzle)
+            require_clear_order(puzzle)
         return puzzle
 
 
@@ -93,49 +117,111 @@ def parse_tile_lists(
     Layouts of a known puzzle, `like`, need not repeat its size or its rules.
     """
     known = {"rows": like.rows, "columns": like.columns, "match": like.match} if like else {}
-    puzzles = [block.puzzle(name, known) for block in blocks_of(text, like)]
-    if not like and len({len(puzzle.tiles) for puzzle in puzzles}) > 1:
-        warn(
-            f"the puzzle ends after tile {len(puzzles[0].tiles)}, where a heading, size or rule "
-            "starts another list; start a title or a remark with #"
-        )
-    return puzzles
+    blocks = blocks_of(text, like)
+    if not like:
+        _require_one_puzzle(blocks)
+    return [block.puzzle(name, known) for block in blocks]
+
+
+def _require_one_puzzle(blocks: list[Listed]) -> None:
+    """Refuse several lists unless they could be layouts of one puzzle."""
+
+    def stock(block: Listed) -> list[list[str]]:
+        return sorted(sorted(tile.sides) for tile in block.tiles if tile)
+
+    first = blocks[0]
+    for block in blocks[1:]:
+        # A layout that may leave tiles out states its size.
+        alike = "rows" in block.rules or stock(block) == stock(first)
+        if block.tiles and not (alike and len(block.tiles) == len(first.tiles)):
+            raise InputError(
+                f"after tile {len(first.tiles)}, a heading, size or rule could start another "
+                "puzzle or go on with this one; start a title or a remark with #, put sizes and "
+                "rules first, and give each puzzle its own file"
+            )
 
 
 def blocks_of(text: str, like: EdgePuzzle | None) -> list[Listed]:
+    lines = _lines(text)
     long_labels = like is not None and max(map(len, like.labels)) > 1
-    blocks = [Listed(long_labels)]
-    if not like and not any(map(_could_be_a_tile, text.splitlines())) and "\n" in text.strip():
+    numbered = _is_numbered(lines, is_layout=like is not None)
+    has_tile = numbered or any(_could_be_a_tile(line) for _, line in lines)
+    if not like and not has_tile and "\n" in text.strip():
         raise InputError(
             "no line is a tile such as c a C D; a .txt puzzle is a list of edge-matching tiles, "
             "and a drawing or any other puzzle goes in a .toml file"
         )
-    for number, raw in enumerate(unicodedata.normalize("NFC", text).splitlines(), 1):
-        line = raw.partition("#")[0].replace('"', " ").strip().strip(" \t,;")
-        if not line.strip("-=_*` "):
-            continue
+    blocks = [Listed(long_labels, numbered)]
+    for number, line in lines:
         rules, order = _rules(line), _ORDER.fullmatch(line)
-        if not rules and not order and not line.endswith(":"):
+        if not blocks[-1].tiles and (size := _BARE_SIZE.fullmatch(line)):
+            rules = {"rows": int(size[1]), "columns": int(size[2])}
+        if not (rules or order or line.endswith(":") or _NUMBERED.fullmatch(line)):
             blocks[-1].add_tile(line, number)
             continue
         if blocks[-1].tiles:
-            blocks.append(Listed(long_labels))
-        if order:
-            with about(f"line {number}"):
-                blocks[-1].order = read_order(order[1])
-        for key in (
-            key for key, value in rules.items() if blocks[-1].rules.get(key, value) != value
-        ):
-            warn(f"line {number}: it overrules what an earlier line says of the {key}")
+            blocks.append(Listed(long_labels, numbered))
         if rules or order:
-            blocks[-1].rules |= rules
+            with about(f"line {number}"):
+                blocks[-1].add_rules(rules, read_order(order[1]) if order else "")
             blocks[-1].ruled_at = number
     return [block for block in blocks if block.tiles or block.ruled_at] or blocks
 
 
+def _lines(text: str) -> list[tuple[int, str]]:
+    """Each line that says something, with its number, and without comments or quotes."""
+    lines = []
+    for number, raw in enumerate(unicodedata.normalize("NFC", text).splitlines(), 1):
+        line = raw.partition("#")[0].replace('"', " ").strip().strip(" \t,;")
+        if line.strip("-=_*` "):
+            lines.append((number, line))
+    return lines
+
+
+def _is_numbered(lines: list[tuple[int, str]], is_layout: bool) -> bool:
+    """Whether the first column numbers the tiles. Where it could also be a side, refuse."""
+    for _, line in lines:
+        if stated := _NUMBERED.fullmatch(line):
+            return stated[1].lower() in ("yes", "true")
+    rows = _counting_rows([line for _, line in lines])
+    if not rows:
+        return False
+    if not all(map(_could_be_a_tile, rows)):
+        return True
+    if is_layout:  # tilewright writes layouts without numbers
+        return False
+    raise InputError(
+        "the first column counts up, so it could number the tiles or be their top sides; "
+        'put the line "numbered: yes" or "numbered: no" before the tiles'
+    )
+
+
+def _counting_rows(lines: list[str]) -> list[str]:
+    """The lines of tiles, if their first column counts up from 0 or 1 and a tile follows it."""
+    rows: list[str] = []
+    numbers: list[int] = []
+    for line in lines:
+        parts = _NUMBER.fullmatch(line)
+        if parts and _could_be_a_tile(parts[2]):
+            if int(parts[1]) not in ([numbers[-1] + 1] if numbers else [0, 1]):
+                return []
+            rows.append(line)
+            numbers.append(int(parts[1]))
+        elif _could_be_a_tile(line) and (rows or not _WORD.search(line)):
+            return []
+    return rows if len(rows) > 1 else []
+
+
+def _without_number(line: str) -> str:
+    parts = _NUMBER.fullmatch(line)
+    if not parts:
+        raise InputError(f"{quoted(line[:60])} does not start with the tile's number")
+    return parts[2]
+
+
 def _could_be_a_tile(line: str) -> bool:
     try:
-        return bool(parse_tile(line.partition("#")[0].replace('"', " "), long_labels=True))
+        return bool(parse_tile(line, long_labels=True))
     except InputError:
         return False
 
@@ -180,16 +266,21 @@ def parse_tile(line: str, long_labels: bool = False) -> Tile:
 
 def tile_list(puzzle: TilePuzzle, tiles: Sequence[Tile | None] | None = None) -> str:
     """The puzzle's tiles, or another layout of them, with whatever rules are not the default."""
-    lines = [f"{puzzle.rows}x{puzzle.columns}"] * (
-        puzzle.rows != puzzle.columns or not puzzle.is_plain
-    )
+    lines = []
+    if puzzle.rows != puzzle.columns or not puzzle.is_plain:
+        lines.append(f"{puzzle.rows}x{puzzle.columns}")
     if puzzle.match != "case" or max(map(len, puzzle.labels)) > 1:
         lines.append(f"match: {puzzle.match}")
     if puzzle.border is not None:
         lines.append(f"border: {puzzle.border}")
     if puzzle.goal != "cover":
         lines.append(f"goal: {puzzle.goal}")
-    return "\n".join([*lines, *map(_line, tiles or puzzle.tiles)])
+    if likelier_order(puzzle):
+        lines.append(f"order: {USUAL}")
+    rows = [_line(tile) for tile in tiles or puzzle.tiles]
+    if _counting_rows(rows):
+        lines.append("numbered: no")
+    return "\n".join(lines + rows)
 
 
 def _line(tile: Tile | None) -> str:

@@ -2,12 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import shapely
 
-from tilewright.errors import InputError, about, choose, quoted, warn
+from tilewright.errors import InputError, about, choose, quoted
+from tilewright.geometry.cell_array import require_not_matrix
 from tilewright.geometry.cells import located
 from tilewright.geometry.discretise import Fit, Shape, listed
 from tilewright.geometry.drawings import drawn_cells
@@ -54,35 +55,10 @@ def suiting(names: Sequence[str], lies_on: Mapping[str, Words]) -> np.ndarray:
     return suits
 
 
-def doubt_marks(
-    names: Sequence[str],
-    region: Figure,
-    pieces: Sequence[Figure],
-    border: str | None,
-    ruled: Container[str],
-) -> None:
-    """Warn of colours and labels that look mistyped. Colours in `ruled` have their own rule."""
-    paint = np.concatenate([figure.paint for figure in pieces])
-    grounds, colours, labels = (
-        [names[k] for k in np.unique(marks[marks >= 0])]
-        for marks in (region.paint[:, 0], paint[:, 0], paint[:, 1:])
-    )
-    if grounds and (lone := [c for c in colours if c not in grounds and c not in ruled]):
-        warn(
-            f"a piece has the colour {quoted(lone[0])}, which no cell of the region has; "
-            'a cell without a colour is "#"'
-        )
-    if labels and border is not None and border not in labels:
-        warn(f"no side has the border's label, {quoted(border)}")
-    known = set(labels)
-    for label in labels:
-        if label.istitle() and not label.isupper() and label.lower() in known:
-            warn(f"the labels {quoted(label)} and {quoted(label.lower())} do not match each other")
-
-
 def undrawn(lattice: Lattice, shape: Shape | str, coloured: bool) -> tuple[Shape, Words | None]:
     """A drawing as its cells, and any colours that it has. Other shapes stay as they are."""
     if not isinstance(shape, str):
+        require_not_matrix(shape)
         return shape, None
     return drawn_cells(shape, lattice, coloured)
 

@@ -13,19 +13,18 @@ from tilewright.errors import InputError, WrongTiling, about, choose, quoted
 from tilewright.geometry import isometries, lattices
 from tilewright.geometry.approximate import approximate
 from tilewright.geometry.discretise import Fit, Shape, as_drawn, discretise, point_text, polygonal
-from tilewright.geometry.drawings import doubt_cells
 from tilewright.geometry.figure import Figure, Frame
 from tilewright.geometry.notations import from_wkt
 from tilewright.geometry.parts import is_flat
 from tilewright.geometry.surface import Surface, Wrap
 from tilewright.limits import require
 from tilewright.puzzle.goals import GOALS
+from tilewright.puzzle.lattice import ambiguity
 from tilewright.puzzle.lattice.marks import (
     MATCHES,
     Marker,
     Words,
     checked_label,
-    doubt_marks,
     partner,
     suiting,
     undrawn,
@@ -92,7 +91,6 @@ class ShapePuzzle(AnyPuzzle):
         settle("symmetry", tuple(choose("symmetry", name, isometries.NAMED) for name in names))
         marker = Marker(lattice)
         with about("region"):
-            doubt_cells(self.region)
             shape, colours = undrawn(lattice, self.region, self.coloured)
             if self.cell_size is None:
                 figure, frame = discretise(lattice, shape)
@@ -102,7 +100,11 @@ class ShapePuzzle(AnyPuzzle):
             settle("figure", figure.marked(marker.colours(figure, shape, colours, "colours")))
         settle("frame", frame)
         settle("pieces", _named(self.pieces))
-        fronts, backs = zip(*(self._faces(piece, marker) for piece in self.pieces), strict=True)
+        # Letters that were not read as colours, and the colours that the region does have.
+        letters = ambiguity.letters_of(shape) if colours is None else frozenset()
+        grounds = ambiguity.colours_of(self.figure, list(marker.numbers))
+        faces = [self._faces(piece, marker, letters, grounds) for piece in self.pieces]
+        fronts, backs = zip(*faces, strict=True)
         settle("drawn", fronts)
         settle("backs", backs)
         settle("mark_names", list(marker.numbers))
@@ -112,24 +114,38 @@ class ShapePuzzle(AnyPuzzle):
         _ = self.optional is not None and self.required, self.surface, self.conditions, self.suits
         if self.is_marked:
             ruled = {choose("colour", str(colour), self.mark_names) for colour in self.lies_on}
-            doubt_marks(self.mark_names, self.figure, fronts, self.border, ruled)
+            ambiguity.require_spelt_alike(
+                self.mark_names, self.figure, fronts, self.border, self.match, ruled
+            )
 
-    def _faces(self, piece: Piece, marker: Marker) -> tuple[Figure, Figure]:
+    def _faces(
+        self,
+        piece: Piece,
+        marker: Marker,
+        region_letters: frozenset[str],
+        region_colours: frozenset[str],
+    ) -> tuple[Figure, Figure]:
+        """The piece on the lattice, with the marks of its front and of its back."""
         with about(f"piece {quoted(piece.name)}"):
             shape, colours = undrawn(self.frame.lattice, piece.shape, self.coloured)
-            fit = (
-                Fit(as_drawn(self.frame, shape), self.frame)
-                if piece.fixed
-                else discretise(self.frame.lattice, shape)
-            )
+            if piece.fixed:
+                fit = Fit(as_drawn(self.frame, shape), self.frame)
+            else:
+                if self.cell_size is not None:
+                    ambiguity.require_cell_units(shape, self.figure, self.frame)
+                fit = discretise(self.frame.lattice, shape)
             colours = colours if piece.colours is None else piece.colours
-            if colours is None and piece.back is None and piece.sides is None:
-                return fit.figure, fit.figure
-            sides = marker.sides(fit, shape, piece.sides)
-            front, back = (
-                fit.figure.marked(np.r_[sides, marker.colours(fit.figure, shape, given, key)])
-                for key, given in (("colours", colours), ("back", piece.back))
-            )
+            front = back = fit.figure
+            if colours is not None or piece.back is not None or piece.sides is not None:
+                sides = marker.sides(fit, shape, piece.sides)
+                front, back = (
+                    fit.figure.marked(np.r_[sides, marker.colours(fit.figure, shape, given, key)])
+                    for key, given in (("colours", colours), ("back", piece.back))
+                )
+            if region_letters or region_colours:
+                letters = ambiguity.letters_of(shape) if colours is None else frozenset()
+                own = ambiguity.colours_of(front, list(marker.numbers))
+                ambiguity.require_plain_letters(region_letters, region_colours, letters, own)
             return front, front if piece.back is None else back
 
     def _turned_over(self, piece: Piece, figure: Figure) -> Piece:
@@ -241,7 +257,8 @@ class ShapePuzzle(AnyPuzzle):
         required = np.full(len(self.cells), GOALS[self.goal].covers)
         if self.optional is not None:
             with about("optional"):
-                numbers = self.figure.index.find(as_drawn(self.frame, self.optional).cells)
+                shape, _ = undrawn(self.frame.lattice, self.optional, coloured=False)
+                numbers = self.figure.index.find(as_drawn(self.frame, shape).cells)
                 if (numbers < 0).any():
                     raise InputError("it reaches outside the region")
             required[numbers] = False

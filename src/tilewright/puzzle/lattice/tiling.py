@@ -7,6 +7,7 @@ import numpy as np
 import shapely
 
 from tilewright.errors import InputError
+from tilewright.geometry.cell_array import cell_array
 from tilewright.geometry.figure import Figure
 from tilewright.puzzle.lattice.statement import ShapePuzzle
 from tilewright.puzzle.protocol import AnyTiling
@@ -42,7 +43,7 @@ class Placement:
     def cells(self) -> np.ndarray:
         """In the notation of a puzzle file's `cells`."""
         cells = self.figure.at(np.array(self.position))
-        return cells if len(self.figure.lattice.kinds) > 1 else cells[:, :-1]
+        return cell_array(cells if len(self.figure.lattice.kinds) > 1 else cells[:, :-1])
 
 
 class Tiling(AnyTiling):

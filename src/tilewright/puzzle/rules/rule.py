@@ -95,8 +95,27 @@ class Rule(ABC):
             isinstance(n, str | int) and not isinstance(n, bool) for n in names
         ):
             raise InputError('it names no piece; give a list of names, or "all"')
-        known = {choose("piece", str(name), self.names) for name in names}
+        wanted = [str(name) for name in names]
+        if wanted == self.names:
+            return np.array([True] * len(wanted) + [False])
+        known = {self._piece_named(name, wanted) for name in wanted}
         return np.array([*(name in known for name in self.names), False])
+
+    def _piece_named(self, name: str, beside: list[str]) -> str:
+        """Pieces that share the name "L" are "L", "L#2" and so on; the first is also "L#1"."""
+        if name.endswith("#1") and name not in self.names:
+            return choose("piece", name.removesuffix("#1"), self.names)
+        piece = choose("piece", name, self.names)
+        if f"{piece}#2" not in self.names:
+            return piece
+        repeats = [other for other in self.names if other.startswith(f"{piece}#")]
+        if set(repeats).isdisjoint(beside):
+            every = ", ".join(map(quoted, [f"{piece}#1", *repeats][:8]))
+            raise InputError(
+                f"{len(repeats) + 1} pieces are named {quoted(piece)}; write "
+                f"{quoted(piece + '#1')} for the first alone, or list each: [{every}]"
+            )
+        return piece
 
     def require_corners(self) -> None:
         if self.surface.lattice.contacts:
