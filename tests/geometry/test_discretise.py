@@ -154,3 +154,17 @@ def test_a_room_that_fits_its_cell_size_loses_nothing():
     room = tw.Puzzle(shapely.box(0.1, 0.2, 0.7, 0.5), tw.polyominoes(2, count="any"), cell_size=0.1)
     assert room.figure.size == 18
     assert room.area_lost == pytest.approx(0, abs=1e-9)
+
+
+@pytest.mark.parametrize("lattice", ["square", "quarter-square"])
+@pytest.mark.parametrize(
+    ("ring", "blamed"),
+    [
+        ("0 0, 4.5 0, 4.5 1, 3.5 1, 3.5 2, 0 2, 0 0", r"4\.5, 0"),
+        ("0 0, 3 0, 3 2.025, 0 2, 0 0", r"3, 2\.025"),
+        ("0.2 2.5, 0.2 0.5, 3.5 0.5, 3.5 1.5, 2.5 1.5, 2.5 2.5, 0.2 2.5", r"0\.2, 2\.5"),
+    ],
+)
+def test_the_vertex_that_strays_is_the_one_blamed(ring, blamed, lattice):
+    with pytest.raises(tw.InputError, match=rf"vertex \({blamed}\) is not on"):
+        tw.Puzzle(shapely.from_wkt(f"POLYGON (({ring}))"), [[(0, 0)]], lattice)

@@ -103,3 +103,14 @@ def test_a_wrong_word_is_named(word, message):
 )
 def test_polyforms_come_in_their_published_numbers(name, moves, counts):
     assert [len(generate(LATTICES[name], n, moves)) for n in range(1, len(counts) + 1)] == counts
+
+
+def test_a_long_word_is_checked_before_its_polygon_is_made():
+    n = 30_000
+    assert tw.from_word("RU" * n + "U" + "LD" * n + "D").area == 2 * n
+    with pytest.raises(tw.InputError, match=f"it has {n * (n + 1) // 2:,} cells, past the limit"):
+        tw.from_word("RU" * n + "L" * n + "D" * n)
+    with pytest.raises(tw.InputError, match=f"it has {n * n:,} cells"):
+        tw.from_word("A" * n + "C" * n + "E" * n, "triangle")
+    with pytest.raises(tw.InputError, match=r"overlaps itself at \(-1, -1\)"):
+        tw.from_word("LDRU" * n)

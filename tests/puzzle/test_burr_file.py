@@ -92,8 +92,9 @@ def test_a_colour_lies_where_the_file_s_pairs_allow_it(pairs, count, saved):
 
 def test_a_problem_is_picked_by_its_number(saved):
     path = saved(xml([("3 1 1", "+++"), CUBE], problem('count="3"'), problem('count="2"')))
-    with pytest.warns(match="the first of its 2 problems"):
-        assert tw.count(path) == 1
+    with pytest.raises(tw.InputError, match="from :problem=1 to :problem=2"):
+        tw.load(path)
+    assert tw.count(f"{path}:problem=1") == 1
     assert tw.count(f"{path}:problem=2") == tw.count(tw.load(path, problem=2)) == 3
     with pytest.raises(tw.InputError, match="problem must be from 1 to 2"):
         tw.load(f"{path}:problem=0")
@@ -131,3 +132,34 @@ def test_two_pairs_of_balls_make_a_tetrahedron_in_three_ways(saved):
 def test_what_cannot_be_honoured_is_refused_with_the_cause(text, fault, saved):
     with pytest.raises(tw.InputError, match=f"mine.xmpuzzle: .*{fault}"):
         tw.load(saved(text))
+
+
+def test_names_that_do_not_bear_on_assemblies_are_passed_over(saved):
+    search = 'timeMs="4" searched="70" searchDepth="0" triedApart="2"'
+    text = (
+        BOX.replace('state="0"', f'state="2" {search}')
+        .replace("</problem>", "<pending><a/></pending><solutionsWithRotations/></problem>")
+        .replace("<gridType", '<gridType axy_ortho="" axz_ortho="" ayz_ortho=""')
+    )
+    assert tw.count(saved(text)) == 9
+
+
+SCREW = ("2 2 2", "##_#___#")
+
+
+@pytest.mark.parametrize(
+    ("shapes", "parts", "note"),
+    [
+        ([DICUBE, CUBE, CUBE], ["", "", ""], '"S3" and "S4" have one shape'),
+        ([DICUBE, ("1 2 1", "##")], ["", ""], '"S2" and "S3" have one shape'),
+        ([DICUBE, SCREW], ['count="2"', 'min="0" max="1"'], '"S3" is chiral and has a range'),
+        ([DICUBE, SCREW], ['min="0" max="2"', 'count="1"'], None),
+        ([DICUBE, CUBE], ["", 'count="2"'], None),
+    ],
+)
+def test_a_file_that_burrtools_may_count_otherwise_is_pointed_out(
+    shapes, parts, note, saved, recwarn
+):
+    tw.load(saved(xml([("4 1 1", "####"), *shapes], problem(*parts))))
+    notes = [str(each.message) for each in recwarn if "BurrTools" in str(each.message)]
+    assert [note in each for each in notes] == ([True] if note else [])

@@ -54,7 +54,6 @@ def test_a_flat_piece_lies_wherever_its_distances_are_kept():
     ("region", "keywords", "fault"),
     [
         ([(0, 0, 0), (1, 0, 0)], {}, "must be even"),
-        (tw.rectangle(2, 2), {}, "an outline has no balls"),
         (PYRAMID, {"rules": [{"meet": 3}]}, "balls have no corners"),
         (PYRAMID, {"rules": [{"fault_free": True}]}, "balls have no corners"),
         (PYRAMID, {"rules": [{"apart": "all", "corners": True}]}, "balls have no corners"),
@@ -64,3 +63,20 @@ def test_a_flat_piece_lies_wherever_its_distances_are_kept():
 def test_what_balls_cannot_do_is_refused(region, keywords, fault):
     with pytest.raises(tw.InputError, match=fault):
         tw.Puzzle(region, [PAIR], "sphere", **keywords)
+
+
+def test_a_flat_set_is_a_square_layer_of_balls():
+    pentominoes = tw.piece_set("pentominoes", "sphere")
+    drawn = tw.Puzzle("\n".join(["#" * 20] * 3), pentominoes, "sphere")
+    outlined = tw.Puzzle(tw.rectangle(20, 3), pentominoes, "sphere")
+    assert tw.count(drawn) == tw.count(outlined) == 8
+
+
+def test_polyhexes_are_a_hexagonal_layer_of_balls():
+    trihexes = tw.piece_set("trihexes", "sphere")
+    assert sorted(len(touching(piece.shape.tolist())) for piece in trihexes) == [2, 2, 3]
+    triangle = [(a + b, a, b) for a in range(3) for b in range(3 - a)]
+    flat = [(a, b) for a in range(3) for b in range(3 - a)]
+    as_balls = tw.Puzzle(triangle, trihexes, "sphere", goal="max-area")
+    as_hexagons = tw.Puzzle(flat, tw.piece_set("trihexes"), "hexagon", goal="max-area")
+    assert tw.build(as_balls).variables == tw.build(as_hexagons).variables > 0

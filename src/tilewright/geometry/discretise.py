@@ -33,12 +33,13 @@ def discretise(lattice: Lattice, shape: Shape, slide: bool = True) -> Fit:
         return Fit(
             Figure(lattice, listed(lattice, shape)), Frame(lattice, np.zeros(lattice.dimension))
         )
-    if lattice.contacts:
-        raise InputError("an outline has no balls; on the sphere lattice use cells or a drawing")
     if lattice.dimension == 3:
         flat, frame = discretise(SQUARE, shape, slide)
-        cubes = Figure(lattice, np.insert(flat.cells, 2, 0, axis=1))
-        return Fit(cubes, Frame(lattice, np.append(frame.origin, 0)))
+        x, y = flat.cells[:, 0], flat.cells[:, 1]
+        if lattice.contacts:  # a square layer of balls lies diagonally
+            x, y = x - y, x + y
+        layer = Figure(lattice, np.column_stack([x, y, np.zeros((len(x), 2), dtype=np.int64)]))
+        return Fit(layer, Frame(lattice, np.append(frame.origin, 0)))
     small = shapely.get_num_coordinates(shape) <= 200 and _box_area(shape) <= 100
     return (_kept_fit if small else _outline_fit)(lattice, shape, slide)
 
@@ -122,7 +123,10 @@ def _outline_fit(lattice: Lattice, shape: shapely.Geometry, slide: bool) -> Fit:
                 f"vertex {point_text(vertices[at])} is not on the {lattice.name} lattice; "
                 f"the nearest is {point_text(vertices[at] - error[at])}"
             )
-            faults.append((len(off), 0, text))
+            # If the shape lies partly on the lattice as drawn, the rest of it is at fault,
+            # even though sliding it might leave fewer vertices off.
+            anchored = len(first) - len(off) > 1 or not vertices.any(axis=1).all()
+            faults.append((-1 if anchored and not guess.any() else len(off), 0, text))
         elif len(astray):
             start, end = map(point_text, vertices[first[astray[0]] :][:2])
             text = f"the edge from {start} to {end} does not run along {lattice.name} cell sides"
@@ -138,11 +142,11 @@ _kept_fit = lru_cache(maxsize=1024)(_outline_fit)
 
 
 def _origins(lattice: Lattice, vertices: np.ndarray) -> Iterator[np.ndarray]:
-    """Where the lattice might lie. A second vertex is tried so that a stray first is named."""
+    """Where the lattice might lie. Several vertices are tried, since any may be the stray one."""
     near = np.abs(vertices).max() <= FARTHEST
     if near:
         yield np.zeros(2)
-    for vertex in vertices[:2]:
+    for vertex in vertices[[0, 1, len(vertices) // 2]]:
         for point in lattice.vertices:
             origin = vertex - point @ lattice.basis
             periods = np.floor(origin @ lattice.inverse / lattice.grain + 1e-9) * near

@@ -1,8 +1,10 @@
 """The ways to write a shape down, other than boundary words."""
 
+import json
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 import shapely
@@ -16,21 +18,64 @@ DEEPEST = 64
 
 
 def from_wkt(text: str) -> shapely.Geometry:
+    """A geometry, less any `SRID=…;` before it and any points or lines beside its polygons."""
     _require_shallow(text, "WKT", "(", ")")
+    text = re.sub(r"(?i)^SRID\s*=\s*-?\d+\s*;\s*", "", text.strip())
     try:
         with np.errstate(invalid="ignore", over="ignore"):
-            return shapely.from_wkt(text.strip())
+            shape = shapely.from_wkt(text)
     except (shapely.errors.ShapelyError, NotImplementedError, ValueError) as error:
         raise InputError(f"the WKT cannot be read: {_cause(error)}") from None
+    if shape.geom_type != "GeometryCollection":
+        return shape
+    parts = shapely.get_parts(shapely.get_parts(shape))
+    if not all(part.geom_type in ("Point", "LineString", "Polygon") for part in parts):
+        return shape
+    polygons = [part for part in parts if part.geom_type == "Polygon"]
+    return shapely.multipolygons(polygons) if polygons else shape
 
 
 def from_geojson(text: str) -> shapely.Geometry:
     """All polygons of a geometry, a feature or a collection, as one shape."""
     _require_shallow(re.sub(r'"(?:[^"\\]|\\.)*+"?', "", text), "GeoJSON", "[{", "]}")
     try:
-        return shapely.union_all(shapely.from_geojson(text))
-    except shapely.errors.ShapelyError as error:
+        polygons = list(_polygons(json.loads(text)))
+        collection = json.dumps({"type": "GeometryCollection", "geometries": polygons})
+        shape = shapely.union_all(shapely.from_geojson(collection))
+    except KeyError as error:
+        raise InputError(f"the GeoJSON cannot be read: an object lacks the key {error}") from None
+    except TypeError:
+        raise InputError("the GeoJSON cannot be read: its lists are not nested rightly") from None
+    except (shapely.errors.ShapelyError, ValueError) as error:
         raise InputError(f"the GeoJSON cannot be read: {_cause(error)}") from None
+    if not polygons:
+        raise InputError("the GeoJSON has no polygon; points and lines enclose nothing")
+    return shape
+
+
+def _polygons(item: Any) -> Iterator[dict[str, Any]]:
+    """The polygons within a GeoJSON object, with only x and y in each position."""
+    if item is None:  # a feature without a place
+        return
+    match item["type"]:
+        case "FeatureCollection":
+            for feature in item["features"]:
+                yield from _polygons(feature)
+        case "GeometryCollection":
+            for geometry in item["geometries"]:
+                yield from _polygons(geometry)
+        case "Feature":
+            yield from _polygons(item["geometry"])
+        case "MultiPolygon":
+            for rings in item["coordinates"]:
+                yield from _polygons({"type": "Polygon", "coordinates": rings})
+        case "Polygon":
+            rings = [[position[:2] for position in ring] for ring in item["coordinates"]]
+            yield {"type": "Polygon", "coordinates": rings}
+        case "Point" | "MultiPoint" | "LineString" | "MultiLineString":
+            return
+        case unknown:
+            raise ValueError(f"{unknown!r} is no type of GeoJSON")
 
 
 def _require_shallow(text: str, kind: str, opening: str, closing: str) -> None:

@@ -24,14 +24,32 @@ _OTHER_GRIDS = {1: "triangular prisms", 3: "rhombic tetrahedra", 4: "tetrahedra 
 _PARTS = {
     "puzzle": {"gridType", "colors", "shapes", "problems", "comment"},
     "problems": {"problem"},
-    "problem": {"shapes", "result", "bitmap", "assembler", "solutions"},
+    "problem": {
+        "shapes",
+        "result",
+        "bitmap",
+        "assembler",
+        "pending",
+        "solutions",
+        "solutionsWithRotations",
+    },
     "shapes": {"voxel", "shape"},
     "shape": {"group"},
     "bitmap": {"pair"},
 }
+# Early versions wrote the angles and lengths of a brick. BurrTools itself now passes over them.
+_BRICK = {
+    *("axy_ortho", "axz_ortho", "ayz_ortho"),
+    *("x_differs_y", "x_differs_z", "y_differs_z"),
+    *("axy_differs_axz", "axy_differs_ayz", "axz_differs_ayz"),
+}
+_LAST_SEARCH = {
+    *("state", "assemblies", "solutions", "time", "timeMs"),
+    *("searched", "searchDepth", "triedApart"),
+}
 _ATTRIBUTES = {
-    "gridType": {"type"},
-    "problem": {"name", "state", "assemblies", "solutions", "time", "maxHoles"},
+    "gridType": {"type", *_BRICK},
+    "problem": {"name", "uid", "maxHoles", *_LAST_SEARCH},
     "shape": {"id", "count", "min", "max", "group"},
     "voxel": {"x", "y", "z", "hx", "hy", "hz", "type", "name", "weight"},
     "result": {"id"},
@@ -75,16 +93,48 @@ def parse_xmpuzzle(text: str, name: str, problem: object = None) -> Puzzle:
     problems = root.findall("problems/problem")
     if not problems:
         raise InputError("it has shapes only; state a problem in BurrTools' Puzzle tab")
+    if problem is None and len(problems) > 1:
+        raise InputError(
+            f"it has {len(problems)} problems; choose one by adding to the file's name, "
+            f"from :problem=1 to :problem={len(problems)}"
+        )
     given = "1" if problem is None else str(problem).strip()
     if not re.fullmatch("[0-9]{1,9}", given) or not 1 <= int(given) <= len(problems):
         raise InputError(f"problem must be from 1 to {len(problems)}, not {quoted(given[:40])}")
     with about(f"problem {given}"):
         title = name + f":problem={int(given)}" * (len(problems) > 1)
         puzzle = _puzzle(root, problems[int(given) - 1], _LATTICES[grid], title)
-    if problem is None and len(problems) > 1:
-        warn(f"the first of its {len(problems)} problems is read; add :problem=2 for the second")
     warn(CAVEAT)
+    for difference in _differences(puzzle):
+        warn(difference)
     return puzzle
+
+
+def _differences(puzzle: Puzzle) -> list[str]:
+    """Why the distinct tilings of this puzzle may not be as many as BurrTools' assemblies."""
+    mirror = np.array(puzzle.frame.lattice.mirror)
+    first_alike: dict[frozenset[bytes], str] = {}
+    twins, handed = [], []
+    for name, figures, (least, most) in zip(
+        puzzle.names, puzzle.orientations, puzzle.counts, strict=True
+    ):
+        shape = frozenset(figure.key for figure in figures)
+        if most > 0 and first_alike.setdefault(shape, name) != name:
+            twins.append(f"{quoted(first_alike[shape])} and {quoted(name)}")
+        if least < most and figures[0].moved(mirror).key not in shape:
+            handed.append(quoted(name))
+    differences = []
+    if twins:
+        differences.append(
+            f"{twins[0]} have one shape: --distinct does not tell them apart, "
+            "but BurrTools does, and may count more"
+        )
+    if handed:
+        differences.append(
+            f"{handed[0]} is chiral and has a range of counts: --distinct uses mirrors only if the "
+            "whole set of pieces is its own mirror image, so BurrTools may count otherwise"
+        )
+    return differences
 
 
 def _require_known(element: Element) -> None:

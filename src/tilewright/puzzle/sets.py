@@ -110,7 +110,15 @@ def piece_set(
         raise InputError(f'the set {name} needs lattice = "{home}"')
     if size < 0:
         return list(_read(name)[1])
-    return polyforms(size or order or 0, home, one_sided=family != name, holes=holes)
+    pieces = polyforms(size or order or 0, home, one_sided=family != name, holes=holes)
+    if (home, grid.name) == ("hexagon", "sphere"):
+        return [_as_balls(piece) for piece in pieces]
+    return pieces
+
+
+def _as_balls(polyhex: Piece) -> Piece:
+    cells = discretise(lattices.HEXAGON, polyhex.shape).figure.cells[:, :2]
+    return replace(polyhex, shape=cell_array(cells @ _HEXAGONAL_LAYER))
 
 
 def by_name(members: list[Piece], family: str) -> dict[str, Piece]:
@@ -143,7 +151,14 @@ _OTHER_NAMES = {
         for name in names.split("/")
     },
 }
-_ALSO = {"square": ("quarter-square", "cube"), "triangle": ("drafter",), "hexagon": ("drafter",)}
+_ALSO = {
+    "square": ("quarter-square", "cube", "sphere"),
+    "triangle": ("drafter",),
+    "hexagon": ("drafter", "sphere"),
+}
+"""The other lattices on which the sets of a lattice can be laid."""
+_HEXAGONAL_LAYER = np.array([[1, 1, 0], [1, 0, 1]])
+"""The two translations of the hexagon lattice, as steps between touching balls."""
 
 
 def _sides(piece: Piece, lattice: str) -> list[Piece]:

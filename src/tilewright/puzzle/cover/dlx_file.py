@@ -10,14 +10,16 @@ from tilewright.limits import require
 from tilewright.puzzle.cover.exact_cover import ExactCover
 
 _PRIMARY = re.compile(r"(?:(?:([0-9]{1,15}):)?([0-9]{1,15})\|)?([^:|]+)")
+_BRACKETED = re.compile(r"([^:|]+)\[([0-9]{1,15}):([0-9]{1,15})\]")
+_COMMENT = re.compile(r"^\s*(?:\||//).*|\s//(?:\s.*|$)")
 
 
 def parse_dlx(text: str, name: str) -> ExactCover:
-    lines = [
-        (number, words)
-        for number, words in enumerate(map(str.split, text.splitlines()), 1)
-        if words and not words[0].startswith("|")
-    ]
+    lines = []
+    for number, line in enumerate(text.splitlines(), 1):
+        may_have_comment = "|" in line or "//" in line
+        if words := (_COMMENT.sub("", line) if may_have_comment else line).split():
+            lines.append((number, words))
     if not lines:
         raise InputError("it has no line of items")
     (first, heading), options = lines[0], lines[1:]
@@ -57,10 +59,12 @@ def _items(words: list[str]) -> tuple[list[str], list[tuple[int, int]]]:
     secondary = " ".join(words[bar:])[1:].split()
     items, bounds = [], []
     for word in words[:bar]:
-        if not (parts := _PRIMARY.fullmatch(word)):
+        bracketed = _BRACKETED.fullmatch(word)
+        parts = _PRIMARY.fullmatch(bracketed.expand(r"\2:\3|\1") if bracketed else word)
+        if not parts:
             raise InputError(
-                f"{quoted(word[:40])} is not an item such as A, 2|A or 1:3|A; a comment starts "
-                "with |, and a space goes before the | that opens the secondary items"
+                f"{quoted(word[:40])} is not an item such as A, 2|A, 1:3|A or A[1:3]; a comment "
+                "starts with | or //, and a space goes before the | of the secondary items"
             )
         most = int(parts[2] or 1)
         least = int(parts[1] or most)
