@@ -14,7 +14,6 @@ from .geometry.notations import rectangle as rectangle
 from .geometry.words import from_word as from_word
 from .geometry.words import to_word as to_word
 from .limits import with_limits as with_limits
-from .model.model import Model as Model
 from .puzzle.cover.exact_cover import Cover as Cover
 from .puzzle.cover.exact_cover import ExactCover as ExactCover
 from .puzzle.edges.layout import Layout as Layout
@@ -28,6 +27,7 @@ from .puzzle.sets import piece_set as piece_set
 from .puzzle.sets import polyforms as polyforms
 from .puzzle.sets import polyominoes as polyominoes
 from .puzzle.sheet import from_sheet as from_sheet
+from .tasks.catalogue.sources import Model as Model
 from .tasks.catalogue.sources import build as build
 from .tasks.catalogue.sources import catalogue as catalogue
 from .tasks.catalogue.sources import load as load

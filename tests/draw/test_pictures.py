@@ -9,9 +9,10 @@ from matplotlib.colors import to_rgb
 from matplotlib.image import imread
 
 import tilewright as tw
-from tilewright.draw.colours import four_colours, picture_colours
+from tilewright.draw.colours import picture_colours
 from tilewright.draw.picture import tiling_scene
 from tilewright.draw.render import to_png
+from tilewright.geometry.four_colours import four_colours
 
 NASTY = '</title><script>alert("x")</script>\n\x1b[2J$\\frac{$ & \x00'
 

@@ -97,6 +97,6 @@ def test_a_colouring_takes_forbidden_placements_into_account():
 
 def test_the_blocks_say_what_each_row_means():
     symmetric = tw.build(board(4, 2, DOMINO).puzzle(symmetry="half-turn")).constrain([0], at_most=0)
-    sizes = [(block.kind, block.size) for block in symmetric.blocks]
+    sizes = [(block.kind, block.size) for block in symmetric.headings]
     assert sizes == [("cells", 8), ("pieces", 1), ("symmetry", 5), ("added", 1)]
-    assert [block.kind for block in PLAIN["edges"].blocks] == ["cells", "seams", "pieces"]
+    assert [block.kind for block in PLAIN["edges"].headings] == ["cells", "seams", "pieces"]

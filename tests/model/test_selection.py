@@ -1,7 +1,5 @@
 """What `constrain` takes, and a model's own objective. D has 36 tilings, one with no upright."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
@@ -41,7 +39,7 @@ def test_a_model_with_costs_of_its_own_is_optimised_by_them(solver, goal, tmp_pa
     plain = tw.build("dominoes:width=6:height=4")
     costs = np.random.default_rng(1).integers(1, 100, plain.variables)
     best = min(costs[plain.columns(tiling.table)].sum() for tiling in tw.tilings(plain))
-    model = replace(tw.build(plain, goal), costs=costs)
+    model = tw.build(plain, goal).with_costs(costs)
     result = tw.solve(model, solver=solver)
     assert (result.status, result.objective, result.tiling.objective) == ("optimal", best, best)
     assert f"min-cost {best}" in result.summary()
@@ -51,11 +49,7 @@ def test_a_model_with_costs_of_its_own_is_optimised_by_them(solver, goal, tmp_pa
         tw.count(model)
 
 
-def test_a_model_without_its_costs_is_counted():
-    assert tw.count(replace(tw.build(D, "min-pieces"), costs=None)) == 36
-
-
 @pytest.mark.parametrize("costs", [[1, 2], np.full(24, np.nan), ["1"] * 24])
 def test_costs_must_be_a_number_for_each_placement(costs):
     with pytest.raises(tw.InputError, match="costs"):
-        replace(D, costs=costs)
+        D.with_costs(costs)

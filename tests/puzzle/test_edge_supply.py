@@ -7,7 +7,7 @@ import pytest
 
 import tilewright as tw
 from solver_kinds import BACKENDS, EXHAUSTIVE
-from tilewright.puzzle.build import digests
+from tilewright.model.model import digests
 from tilewright.puzzle.edges.tile_list import parse_tile_lists, tile_list
 
 COUNTS = {None: (1, 1), 2: (2, 2), "any": (0, 9), (0, 1): (0, 1)}

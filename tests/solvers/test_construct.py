@@ -54,8 +54,8 @@ def check_text(board):
 def test_every_hole_gives_a_tiling_that_passes_verification_and_streams_alike(side):
     for hole in np.ndindex(side, side):
         puzzle = tromino(side, *hole)
-        assert construct.board(puzzle) == HoledSquare(side, hole)
-        tiling = puzzle.tiling(construct.table(puzzle))
+        assert construct.board(puzzle.encode()) == HoledSquare(side, hole)
+        tiling = puzzle.tiling(construct.table(puzzle.encode()))
         assert streamed(HoledSquare(side, hole), "numbers") == text(tiling, "numbers") + "\n"
 
 
@@ -64,7 +64,7 @@ def test_no_tiling_is_claimed_exactly_where_brute_force_finds_none(side):
     for column, row in np.ndindex(side, side):
         puzzle = tromino(side, column, row)
         exists = Small(frozenset(square(side, (column, row))), (Kind(L),)).tilings()
-        table = construct.table(puzzle)
+        table = construct.table(puzzle.encode())
         assert (table is not None and bool(puzzle.tiling(table))) == bool(exists)
 
 
@@ -87,7 +87,7 @@ def test_random_holes_on_large_boards_are_tiled(side):
     holes = [(chance.randrange(side), chance.randrange(side)) for _ in range(2)]
     check_text(HoledSquare(side, holes[0]))
     puzzle = tromino(side, *holes[1])
-    assert len(puzzle.tiling(construct.table(puzzle)).table) == side**2 // 3
+    assert len(puzzle.tiling(construct.table(puzzle.encode())).table) == side**2 // 3
 
 
 @pytest.mark.parametrize("band", [1, 100])
@@ -102,7 +102,7 @@ def test_the_text_does_not_depend_on_the_height_of_a_band(monkeypatch, band, boa
 
 @pytest.mark.parametrize("side", [2**20, 2**20 - 2, 20_000])
 def test_the_first_rows_of_a_vast_board_need_memory_only_for_its_side(side):
-    board = construct.board(tromino(side, 5, 0))
+    board = construct.board(tromino(side, 5, 0).encode())
     tracemalloc.start()
     first = b"".join(itertools.islice(construct.stream(board, "numbers"), 2))
     peak = tracemalloc.get_traced_memory()[1]
@@ -154,7 +154,7 @@ def test_the_check_catches_a_misplaced_hole_a_wrong_height_and_one_colour_for_al
 def test_a_users_own_board_is_recognised_at_any_offset(pieces, offset):
     region = shapely.box(0, 0, 7, 7) - shapely.box(6, 2, 7, 3)
     puzzle = tw.Puzzle(shapely.transform(region, lambda xy: xy + offset), pieces)
-    assert construct.board(puzzle) == HoledSquare(7, (6, 4))
+    assert construct.board(puzzle.encode()) == HoledSquare(7, (6, 4))
     result = tw.solve(puzzle)
     assert (result.solver, len(result.tiling.placements)) == ("construct", 16)
 
@@ -183,22 +183,23 @@ HOLED = square(4, (1, 1))
     ],
 )
 def test_a_puzzle_that_asks_for_anything_else_is_not_a_board(puzzle):
-    assert construct.board(puzzle) is None
+    assert construct.board(puzzle.encode()) is None
 
 
 def test_a_side_past_the_limit_is_refused():
     with pytest.raises(tw.InputError, match="--max-side"):
-        construct.board(tw.load("tromino:n=21:hole=0,0"))
+        construct.board(tw.load("tromino:n=21:hole=0,0").encode())
 
 
 def test_a_board_too_large_to_hold_is_refused_before_it_is_made():
     with pytest.raises(tw.InputError, match="--max-cells"):
-        construct.table(tw.load("tromino:n=20:hole=0,0"))
+        construct.table(tw.load("tromino:n=20:hole=0,0").encode())
 
 
 def test_streaming_loads_no_compiler():
     script = (
         "import sys, tilewright as tw; from tilewright.solvers import construct as c;"
-        "next(c.stream(c.board(tw.load('tromino:n=14')), 'numbers')); print('numba' in sys.modules)"
+        "board = c.board(tw.load('tromino:n=14').encode());"
+        "next(c.stream(board, 'numbers')); print('numba' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "False\n"

@@ -9,24 +9,23 @@ from typing import Any
 import numpy as np
 import shapely
 
-from tilewright.draw.colours import four_colours, neighbours
+from tilewright.draw.colours import neighbours
 from tilewright.errors import InputError, choose, printable
 from tilewright.geometry.figure import Figure
+from tilewright.geometry.four_colours import four_colours
 from tilewright.geometry.lattices import LATTICES
+from tilewright.geometry.symbols import COLOURS, HOLE
 from tilewright.limits import limit
 from tilewright.puzzle.cover.exact_cover import Cover, ExactCover
 from tilewright.puzzle.edges.layout import Layout
 from tilewright.puzzle.edges.statement import TilePuzzle
 from tilewright.puzzle.edges.tile_list import tile_list
 from tilewright.puzzle.fixing import cell_owners, fixed_table
-from tilewright.puzzle.lattice.statement import ShapePuzzle
 from tilewright.puzzle.lattice.tiling import Tiling
 from tilewright.puzzle.protocol import AnyPuzzle, AnyTiling
+from tilewright.puzzle.saved.sizes import square_sides
 
 STYLES = ("names", "numbers", "colours", "orientations", "sizes")
-COLOURS = "ABCD"
-HOLE = "X"
-"""Where the region has no cell, in the styles `numbers`, `colours` and `orientations`."""
 _SYMBOLS = string.ascii_uppercase + string.ascii_lowercase + string.digits
 _OUTSIDE, _GAP = -2, -1
 _ONLY_SQUARES = "the style sizes needs a region wholly covered by squares"
@@ -208,12 +207,3 @@ def _sizes(tiling: Tiling) -> str:
         raise InputError(_ONLY_SQUARES)
     order = np.lexsort((tiling.table[:, 2], -(tiling.table[:, 3] + sides)))
     return " ".join(map(str, sides[order].tolist()))
-
-
-@lru_cache(maxsize=4)
-def square_sides(puzzle: ShapePuzzle) -> np.ndarray:
-    """By piece, its side if it is a square, else 0."""
-    if puzzle.lattice != "square" or puzzle.is_marked or len(puzzle.surface.joins):
-        raise InputError("the sizes format is for plain squares on the square lattice")
-    sides = np.array([np.ptp(figure.cells[:, :2], axis=0).max() + 1 for figure in puzzle.drawn])
-    return np.where(sides**2 == [figure.size for figure in puzzle.drawn], sides, 0)

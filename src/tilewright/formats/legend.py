@@ -23,12 +23,12 @@ def heading(model: "Model") -> Iterator[str]:
     yield f"Tiling model {_name(model.name)}, written by tilewright."
     yield f"{model.variables} variables, {model.constraints} constraints, hash {model.digest}."
     yield "A variable is 1 if its placement is used: a piece in one of the orientations below,"
-    yield f"moved to a position ({', '.join(model.puzzle.axes)})."
-    names = model.puzzle.names
+    yield f"moved to a position ({', '.join(model.wording.axes)})."
+    names = model.pieces.names
     turns = int(model.table[:, 1].max(initial=0)) + 1
     for key in np.unique(model.table[:, 0].astype(np.int64) * turns + model.table[:, 1]).tolist():
         piece, orientation = divmod(key, turns)
-        outline = json.dumps(model.puzzle.describe(piece, orientation))[1:-1]
+        outline = json.dumps(model.wording.describe(piece, orientation))[1:-1]
         line = f"piece {_name(names[piece])}, orientation {orientation}: {outline}"
         yield from textwrap.wrap(line, WIDTH, subsequent_indent="  ", break_on_hyphens=False)
 
@@ -36,8 +36,10 @@ def heading(model: "Model") -> Iterator[str]:
 def variable_meanings(model: "Model") -> Iterator[str]:
     if not model.variables:
         yield "a stand-in, as no piece fits anywhere"
-    names = [_name(name) for name in model.puzzle.names]
-    form = "piece %s, orientation %d, position (" + ", ".join(["%d"] * len(model.puzzle.axes)) + ")"
+    names = [_name(name) for name in model.pieces.names]
+    form = (
+        "piece %s, orientation %d, position (" + ", ".join(["%d"] * len(model.wording.axes)) + ")"
+    )
     for start in range(0, model.variables, CHUNK):
         for piece, *rest in model.table[start : start + CHUNK].tolist():
             yield form % (names[piece], *rest)
@@ -46,12 +48,12 @@ def variable_meanings(model: "Model") -> Iterator[str]:
 def row_meanings(model: "Model") -> list[str]:
     cells = [
         text[:WIDTH].encode("ascii", "backslashreplace").decode()[: WIDTH - 20]
-        for text in model.puzzle.describe_cells(model.centres)
+        for text in model.wording.describe_cells(model.centres)
     ]
-    names = [] if model.anonymous else model.puzzle.names
+    names = [] if model.anonymous else model.pieces.names
     each = {"cells": cells, "pieces": [f"copies of piece {_name(name)}" for name in names]}
     return [
-        m for block in model.blocks for m in each.get(block.kind) or [block.meaning] * block.size
+        m for block in model.headings for m in each.get(block.kind) or [block.meaning] * block.size
     ]
 
 

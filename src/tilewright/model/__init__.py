@@ -1,1 +1,1 @@
-"""The model, its builders, its presolve and its symmetry."""
+"""The model: variables, rows, an objective and perhaps a geometry. It knows no puzzle."""

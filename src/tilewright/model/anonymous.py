@@ -3,24 +3,27 @@
 from collections import defaultdict
 from dataclasses import dataclass, replace
 from itertools import combinations
+from typing import Generic, TypeVar
 
 import numpy as np
 from scipy import sparse
 
 from tilewright.errors import InputError, SolverFailed
 from tilewright.geometry.cells import numbered
-from tilewright.model.model import Model, as_stated, narrowed
+from tilewright.model.model import Model, narrowed, reencoded
 from tilewright.model.rows import Rows, padded
 from tilewright.model.symmetry import look_sets
 
 MOST_CLASSES = 12
 
+Named = TypeVar("Named", bound=Model)
+
 
 @dataclass(frozen=True)
-class Anonymous:
+class Anonymous(Generic[Named]):
     model: Model
     """Its `table` names one of the pieces that could make each placement."""
-    named: Model
+    named: Named
     alike: sparse.csr_array | None = None
     """By column of `model`, the named columns that look like it; None if nothing was merged."""
 
@@ -46,14 +49,12 @@ class Anonymous:
         return np.asarray(columns[found.x > 0.5])
 
 
-def forget_names(model: Model, keep_mirrors: bool = False) -> Anonymous:
+def forget_names(model: Named, keep_mirrors: bool = False) -> Anonymous[Named]:
     model = replace(model, mirrors=False) if keep_mirrors else model
-    if not as_stated(model):
-        raise InputError("distinct needs the puzzle's own bounds; use constrain to change them")
-    puzzle, pieces = model.puzzle, model.table[:, 0]
-    usable = np.flatnonzero(puzzle.counts[pieces, 1] > 0)
-    pinned = np.where(puzzle.pinned[pieces], pieces, -1)
-    merged = numbered(np.column_stack([puzzle.looks.keys(model.table), pinned])[usable])
+    stock, looks, pieces = model.pieces, model.symmetry.get().looks, model.table[:, 0]
+    usable = np.flatnonzero(stock.counts[pieces, 1] > 0)
+    pinned = np.where(stock.pinned[pieces], pieces, -1)
+    merged = numbered(np.column_stack([looks.keys(model.table), pinned])[usable])
     _, firsts = np.unique(merged, return_index=True)
     if len(firsts) == model.variables:
         return Anonymous(replace(model, anonymous=True), model)
@@ -67,7 +68,7 @@ def forget_names(model: Model, keep_mirrors: bool = False) -> Anonymous:
     once = model.cell_rows
     rows = Rows(fewer.matrix[:once], model.lo[:once], model.hi[:once]).plus(counts)
     rows.matrix.sort_indices()
-    anonymous = replace(fewer, anonymous=True, **rows._asdict())
+    anonymous = replace(reencoded(fewer, replace(fewer.encoding, **rows._asdict())), anonymous=True)
     alike = sparse.csr_array((np.ones_like(usable), (merged, usable)), (len(kept), model.variables))
     return Anonymous(anonymous, model, alike)
 
@@ -78,9 +79,9 @@ def _count_rows(model: Model, kept: np.ndarray) -> Rows:
     Looks that the same pieces can have form a class. By Hall's theorem, each union of classes
     needs room for the pieces that lie within it, and may hold no more than those that touch it.
     """
-    puzzle, table = model.puzzle, model.table[kept]
-    least, most = puzzle.counts.T
-    sets = {p: s for p, s in enumerate(look_sets(puzzle)) if most[p] and not puzzle.pinned[p]}
+    stock, table = model.pieces, model.table[kept]
+    least, most = stock.counts.T
+    sets = {p: s for p, s in enumerate(look_sets(model)) if most[p] and not stock.pinned[p]}
     makers = defaultdict(set)
     for piece, looks in sets.items():
         for look in looks:
@@ -94,8 +95,8 @@ def _count_rows(model: Model, kept: np.ndarray) -> Rows:
     families: dict[int, dict[frozenset[int], set[int]]] = defaultdict(dict)
     for look, own in makers.items():
         families[kin[min(own)]].setdefault(frozenset(own), set()).add(look)
-    shown = np.where(puzzle.pinned[table[:, 0]], -1, puzzle.looks.keys(table)[:, 0])
-    rows = [(np.flatnonzero(table[:, 0] == p), 1.0, 1.0) for p in np.flatnonzero(puzzle.pinned)]
+    shown = np.where(stock.pinned[table[:, 0]], -1, model.symmetry.get().looks.keys(table)[:, 0])
+    rows = [(np.flatnonzero(table[:, 0] == p), 1.0, 1.0) for p in np.flatnonzero(stock.pinned)]
     for classes in families.values():
         if len(classes) > MOST_CLASSES:
             raise InputError(

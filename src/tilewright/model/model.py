@@ -1,77 +1,170 @@
 """The model: `lo ≤ A x ≤ hi` over binary x, and what each row and column means."""
 
 import hashlib
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from tilewright.errors import InputError, WrongTiling
-from tilewright.geometry.cells import located
+from tilewright.errors import InputError
+from tilewright.geometry.lattice import Lattice
+from tilewright.geometry.looks import Isometry, Looks
 from tilewright.model import selection
-from tilewright.model.rows import Block, Rows
-from tilewright.model.structure import Structure
-from tilewright.puzzle.goals import GOALS, total
-from tilewright.puzzle.protocol import AnyPuzzle, AnyTiling, frame_of
+from tilewright.model.encoding import Encoding
+from tilewright.model.frozen import freeze
+from tilewright.model.geometry import Geometry, LatticeGeometry
+from tilewright.model.lazy import Lazy
+from tilewright.model.objective import Objective
+from tilewright.model.pieces import Pieces
+from tilewright.model.rows import Heading, RowBlock, Rows
+from tilewright.model.seams import Seams, with_seams
+from tilewright.model.wording import Wording
 
 if TYPE_CHECKING:
-    import pandas as pd
     import pulp
+
+
+class Symmetry(NamedTuple):
+    """What it takes to tell which tilings look alike."""
+
+    looks: Looks
+    isometries: list[Isometry]
+    """Those that keep the region, the identity first. The pieces or the rows may break some."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Model:
-    """An integer programme for a puzzle. Column j is the variable `xj`; row i is `ci`.
+    """An integer programme. Column j is the variable `xj`, and row i is `ci`.
 
-    The rows of `matrix` are, in order:
-
-    - `cell_rows` rows that are covered at most once: exactly once where `lo` is 1. The first
-      `len(cells)` of them are the cells; the rows of seams or of secondary items follow.
-      Every column covers at least one cell.
-    - rows that count pieces, with any bounds: one per piece, unless the model is `anonymous`.
+    The fields are cheap to read. Whatever speaks of columns or rows builds the matrix on first use.
     """
 
-    puzzle: AnyPuzzle
-    table: np.ndarray
-    """One row per column: piece, orientation, then the position's two or three integers."""
-    matrix: sparse.csc_array
-    """Zeros and ones, with sorted indices."""
-    lo: np.ndarray
-    hi: np.ndarray
-    cell_rows: int
-    cells: np.ndarray
-    """One row per cell: its period's x, y (and z), then its kind within the period."""
-    centres: np.ndarray
-    """One row per cell: its centroid in the plane or in space, in cell sides."""
-    side: Rows
-    """Further rows with integer coefficients: `constrain` and a required symmetry add them."""
-    costs: np.ndarray | None = None
-    maximise: bool = False
+    name: str
+    goal: str
+    pieces: Pieces
+    geometry: Geometry | None
+    encoder: Lazy[Encoding]
+    symmetry: Lazy[Symmetry]
+    wording: Wording
+    is_plain: bool
+    """Whether the geometry, the pieces and the objective say all that the matrix does. They do not
+    if it has rules or added rows, or has lost columns."""
+    objective: Objective | None = None
+    added: tuple[RowBlock, ...] = ()
+    """The rows that a user has added."""
     anonymous: bool = False
     """Whether pieces' names are forgotten, so that look-alike placements share one column."""
-    structure: Structure = field(default_factory=Structure)
-    stated: tuple[Block, ...] = ()
-    """The first side rows, which come from the puzzle. The rest were added."""
     mirrors: bool = True
     """Whether mirrors count among its symmetries."""
 
-    def __post_init__(self) -> None:
-        if self.costs is not None:
-            costs = selection.aligned(self.costs, np.arange(self.variables), "costs")
-            if costs.dtype.kind not in "biuf" or not np.all(abs(costs) <= 1e12):
-                raise InputError("costs must be numbers within ±10^12, one for each placement")
-            object.__setattr__(self, "costs", costs.astype(float))
-
     def __repr__(self) -> str:
+        if not self.encoder.is_made:
+            return f"<Model {self.name!r}: not yet built>"
         return f"<Model {self.name!r}: {self.variables} variables, {self.constraints} constraints>"
 
+    def __getstate__(self) -> dict[str, Any]:
+        """Without what is cached, which another process can work out again."""
+        return {name: getattr(self, name) for name in self.__dataclass_fields__}
+
     @property
-    def name(self) -> str:
-        return self.puzzle.name
+    def on_lattice(self) -> LatticeGeometry | None:
+        """The geometry, if its shapes are made of cells."""
+        return self.geometry if isinstance(self.geometry, LatticeGeometry) else None
+
+    @property
+    def lattice(self) -> Lattice | None:
+        return self.on_lattice.lattice if self.on_lattice else None
+
+    @property
+    def maximise(self) -> bool:
+        return self.objective is not None and self.objective.maximise
+
+    @cached_property
+    def encoding(self) -> Encoding:
+        """It explains the seven properties that follow."""
+        return self.encoder.get()
+
+    @property
+    def table(self) -> np.ndarray:
+        return self.encoding.table
+
+    @property
+    def matrix(self) -> sparse.csc_array:
+        return self.encoding.matrix
+
+    @property
+    def lo(self) -> np.ndarray:
+        return self.encoding.lo
+
+    @property
+    def hi(self) -> np.ndarray:
+        return self.encoding.hi
+
+    @property
+    def cell_rows(self) -> int:
+        return self.encoding.cell_rows
+
+    @property
+    def cells(self) -> np.ndarray:
+        return self.encoding.cells
+
+    @property
+    def seams(self) -> Seams | None:
+        return self.encoding.seams
+
+    @property
+    def centres(self) -> np.ndarray:
+        """One row for each cell: its centroid, in cell sides."""
+        return self.encoding.centres
+
+    @cached_property
+    def covers(self) -> sparse.csr_array:
+        """Cells by placements: 1 where a placement covers a cell. `centres` gives the cells."""
+        covers = sparse.csr_array(self.matrix[: len(self.cells)], dtype=np.int64)
+        freeze(covers)
+        return covers
+
+    @cached_property
+    def costs(self) -> np.ndarray | None:
+        """By placement, what it adds to the objective; None without an objective."""
+        if self.objective is None:
+            return None
+        if not self.objective.by_piece:
+            return self.objective.costs
+        costs = self.objective.costs[self.table[:, 0]]
+        freeze(costs)
+        return costs
+
+    @cached_property
+    def side(self) -> Rows:
+        """The rows below those of `matrix`: first the stated ones, and then the added ones."""
+        blocks = (*self.encoding.stated, *self.added)
+        side = Rows.stacked([block.rows for block in blocks], self.variables)
+        freeze(*side)
+        return side
+
+    @cached_property
+    def rows(self) -> Rows:
+        """Every constraint, as `matrix`, `lo` and `hi`."""
+        rows = Rows(self.matrix, self.lo, self.hi).plus(self.side)
+        freeze(*rows)
+        return rows
+
+    @property
+    def headings(self) -> list[Heading]:
+        """What the rows mean, in their order."""
+        between = "one label at an inner edge" if self.seams else "a secondary item"
+        headings = [
+            Heading("cells", len(self.cells), "a cell"),
+            Heading("seams", self.cell_rows - len(self.cells), between),
+            Heading("pieces", len(self.lo) - self.cell_rows, "copies of look-alike pieces"),
+            *(block.heading for block in (*self.encoding.stated, *self.added)),
+        ]
+        return [heading for heading in headings if heading.size > 0]
 
     @property
     def variables(self) -> int:
@@ -85,38 +178,6 @@ class Model:
     def nonzeros(self) -> int:
         return int(self.matrix.nnz + self.side.matrix.nnz)
 
-    @property
-    def goal(self) -> str:
-        """The puzzle's goal, unless the model's objective is another."""
-        puzzle = self.puzzle
-        costs = None if puzzle.weights is None else puzzle.weights[self.table[:, 0]]
-        if self.costs is None:
-            return (
-                puzzle.goal if costs is None else "cover" if GOALS[puzzle.goal].covers else "pack"
-            )
-        same = costs is not None and np.array_equal(self.costs, costs)
-        if same and self.maximise == GOALS[puzzle.goal].maximise:
-            return puzzle.goal
-        return "max-value" if self.maximise else "min-cost"
-
-    @property
-    def blocks(self) -> list[Block]:
-        """What the rows mean, in their order."""
-        between = "one label at an inner edge" if self.structure.seams else "a secondary item"
-        blocks = [
-            Block("cells", len(self.cells)),
-            Block("seams", self.cell_rows - len(self.cells), between),
-            Block("pieces", len(self.lo) - self.cell_rows, "copies of look-alike pieces"),
-            *self.stated,
-            Block("added", len(self.side.lo) - sum(block.size for block in self.stated)),
-        ]
-        return [block for block in blocks if block.size > 0]
-
-    @cached_property
-    def rows(self) -> Rows:
-        """Every constraint: the rows of `matrix`, then the side rows."""
-        return Rows(self.matrix, self.lo, self.hi).plus(self.side)
-
     @cached_property
     def digest(self) -> str:
         """A hash of the mathematics alone. Checkpoints and result tables store it."""
@@ -125,22 +186,28 @@ class Model:
         digest = hashlib.sha256(f"{self.constraints} {self.variables}".encode())
         for values in matrix.indptr, matrix.indices, self.side.matrix.data:
             digest.update(np.ascontiguousarray(values, dtype="<i4").data)
+        # Adding zero turns −0.0, which has other bytes, into 0.0.
         digest.update((np.concatenate([lo, hi, costs]) + 0.0).astype("<f8").data)
         return digest.hexdigest()[:16]
 
-    @cached_property
-    def placements(self) -> "pd.DataFrame":
-        """What each variable means: its piece, orientation, position and centroid."""
-        return frame_of(self.puzzle, self.table)
+    def with_costs(self, costs: ArrayLike, maximise: bool = False) -> Self:
+        """A new model with an objective of your own, in place of the goal's.
 
-    @cached_property
-    def covers(self) -> sparse.csr_array:
-        """Cells by placements: 1 where a placement covers a cell. `centres` gives the cells."""
-        return sparse.csr_array(self.matrix[: len(self.cells)], dtype=np.int64)
+        Args:
+            costs: One number for each placement, within ±10^12. A Series is read by its index.
+            maximise: Whether the greatest sum is wanted, rather than the least.
 
-    def with_costs(self, costs: ArrayLike, maximise: bool = False) -> "Model":
-        """A new model whose objective is the sum of these numbers, one for each placement."""
-        return replace(self, costs=costs, maximise=bool(maximise))  # type: ignore[arg-type]
+        Example:
+            >>> model = tw.build("dominoes:width=4:height=4")
+            >>> flat = model.placements.orientation == 0
+            >>> tw.solve(model.with_costs(flat, maximise=True)).objective
+            8
+        """
+        given = selection.aligned(costs, np.arange(self.variables), "costs")
+        if given.dtype.kind not in "biuf" or not np.all(abs(given) <= 1e12):
+            raise InputError("costs must be numbers within ±10^12, one for each placement")
+        objective = Objective(given.astype(float), bool(maximise), by_piece=False)
+        return replace(self, objective=objective, goal="max-value" if maximise else "min-cost")
 
     def constrain(
         self,
@@ -151,13 +218,25 @@ class Model:
         exactly: ArrayLike | None = None,
         weights: ArrayLike = 1,
         by: ArrayLike | None = None,
-    ) -> "Model":
+    ) -> Self:
         """A new model with a bound on how many of some placements are used.
 
-        `which` is a mask over `placements`, or their numbers. `weights` gives each of those
-        placements an integer coefficient. With `by`, there is a row for each of its values, in
-        their sorted order. `which` may also be a matrix with a row for each constraint. A bound is
-        one number, or one for each row. A pandas Series is read by its index.
+        A bound is one number, or one for each row. A pandas Series is read by its index.
+
+        Args:
+            which: A mask over `placements`, their numbers, or a matrix with a row for each
+                constraint.
+            at_least: The lower bound.
+            at_most: The upper bound.
+            exactly: Both bounds at once.
+            weights: An integer coefficient for each of the chosen placements.
+            by: A value for each placement. There is then a row for each value, in sorted order.
+
+        Example:
+            >>> model = tw.build("dominoes:width=4:height=4")
+            >>> p = model.placements
+            >>> tw.count(model.constrain(p.orientation == 0, by=p.y, at_most=1))
+            19
         """
         if (exactly is None) == (at_least is None and at_most is None):
             raise InputError("constrain takes either exactly, or at_least, at_most or both")
@@ -166,81 +245,53 @@ class Model:
             at_least = at_most = selection.bound("exactly", exactly, 0, labels)
         lo = np.ceil(selection.bound("at_least", at_least, -np.inf, labels))
         hi = np.floor(selection.bound("at_most", at_most, np.inf, labels))
-        return replace(self, side=self.side.plus(Rows(matrix, lo, hi)))
-
-    def columns(self, table: np.ndarray) -> np.ndarray:
-        """The numbers of placements that are given as rows like those of `table`."""
-        looks = self.puzzle.looks
-        own, given = (np.column_stack([t[:, 0], looks.keys(t)]) for t in (self.table, table))
-        return located(given, own)
-
-    def tiling(self, columns: ArrayLike) -> AnyTiling:
-        """The verified tiling made of these columns. Raises WrongTiling if they are not one."""
-        return self.tilings(selection.numbers(columns, self.variables)[None, :])[0]
-
-    def tilings(self, batch: np.ndarray) -> list[AnyTiling]:
-        """Verify many solutions at once: one a row, as column numbers padded with −1."""
-        batch = np.sort(batch, axis=1)
-        owners, slots = np.nonzero(batch >= 0)
-        columns = batch[owners, slots]
-        tilings: Sequence[AnyTiling] = self.puzzle.verified(self.table[columns], owners, len(batch))
-        if len(self.side.lo) and (row := self.side.broken(batch).max(initial=-1)) >= 0:
-            raise WrongTiling(f"it breaks the added constraint c{len(self.lo) + row}")
-        if self.costs is None and self.puzzle.weights is None:
-            return list(tilings)
-        return [
-            replace(t, objective=self._worth(row)) for t, row in zip(tilings, batch, strict=True)
-        ]
-
-    def _worth(self, columns: np.ndarray) -> float | None:
-        return None if self.costs is None else total(self.costs[columns[columns >= 0]])
+        block = RowBlock("added", "an added constraint", Rows(matrix, lo, hi))
+        return replace(self, added=(*self.added, block), is_plain=False)
 
     def to_pulp(self) -> "pulp.LpProblem":
-        """The model as a PuLP problem with variables `x0`, `x1`, …; see `from_pulp`."""
+        """The model as a PuLP problem with variables `x0`, `x1`, …; see `from_pulp`.
+
+        Example:
+            >>> tw.build("dominoes:width=4:height=4").to_pulp().numVariables()
+            24
+        """
         from tilewright.model.pulp_bridge import to_pulp
 
         return to_pulp(self.name, self.rows, len(self.lo), self.costs, self.maximise)
 
-    def from_pulp(self, problem: "pulp.LpProblem") -> AnyTiling:
-        """The verified tiling that a solved problem from `to_pulp` holds."""
-        from tilewright.model.pulp_bridge import chosen_columns
 
-        return self.tiling(chosen_columns(problem))
-
-    def _repr_svg_(self) -> str | None:
-        return self.puzzle._repr_svg_()
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in self.__dataclass_fields__}
+AnyModel = TypeVar("AnyModel", bound=Model)
 
 
-def as_stated(model: Model) -> bool:
-    """Whether the bounds of the cells and pieces are still the puzzle's own."""
-    puzzle, bounds = model.puzzle, np.column_stack([model.lo, model.hi])
-    cells = (
-        np.array_equal(model.lo[: len(model.cells)], puzzle.required)
-        and model.hi[: model.cell_rows].all()
-    )
-    return bool(
-        model.anonymous or (cells and np.array_equal(bounds[model.cell_rows :], puzzle.counts))
-    )
+def reencoded(model: AnyModel, encoding: Encoding) -> AnyModel:
+    """The model with other rows, which its geometry no longer accounts for."""
+    return replace(model, encoder=Lazy.of(encoding), is_plain=False)
 
 
 def narrowed(model: Model, columns: np.ndarray) -> Model:
     """The model with only these columns."""
-    return replace(
-        model,
-        table=model.table[columns],
-        matrix=model.matrix[:, columns],
-        side=model.side._replace(matrix=model.side.matrix[:, columns]),
-        costs=None if model.costs is None else model.costs[columns],
-        structure=model.structure.narrowed(columns),
-    )
+    objective = model.objective
+    if objective is not None and not objective.by_piece:
+        objective = replace(objective, costs=objective.costs[columns])
+    added = tuple(block.narrowed(columns) for block in model.added)
+    fewer = reencoded(model, model.encoding.narrowed(columns))
+    return replace(fewer, objective=objective, added=added)
 
 
-def piece_sizes(model: Model) -> np.ndarray:
-    """By piece, its cells; 1 if it has no placement."""
-    sizes = np.ones(len(model.lo) - model.cell_rows, dtype=np.int64)
-    pieces, firsts = np.unique(model.table[:, 0], return_index=True)
-    sizes[pieces] = np.diff(model.matrix[:, firsts][: len(model.cells)].indptr)
-    return sizes
+def without_side_rows(model: AnyModel) -> AnyModel:
+    return replace(reencoded(model, replace(model.encoding, stated=())), added=())
+
+
+def digests(model: Model) -> Iterator[str]:
+    """Each digest that a checkpoint of this model may hold.
+
+    Checkpoints of format 1 were made when every label had a row of its own at every seam.
+    """
+    yield model.digest
+    seams = model.seams
+    if seams and seams.width < seams.labels:
+        bare, cells = model.encoding.without_seams(), len(model.cells)
+        matrix = with_seams(bare.matrix, cells, seams._replace(width=seams.labels))
+        between = np.ones(len(seams.cells) * seams.labels)
+        lo, hi = (np.insert(bounds, cells, between) for bounds in (bare.lo, bare.hi))
+        yield reencoded(model, replace(bare, matrix=matrix, lo=lo, hi=hi)).digest

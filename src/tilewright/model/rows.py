@@ -1,6 +1,6 @@
 """Rows of a model, and the blocks that say what they mean."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +20,14 @@ class Rows(NamedTuple):
     @staticmethod
     def none(columns: int) -> "Rows":
         return Rows(sparse.csc_array((0, columns), dtype=np.int64), np.zeros(0), np.zeros(0))
+
+    @staticmethod
+    def stacked(parts: Sequence["Rows"], columns: int) -> "Rows":
+        if not parts:
+            return Rows.none(columns)
+        matrices, los, his = zip(*parts, strict=True)
+        matrix = sparse.vstack(matrices, format="csc", dtype=np.int64)
+        return Rows(matrix, np.concatenate(los), np.concatenate(his))
 
     def plus(self, more: "Rows") -> "Rows":
         if not len(more.lo):
@@ -44,14 +52,30 @@ class Rows(NamedTuple):
         return first
 
 
-class Block(NamedTuple):
-    """Consecutive rows that mean one thing."""
+class Heading(NamedTuple):
+    """What some consecutive rows mean."""
 
     kind: str
     """cells, seams, pieces, symmetry, rule or added."""
     size: int
-    meaning: str = "an added constraint"
+    meaning: str
     """What an exported file says of each row."""
+
+
+class RowBlock(NamedTuple):
+    """Consecutive rows that mean one thing."""
+
+    kind: str
+    meaning: str
+    rows: Rows
+
+    @property
+    def heading(self) -> Heading:
+        return Heading(self.kind, len(self.rows.lo), self.meaning)
+
+    def narrowed(self, columns: np.ndarray) -> "RowBlock":
+        """With only these columns."""
+        return self._replace(rows=self.rows._replace(matrix=self.rows.matrix[:, columns]))
 
 
 def owner_of_entries(matrix: sparse.csc_array) -> np.ndarray:

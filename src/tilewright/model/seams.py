@@ -8,15 +8,31 @@ relaxation; with many labels, codes of half the rows keep the model small.
 
 import math
 from itertools import combinations, count, islice
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from tilewright.geometry.cells import ranges
-from tilewright.model.structure import Seams
 
 FEW_LABELS = 32
 FEW_ENTRIES = 1_000_000
+
+
+class Seams(NamedTuple):
+    """Sides of cells at which the labels of two placements must agree."""
+
+    cells: np.ndarray
+    """By seam, the cell before it and the cell after it."""
+    sides: sparse.csc_array
+    """Row 2s has one more than the label that a column shows from before seam s, and row 2s + 1
+    one more than the label that a column after it wants there."""
+    labels: int
+    """How many there are. A column that wants this one matches nothing."""
+    width: int
+    """The model's rows for each seam."""
+    full: bool
+    """Whether every tiling has a label on both sides of every seam."""
 
 
 def seam_width(labels: int, columns: int) -> int:

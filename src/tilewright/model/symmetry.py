@@ -9,11 +9,10 @@ import numpy as np
 from scipy import sparse
 
 from tilewright.geometry.cells import located
+from tilewright.geometry.looks import Isometry
 from tilewright.limits import require
-from tilewright.model.model import Model, as_stated
+from tilewright.model.model import Model
 from tilewright.model.rows import Rows
-from tilewright.puzzle.looks import Isometry
-from tilewright.puzzle.protocol import AnyPuzzle
 from tilewright.stopping import stop_if_unwanted
 
 _groups: WeakKeyDictionary[Model, np.ndarray] = WeakKeyDictionary()
@@ -35,10 +34,10 @@ def group(model: Model) -> np.ndarray:
     if model not in _groups:
         identity = np.arange(model.variables, dtype=np.int32)
         found = {identity.tobytes(): identity}
-        isometries = model.puzzle.isometries[1:] if as_stated(model) else []
+        looks, (_, *isometries) = model.symmetry.get()
         require("max_nonzeros", len(isometries) * model.variables, "its symmetries take {} numbers")
-        side, keys = _spelling(model.side), model.puzzle.looks.keys(model.table)
-        loose = _loose(model.puzzle)
+        side, keys = _spelling(model.side), looks.keys(model.table)
+        loose = _loose(model)
         for isometry in isometries:
             stop_if_unwanted()
             if model.mirrors or np.linalg.det(isometry.matrix) > 0:
@@ -66,14 +65,16 @@ def least(batch: np.ndarray, permutations: np.ndarray) -> np.ndarray:
     return keep
 
 
-def look_sets(puzzle: AnyPuzzle) -> list[frozenset[int]]:
+def look_sets(model: Model) -> list[frozenset[int]]:
     """By piece, the looks that it may have."""
-    return [frozenset(looks) - {-1} for looks in puzzle.looks.look.tolist()]
+    return [frozenset(looks) - {-1} for looks in model.symmetry.get().looks.look.tolist()]
 
 
-def _loose(puzzle: AnyPuzzle) -> dict[int, _Stock]:
+def _loose(model: Model) -> dict[int, _Stock]:
     """The pieces that are not fixed, and may be used."""
-    pieces = zip(look_sets(puzzle), puzzle.counts.tolist(), puzzle.pinned.tolist(), strict=True)
+    pieces = zip(
+        look_sets(model), model.pieces.counts.tolist(), model.pieces.pinned.tolist(), strict=True
+    )
     return {
         piece: _Stock(looks, least, most)
         for piece, (looks, (least, most), fixed) in enumerate(pieces)
@@ -85,21 +86,21 @@ def _columns(
     model: Model, keys: np.ndarray, loose: dict[int, _Stock], isometry: Isometry
 ) -> np.ndarray | None:
     """Where each column goes; None if the pieces do not allow the isometry."""
-    puzzle, become = model.puzzle, isometry.looks.tolist().__getitem__
-    fixed = puzzle.pinned[model.table[:, 0]]
+    looks, become = model.symmetry.get().looks, isometry.looks.tolist().__getitem__
+    fixed = model.pieces.pinned[model.table[:, 0]]
     turned = {p: _Stock(frozenset(map(become, s.looks)), s.least, s.most) for p, s in loose.items()}
     if model.anonymous:
         if _totals(turned) != _totals(loose):
             return None
         before = after = fixed
     else:
-        if (twins := _twins(loose, turned, len(puzzle.pinned))) is None:
+        if (twins := _twins(loose, turned, len(model.pieces.pinned))) is None:
             return None
         before, after = (
             np.where(fixed, -1, p) for p in (model.table[:, 0], twins[model.table[:, 0]])
         )
     # Fixed pieces are told apart by their places alone.
-    moved = np.column_stack([puzzle.looks.moved(keys, isometry), after])
+    moved = np.column_stack([looks.moved(keys, isometry), after])
     image = located(moved, np.column_stack([keys, before])).astype(np.int32)
     if not np.array_equal(np.sort(image), np.arange(model.variables)):
         return None

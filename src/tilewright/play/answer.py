@@ -9,15 +9,15 @@ from functools import partial
 
 from tilewright.draw.picture import svg
 from tilewright.errors import CutShort, InputError, printable
-from tilewright.model.model import Model
 from tilewright.play import aims
 from tilewright.play.draft import Draft, count_of, puzzle_from
 from tilewright.play.game import Json, why_none
 from tilewright.play.shelf import require_playable
 from tilewright.puzzle.goals import GOALS
+from tilewright.puzzle.model import PuzzleModel
 from tilewright.puzzle.piece import bounds
 from tilewright.solvers.contract import SETTING_UP
-from tilewright.tasks.catalogue.sources import model_of
+from tilewright.tasks.catalogue.sources import built
 from tilewright.tasks.explain.inquiry import explain
 from tilewright.tasks.hints.shapes import Hear
 from tilewright.tasks.result import Result
@@ -37,7 +37,7 @@ def answers(draft: Draft, hear: Hear) -> Iterator[Json]:
     try:
         puzzle = puzzle_from(draft)
         require_playable(puzzle)
-        model = model_of(puzzle)
+        model = built(puzzle)
     except InputError as lack:
         text = printable(str(lack)).removesuffix(", as in 3x4")  # rows and columns have fields
         yield {"answer": "lacks", "headline": f"Not a puzzle yet: {text}."}
@@ -59,7 +59,7 @@ def answers(draft: Draft, hear: Hear) -> Iterator[Json]:
     yield from _counted(model, hear)
 
 
-def _counted(model: Model, hear: Hear) -> Iterator[Json]:
+def _counted(model: PuzzleModel, hear: Hear) -> Iterator[Json]:
     try:
         two, alike = solve(model, limit=2, distinct=True, progress=hear), ALIKE
     except InputError:  # a rule tells like pieces apart, so their names cannot be forgotten
@@ -87,7 +87,7 @@ def _why(draft: Draft, result: Result) -> str:
     return f"{why_none(result)} To leave cells empty, choose the goal “{goal}”."
 
 
-def _explained(draft: Draft, model: Model, hear: Hear) -> Iterator[Json]:
+def _explained(draft: Draft, model: PuzzleModel, hear: Hear) -> Iterator[Json]:
     _pause(hear)
     found = explain(model, time_limit=DETAIL_SECONDS, progress=hear)
     if not found.reason:

@@ -11,13 +11,13 @@ from tilewright.errors import InputError, about
 from tilewright.geometry import isometries
 from tilewright.geometry.figure import Figure
 from tilewright.geometry.lattices import LATTICES
-from tilewright.model.model import Model
 from tilewright.play import aims
 from tilewright.play.draft import Cells, Draft, DraftPiece, DraftRule, DraftTile, flat_lattice
 from tilewright.play.game import Json
 from tilewright.play.outlines import on_screen
 from tilewright.puzzle.edges.puzzle import EdgePuzzle
 from tilewright.puzzle.lattice.puzzle import Puzzle
+from tilewright.puzzle.model import PuzzleModel
 from tilewright.puzzle.piece import Count, bounds
 from tilewright.puzzle.protocol import AnyPuzzle
 from tilewright.puzzle.rules.rule import Rule
@@ -82,8 +82,8 @@ def of_pieces(puzzle: AnyPuzzle, lattice: str) -> Json:
     return {"pieces": pieces, "colours": _fills(puzzle)}
 
 
-def of_puzzle(found: AnyPuzzle | Model) -> Json:
-    if isinstance(found, Model):
+def of_puzzle(found: AnyPuzzle | PuzzleModel) -> Json:
+    if isinstance(found, PuzzleModel):
         raise InputError("its script adds constraints, which the editor cannot hold")
     if not isinstance(found, Puzzle | EdgePuzzle):
         raise InputError("the editor draws puzzles of shapes and of tiles")

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import shapely
 
 from tilewright.errors import InputError, about, choose, quoted
-from tilewright.model.model import Model
 from tilewright.play.game import Json
+from tilewright.puzzle.model import PuzzleModel
 from tilewright.puzzle.protocol import AnyPuzzle
 from tilewright.tasks.catalogue.script import Script, spelled
 from tilewright.tasks.catalogue.sources import catalogue, load, puzzle_of
@@ -18,7 +18,7 @@ _VALUE = re.compile(r"(?:[\w ,-]|(?<=\d)\.(?=\d)){1,40}")
 
 
 class Opening(NamedTuple):
-    puzzle: AnyPuzzle | Model
+    puzzle: AnyPuzzle | PuzzleModel
     parameters: dict[str, str]
     """As they are typed. They give this very puzzle again, even if some were drawn by chance."""
     drawn: list[str]

@@ -16,12 +16,12 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 
 from tilewright.errors import CutShort, InputError, WrongTiling, printable, quoted, warn
-from tilewright.model.model import Model
 from tilewright.puzzle.edges.puzzle import EdgePuzzle
 from tilewright.puzzle.lattice.puzzle import Puzzle
+from tilewright.puzzle.model import PuzzleModel
 from tilewright.puzzle.protocol import AnyPuzzle, AnyTiling
 from tilewright.puzzle.saved.saved_json import FORMAT, table_json
-from tilewright.tasks.catalogue.sources import model_of
+from tilewright.tasks.catalogue.sources import built
 from tilewright.tasks.export import file_stem
 from tilewright.tasks.hints.shapes import Hear
 from tilewright.tasks.result import Result
@@ -65,11 +65,11 @@ class NoSolution(InputError):
 
 
 class Game(ABC, Generic[Kind]):
-    def __init__(self, puzzle: Kind, model: Model | None = None) -> None:
+    def __init__(self, puzzle: Kind, model: PuzzleModel | None = None) -> None:
         """A model is given if it has constraints that the puzzle has not."""
         self.puzzle: Kind = puzzle
         self._model = model
-        self.stated: AnyPuzzle | Model = model or puzzle
+        self.stated: AnyPuzzle | PuzzleModel = model or puzzle
         """As it was opened."""
         self._chance = random.Random()
 
@@ -101,8 +101,8 @@ class Game(ABC, Generic[Kind]):
     def loaded(self, text: str) -> np.ndarray: ...
 
     @cached_property
-    def model(self) -> Model:
-        return self._model or model_of(self.puzzle)
+    def model(self) -> PuzzleModel:
+        return self._model or built(self.puzzle)
 
     @property
     def file_stem(self) -> str:

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from tilewright.errors import InputError
-from tilewright.model.model import Model
 from tilewright.play.edge_game import EdgeGame
 from tilewright.play.entries import Entries
 from tilewright.play.flat_game import FlatGame
@@ -16,6 +15,7 @@ from tilewright.play.marked_game import MarkedGame
 from tilewright.play.solid_game import SolidGame
 from tilewright.puzzle.edges.puzzle import EdgePuzzle
 from tilewright.puzzle.lattice.puzzle import Puzzle
+from tilewright.puzzle.model import PuzzleModel
 from tilewright.puzzle.protocol import AnyPuzzle
 from tilewright.puzzle.writer import puzzle_file
 from tilewright.tasks.catalogue.sources import puzzle_of
@@ -34,9 +34,9 @@ def require_playable(puzzle: AnyPuzzle) -> None:
         raise InputError(f"the page plays shapes of at most {MOST_CELLS:,} cells")
 
 
-def game_of(found: AnyPuzzle | Model) -> Game:
+def game_of(found: AnyPuzzle | PuzzleModel) -> Game:
     puzzle: Any = puzzle_of(found)
-    model = found if isinstance(found, Model) else None
+    model = found if isinstance(found, PuzzleModel) else None
     require_playable(puzzle)
     if isinstance(puzzle, EdgePuzzle):
         if not puzzle.is_plain and model:
@@ -65,7 +65,7 @@ class Shelf:
         listed = self.entries.parsed(address)
         if listed and not Path(address).is_file():
             return {"entry": listed[0], "parameters": listed[1]}
-        if isinstance(game.stated, Model):
+        if isinstance(game.stated, PuzzleModel):
             return {"script": game.puzzle.name, "digest": game.stated.digest}
         return {"file": "given.toml", "text": puzzle_file(game.stated)}
 

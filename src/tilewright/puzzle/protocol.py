@@ -5,14 +5,21 @@ A *table* has a row for each placement: its piece, its orientation, then its pos
 
 import pkgutil
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import msgspec
 import numpy as np
 
-from tilewright.puzzle.looks import Isometry, Looks
+from tilewright.geometry.looks import Isometry, Looks
+from tilewright.model.encoding import Encoding
+from tilewright.model.geometry import Geometry
+from tilewright.model.lazy import Lazy
+from tilewright.model.model import Model, Symmetry
+from tilewright.model.objective import Objective
+from tilewright.model.pieces import Pieces
+from tilewright.puzzle.goals import GOALS
 from tilewright.puzzle.rules.rule import Rule
 
 if TYPE_CHECKING:
@@ -55,6 +62,32 @@ class AnyPuzzle(ABC):
     isometries: list[Isometry]
     imposed: list[Isometry]
     conditions: list[Rule]
+
+    @abstractmethod
+    def encode(self) -> Model:
+        """The puzzle's model. This is quick: the matrix is built when it is first used."""
+
+    def _model(
+        self, geometry: Geometry | None, encoding: Callable[[], Encoding], is_plain: bool
+    ) -> Model:
+        """For `encode`: a model whose pieces, objective and symmetry are this puzzle's."""
+        objective = None
+        if self.weights is not None:
+            objective = Objective(self.weights, GOALS[self.goal].maximise, by_piece=True)
+        return Model(
+            name=self.name,
+            goal=self.goal,
+            pieces=Pieces(self.names, self.counts, self.pinned, self.areas),
+            geometry=geometry,
+            encoder=Lazy(encoding),
+            symmetry=Lazy(self._symmetry),
+            wording=self,
+            is_plain=is_plain,
+            objective=objective,
+        )
+
+    def _symmetry(self) -> Symmetry:
+        return Symmetry(self.looks, self.isometries)
 
     @abstractmethod
     def verified(

@@ -4,7 +4,7 @@ from importlib import metadata
 
 import numpy as np
 
-from tilewright.model.model import Model, piece_sizes
+from tilewright.model.model import Model
 from tilewright.solvers import registry
 from tilewright.solvers.contract import Events, Request
 from tilewright.solvers.turns import PROOF, Candidate, in_turns
@@ -64,7 +64,7 @@ def _candidates(model: Model, request: Request) -> list[Candidate]:
         search = Candidate("search", "partial tilings that end alike can be merged")
         few = [search, highs._replace(after=0.3), windows._replace(after=3)]
         many = [windows, search._replace(after=1.5), highs._replace(after=3)]
-        small = model.variables <= SMALL_MODEL or bool(model.structure.seams)
+        small = model.variables <= SMALL_MODEL or bool(model.seams)
         return (many if pieces >= CROWD else few) + [cpsat._replace(after=5)] * small
     if pieces <= FEW_PIECES and slack <= 0.05:
         return [search]
@@ -79,7 +79,7 @@ def _candidates(model: Model, request: Request) -> list[Candidate]:
         ]
     if pieces < CROWD and slack <= 0.05:
         return [search, PROOF, windows._replace(after=1.5)]
-    if len(model.side.lo) or model.structure.seams:  # windows may not take these
+    if len(model.side.lo) or model.seams:  # windows may not take these
         cpsat = cpsat._replace(after=1)
     blocks = Candidate("blocks", "copies of small boxes may fill this one")
     if not registry.solver("blocks").refusal(model, request):  # it mostly ends within a second
@@ -90,9 +90,9 @@ def _candidates(model: Model, request: Request) -> list[Candidate]:
 def _outline(model: Model) -> tuple[float, int, float]:
     """About how many pieces a tiling has, of how many kinds, and the share that may stay empty."""
     cells, least, most = len(model.cells), model.lo[model.cell_rows :], model.hi[model.cell_rows :]
-    if not model.structure.lattice:
+    if not model.lattice:
         return 0, 0, 0
-    sizes = piece_sizes(model)
+    sizes = model.pieces.areas
     area = cells if model.maximise else max(model.lo[:cells].sum(), least @ sizes)
     placed = np.bincount(model.table[:, 0], minlength=len(sizes)) > 0
     mean = np.average(sizes[placed], weights=np.maximum(least, 1)[placed])

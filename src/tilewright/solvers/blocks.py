@@ -11,16 +11,18 @@ from itertools import product
 
 import numpy as np
 
-from tilewright.model.model import Model, as_stated, piece_sizes
+from tilewright.model import placements
+from tilewright.model.model import Model
 from tilewright.model.presolve.problem import Problem
+from tilewright.model.rows import parted
 from tilewright.solvers.contract import (
     SETTING_UP,
     Events,
     Finished,
-    Found,
     Loaded,
     Progress,
     Request,
+    Tiled,
 )
 from tilewright.solvers.search.kernels import sparse as kernel
 from tilewright.stopping import OutOfTime, awaiting, stop_if_unwanted
@@ -42,12 +44,11 @@ seeds, since a search that starts badly seldom recovers; but no more than this i
 def refusal(model: Model, request: Request) -> str | None:
     if cause := request.beyond(model, "first"):
         return cause
-    lattice, cells = model.structure.lattice, len(model.cells)
+    geometry = model.on_lattice
     if (
-        not (lattice and model.structure.slides and as_stated(model) and model.lo[:cells].all())
-        or len(model.side.lo)
-        or model.puzzle.pinned.any()
-        or math.prod(_size(model)) * len(lattice.kinds) != cells
+        not (geometry and model.is_plain and geometry.slides and geometry.covers_all)
+        or geometry.pinned.any()
+        or geometry.region_box is None
     ):
         return "only covers a whole rectangle or box, without fixed pieces, marks, joins or rules"
     return "takes no options" if request.options else None
@@ -55,17 +56,17 @@ def refusal(model: Model, request: Request) -> str | None:
 
 def run(model: Model, request: Request) -> Events:
     try:
-        shelf = yield from awaiting(lambda: _Shelf(model), request.deadline, SETTING_UP)
+        blocks = yield from awaiting(lambda: _Blocks(model), request.deadline, SETTING_UP)
         yield Loaded()
         for attempt, nodes in enumerate(BUDGETS):
-            for size in shelf.undecided():
+            for size in blocks.undecided():
                 found = yield from awaiting(
-                    lambda: shelf.completes(size, nodes, request.seed + attempt),  # noqa: B023
+                    lambda: blocks.completes(size, nodes, request.seed + attempt),  # noqa: B023
                     request.deadline,
                     Progress(),
                 )
                 if found is not None:
-                    yield Found(found[None])
+                    yield Tiled(found)
                     yield Finished()
                     return
                 yield Progress()
@@ -79,35 +80,27 @@ def version() -> str:
     return f"tilewright {metadata.version('tilewright')}"
 
 
-def _size(model: Model) -> Size:
-    return tuple((np.ptp(model.cells[:, :-1], axis=0) + 1).tolist())
-
-
-class _Shelf:
+class _Blocks:
     """The blocks tried so far. Each is searched in the box's own least corner."""
 
     def __init__(self, model: Model) -> None:
-        self._model, self._whole, self._areas = model, _size(model), piece_sizes(model)
-        self._places = model.cells[:, :-1] - model.cells[:, :-1].min(axis=0)
-        self._room = (
-            MOST_PIECES * int(self._areas.max()) * math.prod(self._whole) // len(model.cells)
-        )
+        geometry = model.on_lattice
+        assert geometry and geometry.region_box is not None
+        self._geometry, self._pieces, self._areas = geometry, model.pieces, model.pieces.areas
+        self._whole: Size = tuple(geometry.region_box.tolist())
+        self._kinds = len(geometry.lattice.kinds)
+        self._room = MOST_PIECES * int(self._areas.max()) // self._kinds
+        """The most periods that a block may have."""
         self._tiled: dict[Size, np.ndarray] = {}
         self._open = sorted(filter(self._adds_up, self._sizes()), key=self._promise)
-        # Only placements that end within a block's volume of the corner are ever looked at.
-        last = self._places[model.matrix.indices[model.matrix.indptr[1:] - 2]]
-        self._near = np.flatnonzero((last + 1.0).prod(axis=1) <= self._room)
-        self._matrix = matrix = model.matrix[:, self._near]
-        places = np.pad(self._places, ((0, len(model.lo) - len(model.cells)), (0, 0)))
-        self._ends = np.maximum.reduceat(places[matrix.indices], matrix.indptr[:-1]).T.copy()
-        """By axis, the greatest place of each of those."""
+        # Compile the kernel now, so that it does not count as time spent on searching.
         kernel.load(self._problem((1,) * len(self._whole))[0], 0).run(np.zeros(0, np.int32), 1, 1)
 
     def undecided(self) -> list[Size]:
         return self._open.copy()
 
     def completes(self, size: Size, nodes: int, seed: int) -> np.ndarray | None:
-        """Try one more block. Returns the columns of a tiling of the box, if blocks now fill it."""
+        """Try one more block. Returns a tiling of the box as a table, if blocks now fill it."""
         if parts := _filled(size, list(self._tiled)):
             self._open.remove(size)
             self._tiled[size] = self._laid(parts)
@@ -116,7 +109,7 @@ class _Shelf:
             if _filled(self._whole, [*self._tiled, size]):
                 nodes = min(nodes * DECISIVE, MOST_NODES)
                 attempts = min(ATTEMPTS, MOST_NODES // nodes)
-            problem, columns = self._problem(size)
+            problem, table = self._problem(size)
             for attempt in range(seed * ATTEMPTS, seed * ATTEMPTS + attempts):
                 stop_if_unwanted()
                 outcome = kernel.load(problem, attempt).run(np.zeros(0, np.int32), nodes, 1)
@@ -126,11 +119,10 @@ class _Shelf:
                 self._open.remove(size)
             if not len(outcome.solutions):
                 return None
-            self._tiled[size] = self._model.table[
-                columns[outcome.solutions[0][outcome.solutions[0] >= 0]]
-            ]
+            columns = outcome.solutions[0]
+            self._tiled[size] = table[columns[columns >= 0]]
         parts = _filled(self._whole, list(self._tiled))
-        return self._columns(self._laid(parts)) if parts else None
+        return self._laid(parts) if parts else None
 
     def _sizes(self) -> Iterator[Size]:
         """A side is the box's own, or leaves room for another block."""
@@ -148,11 +140,8 @@ class _Shelf:
 
     def _shares(self, size: Size) -> tuple[np.ndarray, np.ndarray, int]:
         """A block's least and most copies of each piece, and its cells."""
-        model, total = self._model, len(self._model.cells)
-        cells = total * math.prod(size) // math.prod(self._whole)
-        least, most = (
-            np.minimum(b[model.cell_rows :], total).astype(int) for b in (model.lo, model.hi)
-        )
+        total, cells = self._geometry.region.size, self._kinds * math.prod(size)
+        least, most = np.minimum(self._pieces.counts, total).astype(int).T
         return -(-least * cells // total), most * cells // total, cells
 
     def _adds_up(self, size: Size) -> bool:
@@ -162,31 +151,30 @@ class _Shelf:
         return bool(within and not (rest % step if step else rest))
 
     def _problem(self, size: Size) -> tuple[Problem, np.ndarray]:
-        """And its columns' numbers in the model."""
-        model, matrix, (least, most, _) = self._model, self._matrix, self._shares(size)
-        inside = (self._ends < np.array(size)[:, None]).all(axis=0)
-        kinds = len(model.cells) // math.prod(self._whole)
+        """A block's own exact cover, and the table of its placements."""
+        least, most, cells = self._shares(size)
         rows = np.ravel_multi_index(
-            np.indices((*size[::-1], kinds)), (*self._whole[::-1], kinds)
+            np.indices((*size[::-1], self._kinds)), (*self._whole[::-1], self._kinds)
         ).ravel()
-        own = matrix[:, inside]
-        cover, tally = own[rows].sorted_indices(), own[model.cell_rows :].astype(np.int64)
-        everything = np.ones(len(rows), dtype=bool), tally, least, most, np.ones(inside.sum(), bool)
-        problem = Problem(cover, *everything, model.cells[rows], model.centres[rows])
-        return problem, self._near[inside]
+        block = self._geometry.within(self._geometry.cells[rows])
+        table, matrix = placements.gathered(block, placements.runs(block))
+        cover, tally = parted(matrix, np.arange(matrix.shape[0]) < cells)
+        problem = Problem(
+            cover=cover,
+            required=np.ones(cells, dtype=bool),
+            tally=tally.astype(np.int64),
+            lo=least,
+            hi=most,
+            allowed=np.ones(len(table), dtype=bool),
+            cells=block.cells,
+            centres=block.lattice.centres(block.cells),
+        )
+        return problem, table
 
     def _laid(self, parts: Parts) -> np.ndarray:
         """As a table of placements."""
         tables = (self._tiled[size] + np.pad(at, ((0, 0), (2, 0)))[:, None] for size, at in parts)
         return np.concatenate([table.reshape(-1, table.shape[2]) for table in tables])
-
-    def _columns(self, table: np.ndarray) -> np.ndarray:
-        """The model's table is sorted by piece, orientation, z, y and x."""
-        own = self._model.table
-        order, low = [0, 1, *range(own.shape[1] - 1, 1, -1)], own.min(axis=0)
-        shape = tuple((own.max(axis=0) - low + 1)[order])
-        keys = (np.ravel_multi_index((each - low).T[order], shape) for each in (own, table))
-        return np.searchsorted(*keys).astype(np.int32)
 
 
 def _filled(size: Size, blocks: list[Size]) -> Parts | None:

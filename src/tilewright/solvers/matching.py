@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse import csgraph
 
-from tilewright.model.model import Model, piece_sizes
+from tilewright.model.model import Model
 from tilewright.model.presolve.settle import binding_rows, reduced
 from tilewright.solvers.contract import Events, Finished, Found, Loaded, Progress, Request
 from tilewright.stopping import OutOfTime, awaiting
@@ -17,7 +17,7 @@ def refusal(model: Model, request: Request) -> str | None:
     """A largest matching must be the answer: it covers all if any does, or is worth most."""
     if cause := request.beyond(model, "first", "optimise"):
         return cause
-    if not model.structure.lattice or model.structure.seams or (piece_sizes(model) != 2).any():
+    if not model.lattice or model.seams or (model.pieces.areas != 2).any():
         return "takes only pieces of two cells"
     if request.options or binding_rows(model):
         return "takes no options, and only rules and constraints that fix or forbid"

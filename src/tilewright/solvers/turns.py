@@ -27,6 +27,7 @@ from tilewright.solvers.contract import (
     Partial,
     Progress,
     Request,
+    Tiled,
 )
 from tilewright.solvers.proofs.reasons import cheap_proof, exhausted
 from tilewright.stopping import HEARTBEAT, OutOfTime, awaiting
@@ -117,7 +118,7 @@ class _Race:
                 unsolved = self._best == math.inf
                 self._stop([r for r in self._running if not (unsolved and r.candidate is PROOF)])
         if verdict and self._best == math.inf and any(r.candidate is PROOF for r in self._begun):
-            verdict = replace(verdict, reason=verdict.reason or exhausted(self._model.puzzle))
+            verdict = replace(verdict, reason=verdict.reason or exhausted(self._model))
         yield verdict or (end if self._request.seconds_left else replace(end, stop="time"))
 
     def close(self) -> None:
@@ -174,7 +175,9 @@ class _Race:
                 if value >= self._best:
                     return
                 self._best = value
-        if isinstance(event, Found | Partial):
+            case Tiled():
+                self._best = 0
+        if isinstance(event, Found | Partial | Tiled):
             yield from self._announced(runner)
         yield event
 

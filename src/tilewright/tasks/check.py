@@ -16,13 +16,13 @@ import numpy as np
 from tilewright.errors import InputError, WrongTiling, about
 from tilewright.files import StrPath, read_text, reading
 from tilewright.geometry.lattices import LATTICES
-from tilewright.model.model import Model
-from tilewright.model.rows import Rows
+from tilewright.model.model import without_side_rows
 from tilewright.puzzle.cover.exact_cover import ExactCover
+from tilewright.puzzle.model import PuzzleModel
 from tilewright.puzzle.protocol import AnyPuzzle, AnyTiling
 from tilewright.puzzle.saved import saved_json, sizes
 from tilewright.puzzle.saved.options import lists_options, read_covers
-from tilewright.tasks.catalogue.sources import Source, model_of, puzzle_of, resolve, title
+from tilewright.tasks.catalogue.sources import Source, built, puzzle_of, resolve, title
 from tilewright.tasks.result import Result
 
 T = TypeVar("T")
@@ -90,7 +90,7 @@ class Check:
 
     def _tilings(self, verdict: Verdict) -> Iterator[AnyTiling]:
         for tiling in self._read(verdict):
-            if isinstance(self._given, Model):
+            if isinstance(self._given, PuzzleModel):
                 with about(verdict.path):
                     objective = self._given.tiling(self._given.columns(tiling.table)).objective
                 tiling = replace(tiling, objective=objective)
@@ -123,9 +123,9 @@ class Check:
             yield from found if self._line is None else self._pick(verdict, list(found))
 
     @cached_property
-    def _model(self) -> Model:
+    def _model(self) -> PuzzleModel:
         with about(self._title):
-            return model_of(self._given)
+            return built(self._given)
 
     def _from_solver(self, verdict: Verdict) -> Iterator[AnyTiling]:
         from tilewright.formats.solutions import read_solutions
@@ -196,12 +196,10 @@ def _kind(puzzle: AnyPuzzle, path: StrPath) -> str:
     return "sizes" if any(map(sizes.is_sizes, head.splitlines())) else "solver"
 
 
-def first_saved(model: Model, path: StrPath) -> AnyTiling:
+def first_saved(model: PuzzleModel, path: StrPath) -> AnyTiling:
     """The first tiling in a file. In JSON it may be partial, or break added constraints."""
     if _kind(model.puzzle, path) != "json":
-        return next(
-            Check(replace(model, side=Rows.none(model.variables), stated=()), path).tilings()
-        )
+        return next(Check(without_side_rows(model), path).tilings())
     text = read_text(path, "max_solution_bytes")
     with about(path):
         return model.puzzle.tiling(

@@ -20,16 +20,16 @@ from tilewright.draw import picture
 from tilewright.draw.render import to_svg
 from tilewright.errors import CutShort, InputError, SolverFailed, about, printable
 from tilewright.files import StrPath, writing
-from tilewright.model.model import Model
 from tilewright.puzzle.cover.exact_cover import Cover
 from tilewright.puzzle.edges.layout import Layout
 from tilewright.puzzle.fixing import with_fixed
 from tilewright.puzzle.goals import GOALS
+from tilewright.puzzle.model import PuzzleModel
 from tilewright.puzzle.protocol import AnyPuzzle, AnyTiling
 from tilewright.puzzle.saved.saved_json import table_json
 from tilewright.solvers.contract import Settings
 from tilewright.tasks import show
-from tilewright.tasks.catalogue.sources import Source, model_of, resolve, title
+from tilewright.tasks.catalogue.sources import Source, built, resolve, title
 from tilewright.tasks.check import check
 from tilewright.tasks.result import Result
 from tilewright.tasks.solve.loading import prepared
@@ -51,7 +51,7 @@ class Clues:
     """The clues as a partial tiling; None if none are known to be enough."""
     least: int = 0
     """No fewer would do."""
-    _model: Model | None = None
+    _model: PuzzleModel | None = None
 
     @property
     def complete(self) -> bool:
@@ -157,7 +157,7 @@ def clues(
     try:
         found = prepared(lambda: resolve(puzzle, goal, seed), name, deadline)
         with about(name):
-            model = prepared(lambda: model_of(found), name, deadline)
+            model = prepared(lambda: built(found), name, deadline)
     except CutShort as unread:
         return Clues(unread.result)
     if GOALS[model.goal].measure:
@@ -183,7 +183,7 @@ def clues(
     return Clues(result, replace(tiling, table=rows, partial=True), search.least, model)
 
 
-def _given(model: Model, solution: AnyTiling | Result | StrPath | None) -> AnyTiling | None:
+def _given(model: PuzzleModel, solution: AnyTiling | Result | StrPath | None) -> AnyTiling | None:
     if solution is None:
         return None
     if isinstance(solution, str | os.PathLike):
@@ -201,7 +201,7 @@ def _given(model: Model, solution: AnyTiling | Result | StrPath | None) -> AnyTi
 
 
 class _Search:
-    def __init__(self, model: Model, settings: Settings, deadline: float) -> None:
+    def __init__(self, model: PuzzleModel, settings: Settings, deadline: float) -> None:
         self._model, self._settings, self._deadline = model, settings, deadline
         self._differences: set[Columns] = set()
         self.best: Columns | None = None

@@ -4,6 +4,7 @@ from typing import Any
 
 from tilewright.errors import InputError, about
 from tilewright.model.anonymous import forget_names
+from tilewright.model.model import Model
 from tilewright.solvers import registry
 from tilewright.solvers.contract import Settings
 from tilewright.solvers.proofs import reasons
@@ -24,7 +25,7 @@ def estimate(puzzle: Source, **settings: Any) -> Estimate:
     request, name = given.request("count", None), title(puzzle)
     source = resolve(puzzle, given.goal, given.seed)
     with about(name):
-        model = model_of(source)
+        model: Model = model_of(source)
         if model.costs is not None:
             raise InputError("to estimate a count, give the goal cover or pack")
         impossible = reasons.plain_reason(model)

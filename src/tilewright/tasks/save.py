@@ -12,9 +12,9 @@ from tilewright.draw.parts import Size
 from tilewright.draw.text import style_for, texts
 from tilewright.errors import InputError
 from tilewright.files import StrPath, require_writable, writing
-from tilewright.model.model import Model
 from tilewright.puzzle.edges.layout import Layout
 from tilewright.puzzle.lattice.puzzle import Puzzle
+from tilewright.puzzle.model import PuzzleModel
 from tilewright.puzzle.protocol import AnyPuzzle, AnyTiling
 from tilewright.puzzle.saved.geojson import features, require_flat
 from tilewright.puzzle.saved.saved_json import tiling_json
@@ -186,7 +186,7 @@ def pour(work: Run | Check, sinks: list[Sink]) -> Result:
 
 
 def save(
-    found: Result | AnyTiling | AnyPuzzle | Model | Clues,
+    found: Result | AnyTiling | AnyPuzzle | PuzzleModel | Clues,
     path: StrPath,
     style: str | None = None,
     *,
@@ -205,7 +205,7 @@ def save(
     if isinstance(found, Clues) and not size:
         found.save(path)
         return
-    if isinstance(found, AnyPuzzle | Model):
+    if isinstance(found, AnyPuzzle | PuzzleModel):
         show.save(found, path, size)
         return
     if not isinstance(found, Result | AnyTiling):

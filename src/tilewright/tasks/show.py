@@ -9,14 +9,14 @@ from tilewright.draw.parts import Size
 from tilewright.draw.text import puzzle_text
 from tilewright.errors import InputError, about, printable
 from tilewright.files import StrPath, writing
-from tilewright.model.model import Model
+from tilewright.puzzle.model import PuzzleModel
 from tilewright.puzzle.protocol import AnyPuzzle
 from tilewright.puzzle.saved.saved_json import FORMAT
 from tilewright.puzzle.writer import puzzle_file
-from tilewright.tasks.catalogue.sources import model_of, puzzle_of
+from tilewright.tasks.catalogue.sources import built, puzzle_of
 
 
-def facts(model: Model) -> dict[str, Any]:
+def facts(model: PuzzleModel) -> dict[str, Any]:
     puzzle = model.puzzle
     found = {
         "puzzle": puzzle.name,
@@ -34,11 +34,11 @@ def facts(model: Model) -> dict[str, Any]:
     return found
 
 
-def as_json(model: Model) -> str:
+def as_json(model: PuzzleModel) -> str:
     return json.dumps({"format": FORMAT} | facts(model))
 
 
-def as_text(model: Model) -> str:
+def as_text(model: PuzzleModel) -> str:
     size = (
         "{puzzle}: {lattice}, goal {goal}, {cells:,} cells, {pieces:,} pieces; "
         "{variables:,} variables, {constraints:,} constraints, {nonzeros:,} non-zeros"
@@ -47,14 +47,14 @@ def as_text(model: Model) -> str:
     return "\n".join(lines + [printable(model.puzzle.source)] * bool(model.puzzle.source))
 
 
-def save(found: AnyPuzzle | Model, path: StrPath, size: Size | None = None) -> None:
+def save(found: AnyPuzzle | PuzzleModel, path: StrPath, size: Size | None = None) -> None:
     suffix = Path(path).suffix.lower()
     if size:
         making.make(puzzle_of(found), path, size)
     elif picture.is_picture(path):
         picture.save_scene(picture.puzzle_scene(puzzle_of(found)), path)
     elif suffix in (".txt", ".json"):
-        model = model_of(found)
+        model = built(found)
         with writing(path) as file:
             file.write(f"{as_json(model) if suffix == '.json' else as_text(model)}\n".encode())
     elif suffix == ".toml":
@@ -68,8 +68,8 @@ def save(found: AnyPuzzle | Model, path: StrPath, size: Size | None = None) -> N
         )
 
 
-def as_puzzle(found: AnyPuzzle | Model) -> AnyPuzzle:
-    if isinstance(found, Model) and found.digest != model_of(found.puzzle).digest:
+def as_puzzle(found: AnyPuzzle | PuzzleModel) -> AnyPuzzle:
+    if isinstance(found, PuzzleModel) and found.digest != built(found.puzzle).digest:
         raise InputError(
             "a puzzle file cannot hold the constraints or costs added to a model; "
             "state them as rules, or export the model"

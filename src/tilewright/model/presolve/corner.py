@@ -5,33 +5,30 @@ Each piece then begins where the lengths of some others add up to (Herz's normal
 
 import numpy as np
 
+from tilewright.model.boxes import boxes
 from tilewright.model.model import Model
 
 
 def cornered(model: Model) -> np.ndarray:
     """By column, whether such a packing can have it; all of them if that cannot be argued."""
-    kept, lattice, count = np.ones(model.variables, bool), model.structure.lattice, len(model.cells)
-    if not (lattice and lattice.is_rectangular and model.structure.slides) or len(model.side.lo):
+    kept, placed = np.ones(model.variables, dtype=bool), boxes(model)
+    if placed is None or not _may_push(model):
         return kept
-    places = model.cells[:, :-1] - model.cells[:, :-1].min(axis=0)
-    whole, cover = places.max(axis=0) + 1, model.matrix[:count]
-    if whole.prod() != count or model.lo[:count].any() or not model.hi[:count].all():
-        return kept
-    starts, ends = (
-        extreme.reduceat(places[cover.indices], cover.indptr[:-1])
-        for extreme in (np.minimum, np.maximum)
-    )
-    lengths, alike = ends - starts + 1, (np.diff(model.table[:, :2], axis=0) == 0).all(axis=1)
-    if (
-        (lengths.prod(axis=1) != np.diff(cover.indptr)).any()
-        or model.puzzle.pinned.any()
-        or (model.costs is not None and np.diff(model.costs)[alike].any())
-    ):
-        return kept
-    for axis, side in enumerate(whole):
+    for axis, side in enumerate(placed.region):
         reached = np.arange(side) == 0
-        for length in np.unique(lengths[:, axis]):
+        for length in np.unique(placed.sides[:, axis]):
             for at in range(length, side):
                 reached[at] |= reached[at - length]
-        kept &= reached[starts[:, axis]]
+        kept &= reached[placed.corners[:, axis]]
     return kept
+
+
+def _may_push(model: Model) -> bool:
+    """Whether a packing is as good, and as legal, after a piece has slid into empty space."""
+    geometry = model.on_lattice
+    if not (geometry and geometry.slides and model.is_plain) or model.pieces.pinned.any():
+        return False
+    if model.lo[: len(model.cells)].any():
+        return False
+    same_shape = (np.diff(model.table[:, :2], axis=0) == 0).all(axis=1)
+    return model.costs is None or not np.diff(model.costs)[same_shape].any()

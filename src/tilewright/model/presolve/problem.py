@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from tilewright.model.boxes import Boxes, boxes
 from tilewright.model.model import Model
 from tilewright.model.rows import Rows, parted
-from tilewright.model.structure import Seams
+from tilewright.model.seams import Seams
 from tilewright.model.sweep import sweep
 
 UNBOUNDED = 2**61
@@ -43,6 +44,8 @@ class Problem:
     the class of column j, padded with −1; so does a last row, for j = −1."""
     spatial: bool = True
     """Whether the cells lie in space. If not, nothing suggests that a sweep suits them."""
+    boxes: Boxes | None = None
+    """Each column's corner and sides, if the region and every column are boxes."""
 
     @staticmethod
     def of(model: Model) -> "Problem":
@@ -55,9 +58,20 @@ class Problem:
         lo, hi = (np.clip(b[split:], -UNBOUNDED, UNBOUNDED).astype(np.int64) for b in (lo, hi))
         allowed = np.ones(model.variables, dtype=bool)
         required = model.lo[:split] > 0
-        rest = model.cells, model.centres, len(model.side.lo), model.structure.seams
-        spatial = bool(model.structure.lattice or model.structure.seams)
-        return Problem(cover, required, tally, lo, hi, allowed, *rest, spatial=spatial)
+        return Problem(
+            cover,
+            required,
+            tally,
+            lo,
+            hi,
+            allowed,
+            model.cells,
+            model.centres,
+            side=len(model.side.lo),
+            seams=model.seams,
+            spatial=bool(model.lattice or model.seams),
+            boxes=boxes(model),
+        )
 
     @property
     def columns(self) -> int:

@@ -10,10 +10,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from tilewright.model.model import Model, narrowed
+from tilewright.model.model import Model, narrowed, reencoded, without_side_rows
 from tilewright.model.presolve.problem import Problem
 from tilewright.model.presolve.ties import tied
-from tilewright.model.rows import Rows, owner_of_entries
+from tilewright.model.rows import owner_of_entries
 
 ROUNDS = 20
 """Each draws what follows from the last. Rows that are not settled by then simply stay."""
@@ -81,9 +81,8 @@ def reduced(model: Model) -> tuple[Model, np.ndarray]:
     columns = np.unique(problem.untied(columns[:, None]))
     columns = columns[columns >= 0]
     lo = np.r_[problem.required, model.lo[model.cell_rows :]]
-    return replace(
-        narrowed(model, columns), lo=lo, side=Rows.none(len(columns)), stated=()
-    ), columns
+    fewer = narrowed(without_side_rows(model), columns)
+    return reencoded(fewer, replace(fewer.encoding, lo=lo)), columns
 
 
 def binding_rows(model: Model) -> int:

@@ -41,7 +41,7 @@ def tie(problem: Problem, these: np.ndarray, those: np.ndarray) -> Problem:
     tally.eliminate_zeros()
     allowed = (leader == columns) & (np.maximum.reduceat(cover.data, cover.indptr[:-1]) == 1)
     allowed[leader[~problem.allowed]] = False
-    changes = {"allowed": allowed, "members": members, "seams": None}
+    changes = {"allowed": allowed, "members": members, "seams": None, "boxes": None}
     return problem.changed(cover=cover.astype(bool), tally=tally, **changes)
 
 

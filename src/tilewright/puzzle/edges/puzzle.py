@@ -1,10 +1,12 @@
 """An edge puzzle: square tiles whose touching sides must match."""
 
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from tilewright.errors import WrongTiling, quoted
+from tilewright.model.model import Model
+from tilewright.puzzle.edges.encoding import encoding
 from tilewright.puzzle.edges.layout import Layout
 from tilewright.puzzle.edges.statement import TilePuzzle
 from tilewright.puzzle.edges.tile import BOTTOM, LEFT, RIGHT, STEPS, TOP
@@ -17,6 +19,9 @@ class EdgePuzzle(TilePuzzle):
     `border` label, if there is one. With `moves="slide"`, no tile turns, and with "flip" all
     may be turned over. Under the goal "max-area", places may stay empty.
     """
+
+    def encode(self) -> Model:
+        return self._model(None, partial(encoding, self), is_plain=False)
 
     def verified(
         self, table: np.ndarray, owners: np.ndarray, total: int, partial: bool = False

@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 
 from tilewright.errors import InputError, WrongTiling, about, choose, quoted
+from tilewright.geometry.looks import Isometry, Looks
 from tilewright.limits import require
 from tilewright.puzzle.edges.tile import Tile
 from tilewright.puzzle.goals import GOALS
 from tilewright.puzzle.lattice.marks import MATCHES, checked_label, partner
-from tilewright.puzzle.looks import Isometry, Looks
 from tilewright.puzzle.piece import MOVES, bounds, distinct_names
 from tilewright.puzzle.protocol import AnyPuzzle, SavedPlacement
 

@@ -6,15 +6,14 @@ import numpy as np
 from scipy import sparse
 
 from tilewright.geometry.cells import numbered
-from tilewright.model.rows import Block, Rows
-from tilewright.puzzle.lattice.placements import Columns
+from tilewright.model.rows import RowBlock, Rows
 from tilewright.puzzle.protocol import AnyPuzzle
 
 
-def rows(puzzle: AnyPuzzle, columns: Columns) -> Iterator[tuple[Block, Rows]]:
-    if not puzzle.imposed or not (count := len(columns.table)):
+def symmetry_rows(puzzle: AnyPuzzle, table: np.ndarray) -> Iterator[RowBlock]:
+    if not puzzle.imposed or not (count := len(table)):
         return
-    keys = puzzle.looks.keys(columns.table)
+    keys = puzzle.looks.keys(table)
     images = [puzzle.looks.moved(keys, isometry) for isometry in puzzle.imposed]
     own, *moved = numbered(np.concatenate([keys, *images])).reshape(-1, count)
     pairs = np.concatenate([np.column_stack([own, image]) for image in moved])
@@ -22,4 +21,4 @@ def rows(puzzle: AnyPuzzle, columns: Columns) -> Iterator[tuple[Block, Rows]]:
     shape = (max(own.max(), pairs.max(initial=0)) + 1, count)
     alike = sparse.csr_array((np.ones(count, np.int64), (own, np.arange(count))), shape)
     matrix, zeros = sparse.csc_array(alike[pairs[:, 0]] - alike[pairs[:, 1]]), np.zeros(len(pairs))
-    yield Block("symmetry", len(pairs)), Rows(matrix, zeros, zeros)
+    yield RowBlock("symmetry", "a required symmetry", Rows(matrix, zeros, zeros))

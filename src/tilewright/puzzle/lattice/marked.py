@@ -3,9 +3,8 @@
 import numpy as np
 from scipy import sparse
 
-from tilewright.model.seams import seam_width
-from tilewright.model.structure import Seams
-from tilewright.puzzle.lattice.runs import Run
+from tilewright.model.placements import Run
+from tilewright.model.seams import Seams, seam_width
 from tilewright.puzzle.lattice.statement import ShapePuzzle
 
 

@@ -1,13 +1,17 @@
 """A puzzle of shapes: a region, pieces, and a goal."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import pairwise
 
 import numpy as np
 
 from tilewright.geometry.cells import ranges
+from tilewright.model.geometry import LatticeGeometry
+from tilewright.model.lazy import Lazy
+from tilewright.model.model import Model
 from tilewright.puzzle import goals
+from tilewright.puzzle.lattice.encoding import encoding
 from tilewright.puzzle.lattice.statement import ShapePuzzle
 from tilewright.puzzle.lattice.tiling import Tiling
 from tilewright.puzzle.lattice.verify import Verifier
@@ -22,6 +26,19 @@ class Puzzle(ShapePuzzle):
     region's; with `coloured`, the characters of a drawing are colours. `match` and `border` say
     which labels of sides go together.
     """
+
+    def encode(self) -> Model:
+        geometry = LatticeGeometry(
+            surface=self.surface,
+            drawn=self.drawn,
+            pinned=self.pinned,
+            turned=Lazy(partial(getattr, self, "orientations")),
+            moves=str(self.moves),
+            covers_all=goals.GOALS[self.goal].covers and self.optional is None,
+            is_marked=self.is_marked,
+        )
+        is_plain = not (self.conditions or self.symmetry)
+        return self._model(geometry, partial(encoding, self, geometry), is_plain)
 
     def verified(
         self, table: np.ndarray, owners: np.ndarray, total: int, partial: bool = False

@@ -14,7 +14,9 @@ from tilewright.geometry import isometries, lattices
 from tilewright.geometry.approximate import approximate
 from tilewright.geometry.discretise import Fit, Shape, as_drawn, discretise, point_text, polygonal
 from tilewright.geometry.figure import Figure, Frame
+from tilewright.geometry.looks import Isometry, Looks
 from tilewright.geometry.notations import from_wkt
+from tilewright.geometry.orientations import Orientations
 from tilewright.geometry.parts import is_flat
 from tilewright.geometry.surface import Surface, Wrap
 from tilewright.limits import require
@@ -29,8 +31,6 @@ from tilewright.puzzle.lattice.marks import (
     suiting,
     undrawn,
 )
-from tilewright.puzzle.lattice.orientations import Orientations
-from tilewright.puzzle.looks import Isometry, Looks
 from tilewright.puzzle.piece import MOVES, Piece, distinct_names
 from tilewright.puzzle.protocol import AnyPuzzle, SavedPlacement
 from tilewright.puzzle.rules import read_rule

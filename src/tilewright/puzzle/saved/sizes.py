@@ -3,16 +3,26 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 
 import numpy as np
 
-from tilewright.draw.text import square_sides
 from tilewright.errors import InputError, WrongTiling, about, quoted
 from tilewright.limits import require
 from tilewright.puzzle.lattice.puzzle import Puzzle
+from tilewright.puzzle.lattice.statement import ShapePuzzle
 from tilewright.puzzle.lattice.tiling import Tiling
 
 _SIZES = re.compile(r'[\s,;"\[\]]*(?:\d{1,9}(?:[\s,;"\[\]]+|$))+')
+
+
+@lru_cache(maxsize=4)
+def square_sides(puzzle: ShapePuzzle) -> np.ndarray:
+    """By piece, its side if it is a square, else 0."""
+    if puzzle.lattice != "square" or puzzle.is_marked or len(puzzle.surface.joins):
+        raise InputError("the sizes format is for plain squares on the square lattice")
+    sides = np.array([np.ptp(figure.cells[:, :2], axis=0).max() + 1 for figure in puzzle.drawn])
+    return np.where(sides**2 == [figure.size for figure in puzzle.drawn], sides, 0)
 
 
 def is_sizes(line: str) -> bool:

@@ -1,18 +1,16 @@
-"""L-trominoes on a square with one cell missing, tiled by rule. No model is built."""
+"""L-trominoes on a square with one cell missing, tiled by rule. No matrix is built."""
 
 import math
 from collections.abc import Iterator
 from importlib.metadata import version as package_version
-from typing import Any
 
 import numpy as np
 import shapely
 
 from tilewright.errors import InputError
 from tilewright.limits import require
-from tilewright.model.model import Model, as_stated
-from tilewright.puzzle.lattice.puzzle import Puzzle
-from tilewright.puzzle.protocol import AnyPuzzle
+from tilewright.model.geometry import LatticeGeometry
+from tilewright.model.model import Model
 from tilewright.solvers.construct import text
 from tilewright.solvers.construct.board import CORNER, HoledSquare, pointing
 from tilewright.solvers.construct.rules import rule_for
@@ -23,48 +21,41 @@ BAND_CELLS = 2**17
 """About how many cells are made, checked and written at a time."""
 
 
-def refusal(given: Model | AnyPuzzle, request: Request) -> str | None:
-    """It alone is given the puzzle where no model has been built."""
-    if cause := request.beyond(given, "first"):  # type: ignore[arg-type]
+def refusal(model: Model, request: Request) -> str | None:
+    if cause := request.beyond(model, "first"):
         return cause
-    if isinstance(given, Model) and (len(given.side.lo) or not as_stated(given)):
+    if model.added:
         return "takes no added constraint"
-    if request.options or not board(_puzzle(given)):
+    if request.options or not board(model):
         return "only tiles a square with one cell missing by L-trominoes, and takes no options"
     return None
 
 
-def run(given: Model | AnyPuzzle, request: Request) -> Events:
-    puzzle = _puzzle(given)
-    if (placements := table(puzzle)) is not None:
+def run(model: Model, request: Request) -> Events:
+    if (placements := table(model)) is not None:
         yield Tiled(placements)
         yield Finished()
-    elif (cells := puzzle.figure.size) % 3:
+    elif (cells := _geometry(model).region.size) % 3:
         yield Finished(reason=Reason("area", f"{cells} cells are no multiple of 3"))
     else:
-        yield Finished(reason=exhausted(puzzle))
-
-
-def _puzzle(given: Model | AnyPuzzle) -> Any:
-    return getattr(given, "puzzle", given)
+        yield Finished(reason=exhausted(model))
 
 
 def version() -> str:
     return package_version("tilewright")
 
 
-def board(puzzle: Puzzle) -> HoledSquare | None:
-    """The puzzle as a board, if it asks for nothing more. Only outlines are looked at."""
-    if puzzle.lattice != "square" or puzzle.goal != "cover" or puzzle.symmetry:
+def board(model: Model) -> HoledSquare | None:
+    """The model as a board, if it asks for nothing more. Only outlines are looked at."""
+    geometry = model.on_lattice
+    if geometry is None or geometry.lattice.name != "square" or model.objective is not None:
         return None
-    if puzzle.rules or puzzle.is_marked or len(puzzle.surface.joins):
+    if not (model.is_plain and geometry.slides and geometry.covers_all):
         return None
-    side = math.isqrt(puzzle.figure.size + 1)
-    if puzzle.optional is not None or side * side != puzzle.figure.size + 1:
+    side = math.isqrt(geometry.region.size + 1)
+    if side * side != geometry.region.size + 1 or _suppliers(model) is None:
         return None
-    if _suppliers(puzzle) is None:
-        return None
-    outline = _outline(puzzle)
+    outline = geometry.region.outline
     left, bottom, right, top = outline.bounds
     if not right - left == top - bottom == side:
         return None
@@ -73,18 +64,19 @@ def board(puzzle: Puzzle) -> HoledSquare | None:
     return HoledSquare(side, (round(x - left), round(top - y)))
 
 
-def table(puzzle: Puzzle) -> np.ndarray | None:
+def table(model: Model) -> np.ndarray | None:
     """Rows of piece, orientation, x and y; None if the board has no tiling."""
-    square, suppliers = board(puzzle), _suppliers(puzzle)
+    square, suppliers = board(model), _suppliers(model)
     if square is None or suppliers is None:
         raise InputError("it is not a square with one cell missing, to be tiled by L-trominoes")
     if (rule := rule_for(square)) is None:
         return None
-    require("max_cells", puzzle.figure.size, "only text is streamed, and the board has {} cells")
+    region = _geometry(model).region
+    require("max_cells", region.size, "only text is streamed, and the board has {} cells")
     around = np.stack(pointing(rule.rows(0, square.side) & CORNER))
     rows, columns = np.nonzero(around.any(axis=0))
     missing = around[:, rows, columns].argmin(axis=0)
-    left, _, _, top = map(round, _outline(puzzle).bounds)
+    left, _, _, top = map(round, region.outline.bounds)
     return np.column_stack([suppliers[missing], left + columns, top - rows - 2])
 
 
@@ -100,25 +92,26 @@ def stream(board: HoledSquare, style: str) -> Iterator[bytes]:
     return text.STYLES[style](board, bands)
 
 
-def _outline(puzzle: Puzzle) -> shapely.Geometry:
-    """In the coordinates of cells."""
-    return shapely.transform(puzzle.figure.outline, lambda xy: xy / puzzle.frame.lattice.grain)
+def _geometry(model: Model) -> LatticeGeometry:
+    assert model.on_lattice
+    return model.on_lattice
 
 
-def _suppliers(puzzle: Puzzle) -> np.ndarray | None:
+def _suppliers(model: Model) -> np.ndarray | None:
     """A piece and orientation for each cell of a 2×2 box, in reading order, that an L can lack.
 
     None unless all pieces are L-trominoes, and any tiling made of these meets their counts.
     """
-    if puzzle.pinned.any() or any(
+    geometry = _geometry(model)
+    if geometry.pinned.any() or any(
         figure.size != 3 or np.ptp(figure.cells[:, :2], axis=0).tolist() != [1, 1]
-        for figure in puzzle.drawn
+        for figure in geometry.drawn
     ):
         return None
-    needed, (least, most) = puzzle.figure.size // 3, puzzle.counts.T
+    needed, (least, most) = geometry.region.size // 3, model.pieces.counts.T
     suppliers = np.full((4, 2), -1)
     for piece in np.argsort(least):
-        for orientation, figure in enumerate(puzzle.orientations[piece]):
+        for orientation, figure in enumerate(geometry.orientations[piece]):
             if most[piece] >= needed:
                 x, y = 2 - figure.cells[:, :2].sum(axis=0)
                 suppliers[2 * (1 - y) + x] = piece, orientation

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tilewright.draw.colours import four_colours
+from tilewright.geometry.four_colours import four_colours
 from tilewright.solvers.construct.board import BELOW, COLOUR_SHIFT, NO_PIECE, RIGHT, HoledSquare
 
 PERIOD = 6

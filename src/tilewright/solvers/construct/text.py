@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from tilewright.draw.text import COLOURS, HOLE
+from tilewright.geometry.symbols import COLOURS, HOLE
 from tilewright.solvers.construct.board import BELOW, COLOUR_SHIFT, RIGHT, HoledSquare, checked
 
 _LOW_DIGITS = 4

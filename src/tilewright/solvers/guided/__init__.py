@@ -17,9 +17,8 @@ def refusal(model: Model, request: Request) -> str | None:
         return cause
     firsts = np.flatnonzero(np.diff(model.table[:, :2], axis=0, prepend=-1).any(axis=1))
     obstacles = {
-        "edge-matching puzzles or marked sides; use search": not model.structure.lattice
-        or model.structure.seams,
-        "colours or joined sides; use search": not model.structure.slides,
+        "edge-matching puzzles or marked sides; use search": not model.lattice or model.seams,
+        "colours or joined sides; use search": not (model.on_lattice and model.on_lattice.slides),
         "rules or constraints that do more than fix or forbid; use search or cpsat": binding_rows(
             model
         ),

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tilewright.geometry.cells import normalised
+from tilewright.geometry.cells import normalised, translated
 from tilewright.geometry.lattice import Lattice
 from tilewright.model.model import Model
 from tilewright.model.presolve.problem import Problem
@@ -89,9 +89,10 @@ class Grid:
     """Builds the board of a model, and turns moves on it back into columns."""
 
     def __init__(self, model: Model) -> None:
-        assert model.structure.lattice
-        self._model, self._lattice = model, model.structure.lattice
-        self._moves = self._lattice.moves(model.structure.moves)
+        assert model.on_lattice
+        self._model, self._geometry = model, model.on_lattice
+        self._lattice = self._geometry.lattice
+        self._moves = self._lattice.moves(self._geometry.moves)
         self._near, self._sizes = _nearest(self._lattice)
         self._kinds = range(len(self._lattice.kinds))
         self._home = np.array([np.argmax(self._near[:, -1] == kind) for kind in self._kinds])
@@ -134,10 +135,10 @@ class Grid:
 
     def columns(self, moves: np.ndarray) -> np.ndarray:
         """The columns of these moves and of the fixed pieces."""
-        matrix, columns = self._model.matrix, self.fixed.tolist()
+        columns = self.fixed.tolist()
         for shape, place in moves:
             start, stop = self._blocks[shape]
-            homes = self._homes[matrix.indices[matrix.indptr[start:stop]]]
+            homes = self._first_homes(np.arange(start, stop))
             columns.append(start + np.flatnonzero(homes == place).item())
         return np.array(columns, dtype=np.int32)
 
@@ -153,8 +154,14 @@ class Grid:
         return outlines
 
     def _cells(self, column: int) -> np.ndarray:
-        matrix = self._model.matrix
-        return matrix.indices[matrix.indptr[column] : matrix.indptr[column + 1] - 1]
+        return self._geometry.covered(self._model.table[column])
+
+    def _first_homes(self, columns: np.ndarray) -> np.ndarray:
+        """For columns that place one shape, the home of its first cell."""
+        table = self._model.table[columns]
+        figure = self._geometry.orientations[table[0, 0]][table[0, 1]]
+        firsts = translated(np.repeat(figure.cells[:1], len(table), axis=0), table[:, 2:])
+        return self._homes[self._geometry.surface.find(firsts)]
 
     def _footprint(self, cells: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The views that show some of these cells, and the cells' bits in each."""
@@ -179,7 +186,7 @@ class Grid:
         least, most = self._bounds
         size = np.ones(len(least), dtype=np.int64)
         pieces = self._model.table[self._blocks[:, 0], 0]
-        size[pieces] = [len(self._cells(j)) for j in self._blocks[:, 0]]
+        size[pieces] = self._model.pieces.areas[pieces]
         fitting = np.isin(np.arange(len(size)), pieces) * (area // size)
         least, most = np.minimum(least, area + 1), np.minimum(most, fitting)
         share = np.clip((area - least @ size) / max(1, (most - least) @ size), 1e-3, 1)
@@ -211,13 +218,13 @@ class Grid:
         return shapes, self._entries(*joined, pieces, len(stock.size))
 
     def _bans(self) -> tuple[np.ndarray, np.ndarray]:
-        matrix, banned = self._model.matrix, [np.zeros(self._length, dtype=bool)]
+        banned = [np.zeros(self._length, dtype=bool)]
         bans = np.zeros(len(self._blocks), dtype=np.int64)
         for shape, (start, stop) in enumerate(self._blocks):
             if len(columns := start + np.flatnonzero(~self._allowed[start:stop])):
                 bans[shape] = len(banned) * self._length
                 banned.append(banned[0].copy())
-                banned[-1][self._homes[matrix.indices[matrix.indptr[columns]]]] = True
+                banned[-1][self._first_homes(columns)] = True
         return bans, np.concatenate(banned)
 
     def _entries(

@@ -24,8 +24,8 @@ class Shelf(NamedTuple):
 
     @staticmethod
     def of(model: Model, grid: Grid) -> "Shelf":
-        assert model.structure.lattice
-        return Shelf(model.structure.lattice.name, model.structure.moves, grid.outlines())
+        assert model.on_lattice
+        return Shelf(model.on_lattice.lattice.name, model.on_lattice.moves, grid.outlines())
 
     def save(self, path: str, scores: Scores, lessons: int) -> None:
         arrays = {"format": FORMAT, "lessons": lessons, **self._asdict(), **scores._asdict()}

@@ -38,7 +38,7 @@ class Colouring(NamedTuple):
 
 def checked(model: Model, weights: np.ndarray) -> Colouring | None:
     """The proof that these integer weights make, if they make one. Nothing here is rounded."""
-    counts = model.puzzle.counts.tolist()
+    counts = model.pieces.counts.tolist()
     unplaced = np.iinfo(np.int64).max
     least = np.full(len(counts), unplaced)
     np.minimum.at(least, model.table[:, 0], placement_weights(model, weights))
@@ -99,7 +99,7 @@ def _certificate(
     The variables are the positive parts of `y`, then its negative parts.
     """
     classes, cells = len(pattern.size), len(pattern.classes)
-    least, most = model.puzzle.counts.T
+    least, most = model.pieces.counts.T
     endless = most >= cells
     worth = np.r_[pattern.size, np.where(endless, 0, most), -pattern.required, -least]
     by_column = pattern.matrix.T

@@ -51,7 +51,7 @@ def find_parity(model: Model, deadline: float) -> Parity | None:
 
 def checked(model: Model, marks: np.ndarray) -> Parity | None:
     """The proof that these marks make, if they make one."""
-    least, most = model.puzzle.counts.T
+    least, most = model.pieces.counts.T
     seen = np.zeros((len(least), 2), dtype=bool)
     seen[model.table[:, 0], placement_weights(model, marks) % 2] = True
     if seen.all(axis=1).any() or (marks > model.lo[: len(marks)]).any():
@@ -69,7 +69,7 @@ def checked(model: Model, marks: np.ndarray) -> Parity | None:
 
 
 def _known_sums(model: Model) -> _Sums:
-    least, most = model.puzzle.counts.T
+    least, most = model.pieces.counts.T
     exact = np.flatnonzero(least == most)
     members, odd = sparse.eye_array(len(least)).tocsr()[exact], least[exact] % 2
     if area := _area_sum(model):
@@ -81,7 +81,7 @@ def _area_sum(model: Model) -> tuple[np.ndarray, int] | None:
     """What the areas say modulo 2, once divided by their common factor: 100 cells take an odd
     number of tetrominoes. Gives some of the pieces without an exact count, and 1 for odd.
     """
-    least, most = model.puzzle.counts.T
+    least, most = model.pieces.counts.T
     sizes = np.zeros(len(least), dtype=np.int64)
     sizes[model.table[:, 0]] = np.diff(model.matrix.indptr) - 1
     loose = sizes * (least < most)

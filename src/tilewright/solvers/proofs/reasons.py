@@ -5,14 +5,12 @@ import time
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 import numpy as np
 
 from tilewright.errors import quoted
-from tilewright.model.model import Model
+from tilewright.model.model import Model, reencoded
 from tilewright.model.presolve.settle import reduced
-from tilewright.puzzle.protocol import AnyPuzzle
 from tilewright.solvers.proofs.colouring import Colouring, find_colouring
 from tilewright.solvers.proofs.parity import Parity, find_parity
 from tilewright.solvers.proofs.patterns import placement_weights
@@ -36,20 +34,22 @@ class Reason:
 
 def plain_reason(model: Model) -> Reason | None:
     """A proof that there is no tiling from areas, a piece that fits nowhere, or a bare cell."""
-    puzzle = model.puzzle
-    if text := _areas(puzzle, puzzle.counts):
+    pieces, required = model.pieces, model.lo[: len(model.cells)] > 0
+    if text := _areas(pieces.areas, pieces.counts, required):
         return Reason("area", text)
     model, premise = _presolved(model)
-    placed = np.bincount(model.table[:, 0], minlength=len(puzzle.names)) > 0
-    if len(stuck := np.flatnonzero(~placed & (puzzle.counts[:, 0] > 0))):
-        name = quoted(puzzle.names[stuck[0]])
+    placed = np.bincount(model.table[:, 0], minlength=len(pieces.names)) > 0
+    if len(stuck := np.flatnonzero(~placed & (pieces.counts[:, 0] > 0))):
+        name = quoted(pieces.names[stuck[0]])
         return Reason("piece", f"{premise}piece {name} fits nowhere in the region")
     bare = model.lo > 0
     bare[model.matrix.indices] = False
     if len(cells := np.flatnonzero(bare[: len(model.cells)])):
-        marks = (np.arange(len(model.cells)) == cells[0]) * 1 if model.structure.lattice else None
-        return Reason("cell", premise + puzzle.describe_bare(cells[0]), marks)
-    if not placed.all() and (text := _areas(puzzle, np.where(placed[:, None], puzzle.counts, 0))):
+        marks = (np.arange(len(model.cells)) == cells[0]) * 1 if model.lattice else None
+        return Reason("cell", premise + model.wording.describe_bare(cells[0]), marks)
+    if not placed.all() and (
+        text := _areas(pieces.areas, np.where(placed[:, None], pieces.counts, 0), required)
+    ):
         return Reason("area", f"{premise}leaving out pieces that fit nowhere, {text}")
     return None
 
@@ -58,20 +58,8 @@ def _presolved(model: Model) -> tuple[Model, str]:
     """The model that a proof is about, and the words with which its sentence opens."""
     fewer = reduced(model)[0]
     same = fewer.variables == model.variables and np.array_equal(fewer.lo, model.lo)
-    cause = "rules" if model.blocks[-1].kind == "rule" else "constraints"
+    cause = "rules" if model.headings[-1].kind == "rule" else "constraints"
     return fewer, "" if same else f"of the placements that the {cause} allow, "
-
-
-def _without_seams(model: Model) -> Model:
-    if not model.structure.seams:
-        return model
-    kept = np.r_[: len(model.cells), model.cell_rows : len(model.lo)]
-    rows: dict[str, Any] = {
-        "matrix": model.matrix[kept],
-        "lo": model.lo[kept],
-        "hi": model.hi[kept],
-    }
-    return replace(model, cell_rows=len(model.cells), **rows)
 
 
 def cheap_proof(model: Model, seconds: float) -> Reason | None:
@@ -83,7 +71,7 @@ def cheap_proof(model: Model, seconds: float) -> Reason | None:
 
 def within_reach(model: Model, seconds: float) -> bool:
     """Whether a proof is worth seeking in this time."""
-    return bool(model.structure.lattice and model.nonzeros < NONZEROS_A_SECOND * seconds)
+    return bool(model.lattice and model.nonzeros < NONZEROS_A_SECOND * seconds)
 
 
 def proof(model: Model, seconds: float, tidy_seconds: float = 0) -> Reason | None:
@@ -92,7 +80,8 @@ def proof(model: Model, seconds: float, tidy_seconds: float = 0) -> Reason | Non
         return None
     end = time.monotonic() + seconds
     model, premise = _presolved(model)
-    model = _without_seams(model)
+    if model.seams:
+        model = reencoded(model, model.encoding.without_seams())
     # In a hurry, parity goes before the colourings that need a large LP.
     colouring = find_colouring(
         model, end - seconds / 3, tidy_seconds, math.inf if tidy_seconds else QUICK_LP
@@ -101,7 +90,7 @@ def proof(model: Model, seconds: float, tidy_seconds: float = 0) -> Reason | Non
     if not (colouring or parity or tidy_seconds) and model.nonzeros > QUICK_LP:
         colouring = find_colouring(model, end)
     if colouring:
-        names = model.puzzle.names
+        names = model.pieces.names
         lightest = {names[piece]: weight for piece, weight in colouring.lightest.items()}
         return Reason(
             "colouring", premise + _weighing(model, colouring), colouring.weights, lightest
@@ -111,9 +100,9 @@ def proof(model: Model, seconds: float, tidy_seconds: float = 0) -> Reason | Non
     return None
 
 
-def exhausted(puzzle: AnyPuzzle) -> Reason:
+def exhausted(model: Model) -> Reason:
     """What to say when a solver's proof is all there is."""
-    return Reason("search", "; ".join(["exhaustive search found none", *puzzle.remarks()]))
+    return Reason("search", "; ".join(["exhaustive search found none", *model.wording.remarks()]))
 
 
 def _weighing(model: Model, colouring: Colouring) -> str:
@@ -123,7 +112,7 @@ def _weighing(model: Model, colouring: Colouring) -> str:
     bound = "at least "
     if len(values) == 1:
         even = np.ptp(placement_weights(model, weights)) == 0
-        least, most = model.puzzle.counts.T
+        least, most = model.pieces.counts.T
         if even and (values == {0} or np.array_equal(least, most)):
             bound = ""
         each = f"every piece weighs {'at least ' * (not even)}{min(values)} wherever it lies"
@@ -135,7 +124,7 @@ def _weighing(model: Model, colouring: Colouring) -> str:
 
 
 def _counting(model: Model, parity: Parity) -> str:
-    marked, names = int(parity.marks.sum()), model.puzzle.names
+    marked, names = int(parity.marks.sum()), model.pieces.names
     opening = f"with {marked} cells marked, "
     if not parity.odd:
         return f"{opening}every piece covers an even number of them wherever it lies"
@@ -153,11 +142,11 @@ def _counting(model: Model, parity: Parity) -> str:
     )
 
 
-def _areas(puzzle: AnyPuzzle, counts: np.ndarray) -> str | None:
-    needed, room = int(puzzle.required.sum()), len(puzzle.required)
+def _areas(areas: np.ndarray, counts: np.ndarray, required: np.ndarray) -> str | None:
+    needed, room = int(required.sum()), len(required)
     spare: dict[int, float] = defaultdict(float)
     least = 0
-    for size, (lo, hi) in zip(puzzle.areas.tolist(), counts.tolist(), strict=True):
+    for size, (lo, hi) in zip(areas.tolist(), counts.tolist(), strict=True):
         least += size * int(lo)
         spare[size] += hi - lo
     most = least + sum(size * copies for size, copies in spare.items())
@@ -179,7 +168,7 @@ def _areas(puzzle: AnyPuzzle, counts: np.ndarray) -> str | None:
             left, lot = left - taken, 2 * lot
     if totals >> max(0, needed - least):
         return None
-    used = {*puzzle.areas[counts[:, 1] > 0].tolist()}
+    used = {*areas[counts[:, 1] > 0].tolist()}
     sizes = ", ".join(map(str, sorted(used)))
     target = room if needed == room else f"between {needed} and {room}"
     return f"no choice of the pieces, of {sizes} cells each, adds up to {target} cells"

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
+from tilewright.model.model import digests
 from tilewright.model.symmetry import fingerprint
-from tilewright.puzzle.build import digests
 from tilewright.solvers.contract import Finished, Found, Stop
 from tilewright.solvers.search.preparation import Preparation
 from tilewright.solvers.search.symmetry_breaking import SymmetryBreak

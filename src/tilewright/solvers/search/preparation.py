@@ -1,16 +1,14 @@
 """What a search needs, each part made when it is first asked for."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
 from tilewright.errors import InputError
-from tilewright.model.model import Model
+from tilewright.model.model import Model, without_side_rows
 from tilewright.model.presolve.problem import Problem
 from tilewright.model.presolve.settle import presolve
-from tilewright.model.rows import Rows
 from tilewright.model.symmetry import group
 from tilewright.solvers.contract import Request
 from tilewright.solvers.merging import merging
@@ -75,7 +73,7 @@ class Preparation:
             return SymmetryBreak.none(model.variables)
         preference = method(self.choice.kernels[0]).preference
         if self.stated.side and (gentle(self.stated) or self._may_begin_again):
-            bare = group(replace(model, side=Rows.none(model.variables), stated=()))
+            bare = group(without_side_rows(model))
             if len(bare) > len(group(model)):
                 return SymmetryBreak.of(self.stated.relaxed, bare, preference)
         return SymmetryBreak.of(self.problem, group(model), preference)

@@ -26,7 +26,7 @@ def refusal(model: Model, request: Request) -> str | None:
     """A window can keep to cells and counts, but not to rows that tie distant placements."""
     if cause := request.beyond(model, "first", "optimise"):
         return cause
-    if not model.structure.lattice or model.structure.seams or binding_rows(model):
+    if not model.lattice or model.seams or binding_rows(model):
         return (
             "takes no edge puzzle or marked sides, "
             "and only rules and constraints that fix or forbid; use cpsat"

@@ -56,7 +56,7 @@ def fill(packing: Packing) -> Iterator[bool]:
 
 
 def _outside_in(packing: Packing) -> np.ndarray:
-    cells, lattice = packing.model.cells, packing.model.structure.lattice
+    cells, lattice = packing.model.cells, packing.model.lattice
     assert lattice
     beside = CellIndex(cells, len(lattice.kinds)).find(lattice.neighbours(cells))
     here, side = np.nonzero(beside >= 0)

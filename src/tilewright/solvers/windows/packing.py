@@ -8,7 +8,7 @@ from scipy import sparse
 from scipy.spatial import KDTree
 
 from tilewright.geometry.cells import ranges
-from tilewright.model.model import Model, piece_sizes
+from tilewright.model.model import Model
 
 LEAST_TYPICAL = 4.0
 """Setting up a window of smaller pieces would cost more than solving it."""
@@ -34,7 +34,7 @@ class Packing:
         self._tree = KDTree(model.centres)
         self.required = model.lo[: model.cell_rows] > 0
         self.piece = model.table[:, 0]
-        self.sizes = piece_sizes(model)
+        self.sizes = model.pieces.areas
         self.placements = np.bincount(self.piece, minlength=len(self.sizes))
         least, most = model.lo[model.cell_rows :], model.hi[model.cell_rows :]
         self.least = least.astype(np.int64)

@@ -1,4 +1,4 @@
-"""Model scripts: Python files that define `puzzle(**parameters)`. Loading one runs it."""
+"""PuzzleModel scripts: Python files that define `puzzle(**parameters)`. Loading one runs it."""
 
 import inspect
 import re
@@ -17,7 +17,7 @@ import msgspec
 
 from tilewright.errors import InputError, TilewrightError, choose, printable, quoted
 from tilewright.files import reading
-from tilewright.model.model import Model
+from tilewright.puzzle.model import PuzzleModel
 from tilewright.puzzle.protocol import AnyPuzzle
 
 _LEADING_ZEROS = re.compile(r"(?<![\w.])0+(?=\d)")
@@ -59,20 +59,22 @@ class Script:
             values[name] = self._converted(name, value) if isinstance(value, str) else value
         return values
 
-    def puzzle(self, given: Mapping[str, object], seed: int | None) -> AnyPuzzle | Model:
+    def puzzle(self, given: Mapping[str, object], seed: int | None) -> AnyPuzzle | PuzzleModel:
         values = self.values(given)
         if seed is not None and "seed" in self.defaults:
             values.setdefault("seed", seed)
         with self._running():
             made = self._function(**values)
-        if not isinstance(made, AnyPuzzle | Model):
-            raise InputError(f"puzzle() must return a Puzzle or a Model, not {type(made).__name__}")
+        if not isinstance(made, AnyPuzzle | PuzzleModel):
+            raise InputError(
+                f"puzzle() must return a Puzzle or a PuzzleModel, not {type(made).__name__}"
+            )
         if made.name != "puzzle":
             return made
         name = self._path.stem.replace("_", "-") + "".join(
             f":{k}={spelled(v)}" for k, v in values.items()
         )
-        if isinstance(made, Model):
+        if isinstance(made, PuzzleModel):
             return replace(made, puzzle=replace(made.puzzle, name=name))
         return replace(made, name=name)
 

@@ -9,17 +9,18 @@ from typing import Any
 
 from tilewright.errors import InputError, about, choose
 from tilewright.files import StrPath, read_text
-from tilewright.model.model import Model
-from tilewright.model.rows import Rows
-from tilewright.puzzle import build as builder
 from tilewright.puzzle.file import read_puzzle
 from tilewright.puzzle.goals import GOALS
+from tilewright.puzzle.model import PuzzleModel
 from tilewright.puzzle.protocol import AnyPuzzle
 from tilewright.puzzle.tables import parse_toml
 from tilewright.tasks.catalogue.script import Script
 
-Source = StrPath | AnyPuzzle | Model
+Source = StrPath | AnyPuzzle | PuzzleModel
 """A file, a catalogue name with parameters, a puzzle or a model."""
+Model = PuzzleModel
+"""Its public name. Users never meet a model without its puzzle."""
+
 SUFFIXES = (".toml", ".txt", ".py", ".dlx", ".dlx.gz", ".xmpuzzle")
 
 
@@ -52,7 +53,7 @@ def catalogue() -> dict[str, Entry]:
     return dict(sorted(found.items()))
 
 
-def load(source: StrPath, **parameters: object) -> AnyPuzzle | Model:
+def load(source: StrPath, **parameters: object) -> AnyPuzzle | PuzzleModel:
     """The puzzle in a file or in the catalogue: `load("pentominoes:width=20", height=3)`.
 
     A model script may return a model instead.
@@ -60,7 +61,7 @@ def load(source: StrPath, **parameters: object) -> AnyPuzzle | Model:
     return _load(os.fspath(source), parameters, seed=None)
 
 
-def _load(spec: str, given: dict[str, object], seed: int | None) -> AnyPuzzle | Model:
+def _load(spec: str, given: dict[str, object], seed: int | None) -> AnyPuzzle | PuzzleModel:
     name, *pairs = [spec] if os.path.isfile(spec) else re.split(r":(?=[^:/\\]*(?:=|:|$))", spec)  # noqa: PTH113
     path = Path(name)
     if not path.name.lower().endswith(SUFFIXES):
@@ -84,13 +85,15 @@ def _load(spec: str, given: dict[str, object], seed: int | None) -> AnyPuzzle | 
         return script.puzzle(typed, seed)
 
 
-def resolve(source: Source, goal: str | None = None, seed: int | None = None) -> AnyPuzzle | Model:
+def resolve(
+    source: Source, goal: str | None = None, seed: int | None = None
+) -> AnyPuzzle | PuzzleModel:
     """The puzzle or model meant, under another goal if one is given.
 
     `seed` goes to a model script that has such a parameter.
     """
     found = _load(os.fspath(source), {}, seed) if isinstance(source, str | os.PathLike) else source
-    if not isinstance(found, AnyPuzzle | Model):
+    if not isinstance(found, AnyPuzzle | PuzzleModel):
         raise InputError(
             f"expected a puzzle, a model, a name or a file, not {type(found).__name__}"
         )
@@ -99,14 +102,14 @@ def resolve(source: Source, goal: str | None = None, seed: int | None = None) ->
         return found
     with about(title(source)):
         puzzle = replace(puzzle, goal=goal)
-    if not isinstance(found, Model):
+    if not isinstance(found, PuzzleModel):
         return puzzle
-    model, first = builder.build(puzzle), sum(block.size for block in found.stated)
-    return replace(model, side=model.side.plus(Rows(*(part[first:] for part in found.side))))
+    model = PuzzleModel.of(puzzle)
+    return replace(model, added=found.added, is_plain=model.is_plain and not found.added)
 
 
-def puzzle_of(found: AnyPuzzle | Model) -> AnyPuzzle:
-    return found.puzzle if isinstance(found, Model) else found
+def puzzle_of(found: AnyPuzzle | PuzzleModel) -> AnyPuzzle:
+    return found.puzzle if isinstance(found, PuzzleModel) else found
 
 
 def title(source: Source) -> str:
@@ -114,12 +117,20 @@ def title(source: Source) -> str:
     return os.fspath(source) if isinstance(source, str | os.PathLike) else source.name
 
 
-def build(source: Source, goal: str | None = None, seed: int | None = None) -> Model:
+def build(source: Source, goal: str | None = None, seed: int | None = None) -> PuzzleModel:
     """The model of a puzzle: one binary variable per placement, one row per cell and piece."""
     found = resolve(source, goal, seed)
     with about(title(source)):
-        return model_of(found)
+        return built(found)
 
 
-def model_of(found: AnyPuzzle | Model) -> Model:
-    return found if isinstance(found, Model) else builder.build(found)
+def model_of(found: AnyPuzzle | PuzzleModel) -> PuzzleModel:
+    """Its matrix is built on first use."""
+    return found if isinstance(found, PuzzleModel) else PuzzleModel.of(found)
+
+
+def built(found: AnyPuzzle | PuzzleModel) -> PuzzleModel:
+    """With its matrix, so that a model which is too large is refused here."""
+    model = model_of(found)
+    model.encoder.get()
+    return model

@@ -12,11 +12,11 @@ from msgspec.structs import replace
 
 from tilewright.errors import InputError, SolverUnavailable, printable
 from tilewright.limits import DEFAULTS, limit, with_limits
-from tilewright.model.model import Model
+from tilewright.puzzle.model import PuzzleModel
 from tilewright.puzzle.protocol import AnyPuzzle
 from tilewright.solvers.child import Child, Send
 from tilewright.solvers.contract import Settings
-from tilewright.tasks.catalogue.sources import model_of
+from tilewright.tasks.catalogue.sources import built
 from tilewright.tasks.compare.rows import REFUSED, Row
 from tilewright.tasks.result import Result
 from tilewright.tasks.solve.run import Run
@@ -91,9 +91,9 @@ def _work(
     send(facts)
 
 
-def _built(given: AnyPuzzle | Model, send: Send) -> Model:
+def _built(given: AnyPuzzle | PuzzleModel, send: Send) -> PuzzleModel:
     start = time.perf_counter()
-    model = model_of(given)
+    model = built(given)
     seconds = time.perf_counter() - start
     size = {name: getattr(model, name) for name in ("variables", "constraints", "nonzeros")}
     send(size | {"model_hash": model.digest, "build_seconds": round(seconds, 4)})

@@ -53,14 +53,14 @@ class Inquiry:
         model = prepared(
             partial(build, source, settings.goal, settings.seed), self._title, self._deadline
         )
-        self._constrained = model.blocks[-1].kind == "added"
+        self._constrained = bool(model.added)
         self._found = Explanation(
             model.puzzle, None, "limit", (), model.variables, model.constraints, stop="time"
         )
-        self._model = model = replace(model, costs=None, maximise=False)
+        goal = "cover" if GOALS[model.puzzle.goal].covers else "pack"
+        self._model = model = replace(model, objective=None, goal=goal)
         self.puzzle = cast(Puzzle, model.puzzle)
-        if model.puzzle.weights is not None and model.structure.lattice:
-            goal = "cover" if GOALS[model.puzzle.goal].covers else "pack"
+        if model.puzzle.weights is not None and model.lattice:
             self.puzzle = replace(self.puzzle, goal=goal, pieces=_counted(self.puzzle))
             self._model = replace(model, puzzle=self.puzzle)
 
@@ -69,7 +69,7 @@ class Inquiry:
         built = time.monotonic()
         try:
             self._decide()
-            if self._found.reason and self._model.structure.lattice:
+            if self._found.reason and self._model.lattice:
                 self._try_changes(self.puzzle)
                 self._cover_most(self.puzzle)
         except KeyboardInterrupt:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tilewright.errors import CutShort
-from tilewright.model.model import Model
+from tilewright.puzzle.model import PuzzleModel
 from tilewright.solvers.contract import Event
 from tilewright.tasks.solve.calls import solve
 
@@ -29,7 +29,7 @@ class Hints:
     Tilings found are remembered, so that following a hint needs no second search.
     """
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: PuzzleModel) -> None:
         self.model = model
         self.optimum: float | None = None
         """The best objective, once a hint has needed it."""

@@ -8,9 +8,9 @@ from typing import cast
 import numpy as np
 
 from tilewright.errors import WrongTiling
-from tilewright.model.model import Model
 from tilewright.puzzle.edges.layout import Layout
 from tilewright.puzzle.edges.moves import Move, moves_to, nearest
+from tilewright.puzzle.model import PuzzleModel
 from tilewright.solvers.contract import Event
 from tilewright.tasks.hints.shapes import Hear
 from tilewright.tasks.solve.calls import tilings
@@ -27,7 +27,7 @@ class _Enough(Exception):
 class EdgeHints:
     """No solution that was compared is forgotten, so each hint is at least one move nearer."""
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: PuzzleModel) -> None:
         self.model = model
         self._known: dict[bytes, Layout] = {}
         self._searched = False

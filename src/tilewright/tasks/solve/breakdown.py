@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from tilewright.errors import about, choose
-from tilewright.model.model import Model
+from tilewright.puzzle.model import PuzzleModel
 from tilewright.solvers.contract import Settings
 from tilewright.tasks.catalogue.sources import Source, build, title
 from tilewright.tasks.result import Result
@@ -27,7 +27,7 @@ def counted_by(source: Source, by: str, settings: Settings) -> Result:
     )
     names = model.puzzle.names
 
-    def run(part: Model, folder: str, counting: bool) -> Run:
+    def run(part: PuzzleModel, folder: str, counting: bool) -> Run:
         own = replace(
             settings,
             goal=None,
@@ -82,7 +82,7 @@ def counted_by(source: Source, by: str, settings: Settings) -> Result:
     )
 
 
-def _choices(model: Model, pieces: list[int]) -> list[tuple[int, ...]] | None:
+def _choices(model: PuzzleModel, pieces: list[int]) -> list[tuple[int, ...]] | None:
     """The numbers of copies of these pieces that the areas allow; None if there are many."""
     puzzle, room = model.puzzle, len(model.cells)
     least, most = np.minimum(puzzle.counts, (room // puzzle.areas)[:, None]).astype(int).T

@@ -12,6 +12,7 @@ import numpy as np
 from tilewright.errors import SolverFailed
 from tilewright.model import symmetry
 from tilewright.model.anonymous import Anonymous
+from tilewright.puzzle.model import PuzzleModel
 from tilewright.puzzle.protocol import AnyPuzzle, AnyTiling
 from tilewright.solvers.contract import (
     Event,
@@ -31,7 +32,7 @@ VERIFIED_AT_ONCE = 2048
 
 
 class Collector:
-    view: Anonymous
+    view: Anonymous[PuzzleModel]
     """The model that the solver has, if it has one."""
 
     def __init__(self, puzzle: AnyPuzzle, request: Request) -> None:

@@ -15,6 +15,7 @@ from tilewright.errors import InputError, SolverFailed, SolverUnavailable, Wrong
 from tilewright.model.anonymous import Anonymous, forget_names
 from tilewright.model.model import Model
 from tilewright.puzzle.goals import GOALS
+from tilewright.puzzle.model import PuzzleModel
 from tilewright.puzzle.protocol import AnyTiling
 from tilewright.solvers import registry
 from tilewright.solvers.contract import (
@@ -30,7 +31,7 @@ from tilewright.solvers.contract import (
 )
 from tilewright.solvers.proofs import reasons
 from tilewright.stopping import OutOfTime, in_time
-from tilewright.tasks.catalogue.sources import Source, model_of, puzzle_of, resolve, title
+from tilewright.tasks.catalogue.sources import Source, built, model_of, puzzle_of, resolve, title
 from tilewright.tasks.check import first_saved
 from tilewright.tasks.result import Result, Status
 from tilewright.tasks.solve.collector import Collector
@@ -68,7 +69,10 @@ class Run:
         read = partial(resolve, source, settings.goal, settings.seed)
         self._given: Any = prepared(read, self._title, self.request.deadline)
         self.puzzle = puzzle_of(self._given)
-        self._model: Model | None = None
+        with about(self._title):
+            self._given = model_of(self._given)
+        self.model: PuzzleModel = self._given
+        self._model: PuzzleModel | None = None
         self._interrupted, self._proves = False, proves
         self._put_off: Callable[[], reasons.Reason] | None = None
         with about(self._title):
@@ -96,7 +100,7 @@ class Run:
         eligible = self.solver in ("auto", "construct")
         return eligible and not registry.solver("construct").refusal(self._given, self.request)
 
-    def require_taken(self, model: Model) -> None:
+    def require_taken(self, model: PuzzleModel) -> None:
         if cause := registry.solver(self.solver).refusal(model, self.request):
             raise SolverUnavailable(f"{self._title}: {self.solver} {cause}")
 
@@ -139,7 +143,7 @@ class Run:
             yield Finished(reason=reason)
             return
         if request.start is not None and not self.direct:
-            columns, whole = self._start(model)
+            columns, whole = self._start(self.model)
             request = replace(request, start=columns)
             if whole:
                 yield Found(columns[None])
@@ -159,7 +163,7 @@ class Run:
             for event in events:
                 yield self._with_reason(event) if isinstance(event, Finished) else event
 
-    def _start(self, model: Model) -> tuple[np.ndarray, bool]:
+    def _start(self, model: PuzzleModel) -> tuple[np.ndarray, bool]:
         """The start's columns, and whether they are a solution as they stand."""
         start = self.request.start
         if isinstance(start, str | os.PathLike):
@@ -183,7 +187,7 @@ class Run:
 
     def _build(self) -> reasons.Reason | None:
         """Returns the reason, if it is plain that there is no tiling."""
-        self._model = model = model_of(self._given)
+        model = self._model = built(self._given)
         self.require_taken(model)
         reason = reasons.plain_reason(model)
         merged = self.request.distinct and not reason
@@ -199,7 +203,7 @@ class Run:
         seconds = min(PROOF_SECONDS, self.request.seconds_left) * (self.request.task != "count")
         if not self._proves and reasons.within_reach(self._model, seconds):
             self._put_off = partial(_short_reason, self._model, seconds)
-            return replace(end, reason=reasons.exhausted(self.puzzle))
+            return replace(end, reason=reasons.exhausted(self._model))
         reason = _short_reason(self._model, seconds)
         self.lap("proof")
         return replace(end, reason=reason)
@@ -247,8 +251,8 @@ class Run:
         )
 
 
-def _short_reason(model: Model, seconds: float) -> reasons.Reason:
-    return reasons.cheap_proof(model, seconds) or reasons.exhausted(model.puzzle)
+def _short_reason(model: PuzzleModel, seconds: float) -> reasons.Reason:
+    return reasons.cheap_proof(model, seconds) or reasons.exhausted(model)
 
 
 def _without_columns(model: Model, request: Request) -> Events:

@@ -17,7 +17,7 @@ LEAST_SIDE = 65
 
 
 def suits(run: Run, out: Path | None, style: str | None) -> bool:
-    board = construct.board(run.puzzle) if run.direct else None  # type: ignore[arg-type]
+    board = construct.board(run.model) if run.direct else None
     return (
         board is not None
         and board.side >= LEAST_SIDE
@@ -28,7 +28,7 @@ def suits(run: Run, out: Path | None, style: str | None) -> bool:
 
 
 def write(run: Run, out: Path | None, style: str | None) -> Result:
-    board: Any = construct.board(run.puzzle)  # type: ignore[arg-type]
+    board: Any = construct.board(run.model)
     if run.solver != "construct":
         run.hear(Chosen(*auto.DIRECT[:2]))
     run.lap("build")

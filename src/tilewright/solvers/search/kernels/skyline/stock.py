@@ -1,9 +1,10 @@
-"""Recognising a rectangle to be tiled by rectangles, from a problem's rows and columns alone."""
+"""A rectangle to be tiled by rectangles, in the form in which the skyline kernel takes it."""
 
 from typing import NamedTuple
 
 import numpy as np
 
+from tilewright.model.boxes import Boxes
 from tilewright.model.presolve.problem import Problem
 
 LONGEST_SIDE = 2**21
@@ -30,14 +31,16 @@ class Stock(NamedTuple):
 
 def stock_of(problem: Problem) -> Stock | None:
     """None unless all is rectangles, every cell is required and tallies only count pieces."""
-    grid = _grid(problem)
-    if grid is None or not problem.columns or problem.side:
+    boxes = problem.boxes
+    if boxes is None or not problem.columns or problem.side or not _is_plain(problem, boxes):
         return None
-    boxes = _boxes(problem, grid)
-    if boxes is None or (counted := _kinds(problem, boxes[1].prod(axis=1))) is None:
+    shorter_first = np.argsort(boxes.region, kind="stable")
+    width, height = boxes.region[shorter_first].tolist()
+    corners, sizes = boxes.corners[:, shorter_first], boxes.sides[:, shorter_first]
+    counted = _kinds(problem, sizes.prod(axis=1))
+    if counted is None:
         return None
-    (corners, sizes), (kinds, least, most) = boxes, counted
-    width, height = (grid.max(axis=0) + 1).tolist()
+    kinds, least, most = counted
     bounds = (width + 1, height + 1, len(least))
     codes, shape = np.unique(np.ravel_multi_index((*sizes.T, kinds), bounds), return_inverse=True)
     shapes = np.column_stack(np.unravel_index(codes, bounds))
@@ -50,26 +53,10 @@ def stock_of(problem: Problem) -> Stock | None:
     return Stock(width, height, shapes, places, area, least, most)
 
 
-def _grid(problem: Problem) -> np.ndarray | None:
-    """Each cell's x and y from a corner, if the cells are a full rectangle and all required."""
-    cells = problem.cells
-    if cells.shape != (len(problem.required), 3) or not len(cells):
-        return None
-    if cells[:, 2].any() or not problem.required.all():
-        return None
-    grid = (cells[:, :2] - cells[:, :2].min(axis=0)).astype(np.int32)
-    width, height = (grid.max(axis=0) + 1).tolist()
-    if width * height != len(grid) or max(width, height) >= LONGEST_SIDE:
-        return None
-    return grid if width <= height else grid[:, ::-1]
-
-
-def _boxes(problem: Problem, grid: np.ndarray) -> tuple[np.ndarray, np.ndarray] | None:
-    """Each column's lowest corner and size, if every column fills its bounding box."""
-    starts, covered = problem.cover.indptr, grid[problem.cover.indices]
-    corners = np.minimum.reduceat(covered, starts[:-1]).astype(np.int64)
-    sizes = np.maximum.reduceat(covered, starts[:-1]) - corners + 1
-    return (corners, sizes) if np.array_equal(sizes.prod(axis=1), np.diff(starts)) else None
+def _is_plain(problem: Problem, boxes: Boxes) -> bool:
+    """Whether the rows are just the unit squares of the region, and all must be covered."""
+    flat = len(boxes.region) == 2 and boxes.region.max() < LONGEST_SIDE
+    return bool(flat and len(problem.required) == boxes.region.prod() and problem.required.all())
 
 
 def _kinds(problem: Problem, areas: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray] | None:

@@ -9,47 +9,31 @@ from scipy import sparse
 
 from tilewright.errors import about
 from tilewright.limits import require
-from tilewright.model.structure import Structure
-from tilewright.puzzle.lattice.marked import MarkedRuns
-from tilewright.puzzle.lattice.runs import Run
-from tilewright.puzzle.lattice.statement import ShapePuzzle
-from tilewright.puzzle.protocol import AnyPuzzle
+from tilewright.model.geometry import LatticeGeometry
 from tilewright.stopping import stop_if_unwanted
 
 CHUNK = 2**18  # cells looked up at a time
 
 
-class Columns(NamedTuple):
-    """A model's placements, before its seams and side rows. The fields are the model's."""
+class Run(NamedTuple):
+    """Placements of one piece in one orientation, in the order of their positions."""
 
-    table: np.ndarray
-    matrix: sparse.csc_array
+    piece: int
+    orientation: int
+    positions: np.ndarray
     cells: np.ndarray
-    centres: np.ndarray
-    structure: Structure
+    """One row per placement: the numbers of its cells, in the order of the figure's."""
 
 
-def columns(puzzle: ShapePuzzle) -> Columns:
-    _check_size(puzzle)
-    lattice = puzzle.frame.lattice
-    runs = _joined_runs(puzzle) if len(puzzle.surface.joins) else _runs(puzzle)
-    structure = Structure(
-        lattice, str(puzzle.moves), slides=not (puzzle.is_marked or len(puzzle.surface.joins))
-    )
-    if puzzle.is_marked:
-        marks = MarkedRuns(puzzle)
-        runs = map(marks.fitting, runs)
-    table, matrix = gathered(puzzle, runs)
-    if puzzle.is_marked:
-        structure = structure._replace(seams=marks.seams())
-    matrix.has_sorted_indices = not len(puzzle.surface.joins)
-    matrix.sort_indices()
-    return Columns(table, matrix, puzzle.cells, lattice.centres(puzzle.cells), structure)
+def runs(geometry: LatticeGeometry) -> Iterator[Run]:
+    """All placements in the order of columns: by piece, orientation, then position (z, y, x)."""
+    return _joined_runs(geometry) if geometry.is_joined else _plain_runs(geometry)
 
 
-def gathered(puzzle: AnyPuzzle, runs: Iterable[Run]) -> tuple[np.ndarray, sparse.csc_array]:
+def gathered(geometry: LatticeGeometry, runs: Iterable[Run]) -> tuple[np.ndarray, sparse.csc_array]:
     """The table, and the rows of the cells and the pieces."""
-    cell_rows, places = len(puzzle.required), [np.zeros((0, len(puzzle.axes)), dtype=np.int32)]
+    cell_rows = geometry.region.size
+    places = [np.zeros((0, geometry.lattice.dimension), dtype=np.int32)]
     entries, heads, lengths = [np.zeros(0, dtype=np.int32)], [(0, 0, 0)], [0]
     for piece, orientation, positions, cells in runs:
         stop_if_unwanted()
@@ -62,22 +46,25 @@ def gathered(puzzle: AnyPuzzle, runs: Iterable[Run]) -> tuple[np.ndarray, sparse
     each, indices = np.array(heads, np.int32).repeat(lengths, axis=0), np.concatenate(entries)
     table = np.concatenate([each[:, :2], np.concatenate(places)], axis=1)
     starts = np.append(0, each[:, 2]).cumsum(dtype=np.int32 if len(indices) < 2**31 else np.int64)
-    shape = (cell_rows + len(puzzle.names), len(table))
-    return table, sparse.csc_array((np.ones(len(indices), np.int8), indices, starts), shape)
+    shape = (cell_rows + len(geometry.drawn), len(table))
+    matrix = sparse.csc_array((np.ones(len(indices), np.int8), indices, starts), shape)
+    if geometry.is_joined:
+        matrix.sort_indices()
+    matrix.has_canonical_format = True  # a figure's cells are in the order of the region's
+    return table, matrix
 
 
-def _runs(puzzle: ShapePuzzle) -> Iterator[Run]:
-    """All placements in the canonical order: by piece, orientation, then position (z, y, x)."""
-    index, region = puzzle.figure.index, puzzle.cells
+def _plain_runs(geometry: LatticeGeometry) -> Iterator[Run]:
+    index, region = geometry.region.index, geometry.cells
     of_kind = [np.flatnonzero(region[:, -1] == kind) for kind in range(index.high[-1] + 1)]
     periods = np.ascontiguousarray(region[:, :-1].T)
-    for piece, figures in enumerate(puzzle.orientations):
+    for piece, figures in enumerate(geometry.orientations):
         # Each array has the placements along its last axis, where numpy is quickest.
         shapes = np.array([figure.cells for figure in figures])
         firsts, offsets = shapes[:, 0, :-1].T, ((shapes - shapes[:, :1]) @ index.strides).T
         low, high = index.low[:-1, None], (index.high[:-1] - [f.reach for f in figures]).T
-        if puzzle.pinned[piece]:
-            fixed = puzzle.position(piece)[:, None]
+        if geometry.pinned[piece]:
+            fixed = geometry.fixed_offset(piece)[:, None]
             low, high = np.maximum(low, fixed), np.minimum(high, fixed)
         # The piece's first cell goes on each cell of its kind that keeps it in the box.
         for ways, under in _batches([of_kind[kind] for kind in shapes[:, 0, -1].tolist()]):
@@ -104,29 +91,32 @@ def _batches(lists: list[np.ndarray]) -> Iterator[tuple[np.ndarray, np.ndarray]]
         yield np.arange(start, start + len(some)).repeat(list(map(len, some))), np.concatenate(some)
 
 
-def _joined_runs(puzzle: ShapePuzzle) -> Iterator[Run]:
-    """The same across joins: a piece's first cell is in the region, and none is met twice."""
-    for piece, figures in enumerate(puzzle.orientations):
+def _joined_runs(geometry: LatticeGeometry) -> Iterator[Run]:
+    """Across joins, a piece's first cell is in the region, and no cell may be met twice."""
+    for piece, figures in enumerate(geometry.orientations):
         for orientation, figure in enumerate(figures):
-            positions = (puzzle.cells - figure.cells[0])[
-                puzzle.cells[:, -1] == figure.cells[0, -1], :-1
+            positions = (geometry.cells - figure.cells[0])[
+                geometry.cells[:, -1] == figure.cells[0, -1], :-1
             ]
-            if puzzle.pinned[piece]:
-                positions = puzzle.position(piece)[None]
-            cells = puzzle.surface.find(figure.cells + np.pad(positions, ((0, 0), (0, 1)))[:, None])
+            if geometry.pinned[piece]:
+                positions = geometry.fixed_offset(piece)[None]
+            cells = geometry.surface.find(
+                figure.cells + np.pad(positions, ((0, 0), (0, 1)))[:, None]
+            )
             fits = (np.diff(np.sort(cells), prepend=-1) > 0).all(axis=1)
             yield Run(piece, orientation, positions[fits], cells[fits])
 
 
-def _check_size(puzzle: ShapePuzzle) -> None:
+def require_room(geometry: LatticeGeometry) -> None:
     """Refuse a model that is too large, from areas and bounding boxes alone."""
-    region = puzzle.figure
+    region = geometry.region
     with about("region"):
         require("max_cells", region.size, "it has {} cells")
     periods = -(-region.size // len(region.lattice.kinds))
-    span = np.ptp(region.cells[:, :-1], axis=0) + (np.inf if len(puzzle.surface.joins) else 1.0)
-    reaches = np.array([figure.reach for figures in puzzle.orientations for figure in figures])
-    piece = np.repeat(np.arange(len(puzzle.pinned)), list(map(len, puzzle.orientations)))
+    span = np.ptp(region.cells[:, :-1], axis=0) + (np.inf if geometry.is_joined else 1.0)
+    reaches = np.array([figure.reach for figures in geometry.orientations for figure in figures])
+    piece = np.repeat(np.arange(len(geometry.pinned)), list(map(len, geometry.orientations)))
     room = np.maximum(span - reaches, 0).prod(axis=1)
-    most = (puzzle.areas[piece] + 1) @ np.minimum(np.where(puzzle.pinned[piece], 1, periods), room)
+    areas = np.array([figure.size for figure in geometry.drawn])
+    most = (areas[piece] + 1) @ np.minimum(np.where(geometry.pinned[piece], 1, periods), room)
     require("max_nonzeros", most, "the model would have up to {} non-zeros")

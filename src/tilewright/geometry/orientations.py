@@ -7,7 +7,7 @@ import numpy as np
 
 from tilewright.geometry.discretise import every_fit
 from tilewright.geometry.figure import Figure
-from tilewright.puzzle.looks import Isometry, Looks
+from tilewright.geometry.looks import Isometry, Looks
 from tilewright.stopping import stop_if_unwanted
 
 

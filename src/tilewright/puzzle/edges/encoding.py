@@ -4,15 +4,13 @@ import numpy as np
 from scipy import sparse
 
 from tilewright.limits import require
-from tilewright.model.seams import seam_width
-from tilewright.model.structure import Seams, Structure
+from tilewright.model.encoding import Encoding
+from tilewright.model.seams import Seams, seam_width
 from tilewright.puzzle.edges.statement import TilePuzzle
 from tilewright.puzzle.edges.tile import BOTTOM, LEFT, RIGHT, TOP
-from tilewright.puzzle.lattice.placements import Columns, gathered
-from tilewright.puzzle.lattice.runs import Run
 
 
-def columns(puzzle: TilePuzzle) -> Columns:
+def encoding(puzzle: TilePuzzle) -> Encoding:
     """The cells are the places in board order: column, row, 0."""
     places, labels = np.arange(len(puzzle.required)), {s: k for k, s in enumerate(puzzle.labels)}
     most = len(places) * sum(len(tile.orientations) for tile in puzzle.tiles)
@@ -31,22 +29,30 @@ def columns(puzzle: TilePuzzle) -> Columns:
             fits = (side_rows[:, inward] >= 0).all(axis=1) & (
                 (places == puzzle.places[number]) | (not tile.fixed)
             )
-            runs.append(Run(number, turns, cells[fits, :2], places[fits, None]))
+            runs.append(np.c_[np.tile([number, turns], (fits.sum(), 1)), cells[fits, :2]])
             met = (puzzle.partner(s) if side in (TOP, LEFT) else s for side, s in enumerate(shown))
             marks[number, turns] = [labels.get(label, len(labels)) + 1 for label in met]
-    table, matrix = gathered(puzzle, runs)
+    table = np.concatenate(runs).astype(np.int32)
+    covered = np.c_[table[:, 3] * puzzle.columns + table[:, 2], len(places) + table[:, 0]].ravel()
+    starts = np.arange(0, len(covered) + 1, 2, dtype=np.int32)
+    shape = len(places) + len(puzzle.tiles), len(table)
+    matrix = sparse.csc_array((np.ones(len(covered), np.int8), covered, starts), shape)
     rows = side_rows[table[:, 3] * puzzle.columns + table[:, 2]]
     entries = (
         marks[table[:, 0], table[:, 1]][rows >= 0],
         (rows[rows >= 0], np.nonzero(rows >= 0)[0].astype(np.int32)),
     )
     sides = sparse.csc_array(entries, (2 * len(pairs), len(table)))
-    structure = Structure(
-        seams=Seams(
-            pairs, sides, len(labels), seam_width(len(labels), most), puzzle.goal == "cover"
-        )
+    width = seam_width(len(labels), most)
+    return Encoding.of(
+        table,
+        matrix,
+        cells=cells,
+        centres=cells[:, :2] * (1.0, -1.0),
+        required=puzzle.required,
+        counts=puzzle.counts,
+        seams=Seams(pairs, sides, len(labels), width, puzzle.goal == "cover"),
     )
-    return Columns(table, matrix, cells, cells[:, :2] * (1.0, -1.0), structure)
 
 
 def _seams(grid: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

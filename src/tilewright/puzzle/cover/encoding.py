@@ -13,19 +13,17 @@ from scipy import sparse
 
 from tilewright.geometry.cells import ranges
 from tilewright.limits import require
-from tilewright.model.rows import Block, Rows
+from tilewright.model.encoding import Encoding
+from tilewright.model.rows import RowBlock, Rows
 from tilewright.model.seams import codes, least_width
-from tilewright.model.structure import Structure
-from tilewright.puzzle.cover.exact_cover import ExactCover
-from tilewright.puzzle.lattice.placements import Columns
-from tilewright.puzzle.protocol import AnyPuzzle
+from tilewright.puzzle.cover.statement import ItemsAndOptions
 from tilewright.stopping import stop_if_unwanted
 
 Side = tuple[np.ndarray, np.ndarray]
 """Options, and the paint of each."""
 
 
-def columns(puzzle: ExactCover) -> Columns:
+def encoding(puzzle: ItemsAndOptions) -> Encoding:
     """The cells lie in a line, in the order of the items."""
     options, loose = np.flatnonzero(puzzle.usable), puzzle.loose
     cover = sparse.vstack(
@@ -37,19 +35,27 @@ def columns(puzzle: ExactCover) -> Columns:
     matrix.sort_indices()
     table = np.pad(options[:, None], ((0, 0), (2, 0))).astype(np.int32)
     cells = np.pad(np.arange(cover.shape[0])[:, None], ((0, 0), (0, 2)))
-    return Columns(table, _narrow(matrix), cells, cells[:, :2] * 1.0, Structure())
+    return Encoding.of(
+        table,
+        _narrow(matrix),
+        cells=cells,
+        centres=cells[:, :2] * 1.0,
+        required=puzzle.required,
+        counts=puzzle.counts,
+        stated=_multiplicities(puzzle, options),
+    )
 
 
-def rows(puzzle: AnyPuzzle, columns: Columns) -> Iterator[tuple[Block, Rows]]:
-    """The items that several options may cover."""
-    if isinstance(puzzle, ExactCover) and len(items := np.flatnonzero(puzzle.bounds[:, 1] > 1)):
-        matrix = _narrow(_incidence(puzzle)[items].tocsc()[:, columns.table[:, 2]])
+def _multiplicities(puzzle: ItemsAndOptions, options: np.ndarray) -> Iterator[RowBlock]:
+    """The rows of the items that several options may cover."""
+    items = np.flatnonzero(puzzle.bounds[:, 1] > 1)
+    if len(items):
+        matrix = _narrow(_incidence(puzzle)[items].tocsc()[:, options])
         lo, hi = puzzle.bounds[items].T.astype(float)
-        block = Block("rule", len(items), "an item with multiplicities")
-        yield block, Rows(matrix.astype(np.int64), lo, hi)
+        yield RowBlock("rule", "an item with multiplicities", Rows(matrix.astype(np.int64), lo, hi))
 
 
-def _incidence(puzzle: ExactCover) -> sparse.csr_array:
+def _incidence(puzzle: ItemsAndOptions) -> sparse.csr_array:
     ones, shape = np.ones(len(puzzle.entries), np.int8), (len(puzzle.items), puzzle.size)
     return sparse.csr_array((ones, (puzzle.entries, puzzle.holders)), shape)
 
@@ -66,7 +72,7 @@ def _narrow(matrix: sparse.csc_array) -> sparse.csc_array:
     return sparse.csc_array(parts, matrix.shape)
 
 
-def _secondary_rows(puzzle: ExactCover, cover: sparse.csc_array) -> Iterator[np.ndarray]:
+def _secondary_rows(puzzle: ItemsAndOptions, cover: sparse.csc_array) -> Iterator[np.ndarray]:
     """The options in each row."""
     at = np.flatnonzero((puzzle.entries >= len(puzzle.bounds)) & puzzle.usable[puzzle.holders])
     at = at[np.argsort(puzzle.entries[at], kind="stable")]

@@ -1,0 +1,27 @@
+"""From a puzzle on a lattice to the columns and rows of its model."""
+
+from tilewright.model import placements
+from tilewright.model.encoding import Encoding
+from tilewright.model.geometry import LatticeGeometry
+from tilewright.puzzle.lattice.imposed import symmetry_rows
+from tilewright.puzzle.lattice.marked import MarkedRuns
+from tilewright.puzzle.lattice.rules import rule_rows
+from tilewright.puzzle.lattice.statement import ShapePuzzle
+
+
+def encoding(puzzle: ShapePuzzle, geometry: LatticeGeometry) -> Encoding:
+    """One binary variable for each placement, and one row for each cell and each piece."""
+    placements.require_room(geometry)
+    runs = placements.runs(geometry)
+    marks = MarkedRuns(puzzle) if geometry.is_marked else None
+    table, matrix = placements.gathered(geometry, map(marks.fitting, runs) if marks else runs)
+    return Encoding.of(
+        table,
+        matrix,
+        cells=geometry.cells,
+        centres=geometry.lattice.centres(geometry.cells),
+        required=puzzle.required,
+        counts=puzzle.counts,
+        seams=marks.seams() if marks else None,
+        stated=[*symmetry_rows(puzzle, table), *rule_rows(puzzle, table, matrix)],
+    )
