@@ -21,6 +21,10 @@ class InputError(TilewrightError, ValueError):
     """A file, shape, name or argument cannot be used."""
 
 
+class TooLarge(InputError):
+    """An input, or something that is made from it, is past one of the limits on size."""
+
+
 class SolverUnavailable(TilewrightError):
     """The solver is not installed, not licensed for this size, or cannot take this model."""
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-from tilewright.errors import InputError, choose
+from tilewright.errors import TooLarge, choose
 
 DEFAULTS = {
     "max_file_bytes": 10_000_000,
@@ -37,7 +37,7 @@ def require(name: str, size: float, what: str) -> None:
     """Refuse `size` if it is past the limit. `what` says it, with {} for the number."""
     if size > limit(name):
         amount = f"{int(size):,}" if size < 10**18 else "more than 10^18"
-        raise InputError(
+        raise TooLarge(
             f"{what.format(amount)}, past the limit of {limit(name):,}; "
             f"raise it with --{name.replace('_', '-')}"
         )
