@@ -191,3 +191,12 @@ def test_several_tilings_are_made_in_a_file_each(tmp_path):
         tw.save(found, tmp_path / "a.dxf")
     tw.save(found, tmp_path / "a{n}.dxf")
     assert sorted(path.name for path in tmp_path.iterdir()) == ["a1.dxf", "a2.dxf"]
+
+
+def test_a_dxf_file_has_the_extents_of_what_it_draws(tmp_path):
+    tw.save(tw.load("pentominoes"), tmp_path / "a.dxf", cell=10)
+    drawing = dxfgrabber.readfile(str(tmp_path / "a.dxf"))
+    lines = [entity for entity in drawing.entities if entity.dxftype == "LWPOLYLINE"]
+    points = np.concatenate([line.points for line in lines])
+    assert drawing.header["$EXTMIN"][:2] == pytest.approx(points.min(axis=0))
+    assert drawing.header["$EXTMAX"][:2] == pytest.approx(points.max(axis=0))

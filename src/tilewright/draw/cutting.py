@@ -56,13 +56,14 @@ def to_svg(kit: Kit) -> bytes:
 
 
 def to_dxf(kit: Kit) -> bytes:
-    from ezdxf import colors, units
+    from ezdxf import colors, units, zoom
     from ezdxf.enums import TextEntityAlignment
     from ezdxf.filemanagement import new
 
     document = new("R2010", units=units.MM)
     space = document.modelspace()
-    for name, scene in _layers(kit)[0].items():
+    layers, size = _layers(kit)
+    for name, scene in layers.items():
         document.layers.add(name, color=colors.BLUE if name == "marks" else colors.RED)
         for patch in scene.patches:
             own = {"true_color": int(patch.fill[1:], 16)} if name == "marks" else {}
@@ -72,6 +73,11 @@ def to_dxf(kit: Kit) -> bytes:
         for x, y, text, tall in scene.labels:
             label = space.add_text(text, height=0.7 * tall, dxfattribs={"layer": name})
             label.set_placement((x, y), align=TextEntityAlignment.MIDDLE_CENTER)
+    # Programs size the drawing by its extents, and open it at the stored view.
+    low, high = (MARGIN, MARGIN), (size - MARGIN).round(6).tolist()
+    space.reset_extents((*low, 0), (*high, 0))
+    space.reset_limits((0, 0), size.round(6).tolist())
+    zoom.window(space, low, high)
     written = io.StringIO()
     document.write(written)
     return document.encode(written.getvalue())

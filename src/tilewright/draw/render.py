@@ -3,16 +3,23 @@
 import io
 import math
 import warnings
+from typing import TYPE_CHECKING
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 import numpy as np
 
+from tilewright.draw.merging import merged
 from tilewright.draw.scene import INK, Scene
 from tilewright.errors import printable
+
+if TYPE_CHECKING:
+    from matplotlib.path import Path
 
 MARGIN = 12
 POINTS_PER_MM = 72 / 25.4
 A4, A4_MARGIN = (210, 297), 15
+MOST_SEPARATE = 2_000
+"""Up to so many patches, each is a shape of its own in a PDF, for those who edit it."""
 
 
 def _on_page(scene: Scene) -> tuple[Scene, float, np.ndarray, float]:
@@ -71,15 +78,15 @@ def plotted(scene: Scene, scale: float, size: np.ndarray, line: float, form: str
     """`scale` is in points for each unit of the scene; the page's size and the line, in points."""
     from matplotlib.collections import PathCollection
     from matplotlib.figure import Figure
-    from matplotlib.path import Path
 
     figure = Figure(figsize=tuple(size / 72), dpi=108)  # so that a point is one unit of the SVG
     axes = figure.add_axes((0, 0, 1, 1), xlim=(0, size[0] / scale), ylim=(0, size[1] / scale))
     axes.set_axis_off()
-    paths = [
-        Path.make_compound_path(*(Path(r, closed=True) for r in p.rings)) for p in scene.patches
-    ]
-    fills, lines = [p.fill for p in scene.patches], [line * p.line for p in scene.patches]
+    patches = [patch for patch in scene.patches if patch.rings]
+    if len(patches) > MOST_SEPARATE:
+        patches = merged(patches)
+    paths = [_path(patch.rings) for patch in patches]
+    fills, lines = [p.fill for p in patches], [line * p.line for p in patches]
     axes.add_collection(
         PathCollection(
             paths, facecolors=fills, edgecolors=INK, linewidths=lines, joinstyle="round"
@@ -96,3 +103,14 @@ def plotted(scene: Scene, scale: float, size: np.ndarray, line: float, form: str
         unstamped = {"Software": None} if form == "png" else {"CreationDate": None}
         figure.savefig(data, format=form, metadata=unstamped)
     return data.getvalue()
+
+
+def _path(rings: list[np.ndarray]) -> "Path":
+    from matplotlib.path import Path
+
+    lengths = np.array([len(ring) for ring in rings])
+    ends = np.cumsum(lengths)
+    codes = np.full(ends[-1], Path.LINETO)
+    codes[ends - lengths] = Path.MOVETO
+    codes[ends - 1] = Path.CLOSEPOLY
+    return Path(np.concatenate(rings), codes)
