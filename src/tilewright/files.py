@@ -3,14 +3,16 @@
 import gzip
 import io
 import os
+import stat
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from tilewright import limits
 from tilewright.errors import InputError, about
+from tilewright.inputs import note_input, note_output, note_written
 
 StrPath = str | os.PathLike[str]
 
@@ -32,6 +34,7 @@ def require_small(path: StrPath, limit: str = "max_file_bytes") -> None:
 
 
 def read_text(path: StrPath, limit: str = "max_file_bytes", errors: str = "strict") -> str:
+    note_input(path)
     with reading(path):
         require_small(path, limit)
         return Path(path).read_text("utf-8-sig", errors)
@@ -39,6 +42,7 @@ def read_text(path: StrPath, limit: str = "max_file_bytes", errors: str = "stric
 
 def read_unpacked(path: StrPath, limit: str = "max_file_bytes", errors: str = "strict") -> str:
     """The text of a file that may be gzipped. The limit holds both before and after unpacking."""
+    note_input(path)
     with reading(path), Path(path).open("rb") as file:
         if file.peek(2).startswith(b"\x1f\x8b"):
             require_small(path, limit)
@@ -53,19 +57,46 @@ def read_unpacked(path: StrPath, limit: str = "max_file_bytes", errors: str = "s
     return read_text(path, limit, errors)
 
 
+class Abandoned(Exception):
+    """Raise it inside `writing` to leave the file as it was. It goes no further."""
+
+
 @contextmanager
-def writing(path: StrPath) -> Iterator[BinaryIO]:
-    """Write a file whole or not at all, making its folder if need be."""
-    with _draft(path) as (draft, target):
+def writing(path: StrPath, *, updating: bool = False) -> Iterator[BinaryIO]:
+    """Write a file whole or not at all, making its folder if need be.
+
+    A file that the run has read is refused, unless the caller is `updating` it: all that it held
+    is then written again. A file that is replaced keeps its mode and, if we may give it, its owner.
+    """
+    if not updating:
+        note_output(path)
+    with _draft(path) as (draft, target), suppress(Abandoned):
         with draft.open("wb") as file:
+            _copy_permissions(target, draft)  # before a private file's contents are in it
             yield file
         draft.replace(target)
+        if not updating:
+            note_written(path)
 
 
-def require_writable(path: StrPath) -> None:
-    """Refuse now, and not after long work, a file that cannot be written."""
+def require_writable(path: StrPath, *, updating: bool = False) -> None:
+    """Refuse now, and not after long work, a file that `writing` would refuse."""
+    if not updating:
+        note_output(path)
     with _draft(path) as (draft, _):
         draft.touch()
+
+
+def _copy_permissions(target: Path, draft: Path) -> None:
+    if not target.exists():
+        return
+    status = target.stat()
+    if hasattr(os, "chown"):
+        for owner, group in (-1, status.st_gid), (status.st_uid, -1):
+            with suppress(OSError):  # only the superuser may give a file away
+                os.chown(draft, owner, group)
+    with suppress(OSError):  # some file systems have no modes
+        draft.chmod(stat.S_IMODE(status.st_mode))
 
 
 @contextmanager
@@ -75,6 +106,8 @@ def _draft(path: StrPath) -> Iterator[tuple[Path, Path]]:
     try:
         if target.exists() and not target.is_file():
             raise InputError(f"{path}: cannot be written: it is not a plain file")
+        if target.exists() and not os.access(target, os.W_OK):
+            raise InputError(f"{path}: cannot be written: it is read-only")
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
             yield draft, target

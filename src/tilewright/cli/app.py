@@ -5,7 +5,7 @@ import os
 import sys
 import traceback
 import warnings
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from functools import wraps
 from importlib import import_module
 from pathlib import Path
@@ -14,7 +14,9 @@ from typing import Annotated
 import typer
 
 from tilewright.cli.options import Command, with_limit_flags
+from tilewright.cli.streams import files_first
 from tilewright.errors import CutShort, TilewrightError, printable
+from tilewright.inputs import guarding
 
 COMMANDS = (
     "list",
@@ -37,7 +39,9 @@ def _guarded(command: Command) -> Command:
     def run(**given: object) -> None:
         try:
             try:
-                command(**given)
+                has_files = given.get("out") or given.get("plot")
+                with guarding(), files_first() if has_files else nullcontext():
+                    command(**given)
             except CutShort as unread:
                 print(f"{unread.result.to_json()}\n" if given.get("json") else "", end="")
                 raise

@@ -40,9 +40,11 @@ def command(
         seed=seed,
         workers=workers,
     )
-    if json or found.given is not None:  # first, so that a file's refusal loses nothing
-        print(found.to_json() if json else found.given)
-    output.say(found.summary())
-    if out and found.given is not None:
-        found.save(out)
+    try:
+        if out and found.given is not None:
+            found.save(out)
+    finally:  # so that a file's refusal loses nothing
+        if json or found.given is not None:
+            print(found.to_json() if json else found.given)
+        output.say(found.summary())
     raise Exit(output.exit_code(found.result, infeasible=1))

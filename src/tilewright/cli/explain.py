@@ -27,9 +27,11 @@ def command(
         if out and is_picture(out):
             require_drawable(inquiry.puzzle)
         explanation = inquiry.explanation()
-    print(explanation.to_json() if json else explanation)
-    if out:
-        explanation.save(out)
+    try:
+        if out:
+            explanation.save(out)
+    finally:  # so that a file's refusal loses nothing
+        print(explanation.to_json() if json else explanation)
     if explanation.complete:
         output.tell_area_lost(explanation.puzzle)
         raise Exit

@@ -26,9 +26,14 @@ def command(
     """Write models to files for other solvers, and print their paths."""
     from json import dumps
 
+    from tilewright.cli.streams import files_first
     from tilewright.errors import printable
     from tilewright.tasks.export import export_each
 
     paths = map(str, export_each(puzzles, out, format, goal, seed))
-    for line in [dumps({"format": 1, "files": list(paths)})] if json else map(printable, paths):
-        print(line, flush=True)
+    with files_first():  # it writes files without `--out` too
+        if json:
+            print(dumps({"format": 1, "files": list(paths)}))
+            return
+        for path in paths:
+            print(printable(path), flush=True)

@@ -117,10 +117,23 @@ def test_without_flock_a_live_run_keeps_its_folder_and_a_dead_one_loses_it(tmp_p
 
     monkeypatch.setattr(fcntl, "flock", unsupported)
     monkeypatch.setattr(lock, "LEASE_SECONDS", 3)
-    first, lease = lock.FolderLock(tmp_path), tmp_path / "tilewright.lease"
+    first, lease = lock.RunLock(tmp_path / "tilewright.lock"), tmp_path / "tilewright.lease"
     assert first.acquire()
-    assert not lock.FolderLock(tmp_path).acquire()
+    assert not lock.RunLock(tmp_path / "tilewright.lock").acquire()
     left_behind = lease.read_text()
     first.release()
     lease.write_text(left_behind)
     assert tw.count("t", checkpoint=tmp_path) == 2
+
+
+@pytest.mark.parametrize("number", [524, errno.ENOTSUP, errno.ENOLCK])
+def test_checkpoints_and_comparisons_need_no_flock(number, tmp_path, monkeypatch):
+    def unsupported(*_):
+        raise OSError(number, "no flock on this file system")
+
+    monkeypatch.setattr(fcntl, "flock", unsupported)
+    assert tw.count("t", checkpoint=tmp_path / "run") == 2
+    assert (tmp_path / "run" / "run.json").exists()
+    runs = tw.compare("t", "search", out=tmp_path / "runs.csv")
+    assert runs.status.tolist() == ["solved"]
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["run", "runs.csv"]

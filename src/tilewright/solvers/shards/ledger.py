@@ -14,7 +14,8 @@ import msgspec
 import numpy as np
 
 from tilewright.errors import InputError, printable, quoted
-from tilewright.solvers.shards.lock import FolderLock
+from tilewright.inputs import note_input
+from tilewright.solvers.shards.lock import RunLock
 from tilewright.solvers.shards.schedule import Account
 
 FORMAT = 2
@@ -67,8 +68,10 @@ class Ledger:
 
         self._folder = Path(folder)
         self._solutions = self._folder / "solutions.bin"
-        self._lock = FolderLock(self._folder)
+        self._lock = RunLock(self._folder / "tilewright.lock")
         self._state = self._saved = _State()
+        for name in ("run.json", *STATES):  # the files that `--out` could name
+            note_input(self._folder / name)
         self._due = time.monotonic() + SAVE_SECONDS / 5
         with self._faults():
             self._folder.mkdir(parents=True, exist_ok=True)

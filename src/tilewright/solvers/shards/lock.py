@@ -1,26 +1,28 @@
-"""Keeping a second run out of a checkpoint's folder."""
+"""Keeping a second run out of a checkpoint's folder, or a comparison's table."""
 
 import errno
 from contextlib import suppress
 from pathlib import Path
 
 LEASE_SECONDS = 30.0
-_UNSUPPORTED = (errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP)
+ENOTSUPP = 524
+"""Linux's internal "not supported", which some cluster file systems let through."""
+_UNSUPPORTED = (errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP, errno.ENOTSUP, ENOTSUPP)
 
 
-class FolderLock:
+class RunLock:
     """The system's lock, which it frees when a run dies. On a file system without one, a lease:
     the run renews it, and another that sees it stand still takes it over, from any machine."""
 
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    def __init__(self, path: Path) -> None:
+        self._path = path
         self.lost = False
         """Whether another run has taken the lease, as it may while this one is suspended."""
 
     def acquire(self) -> bool:
         import filelock  # slow to import, and most runs have no checkpoint
 
-        path = self._folder / "tilewright.lock"
+        path = self._path
         self._lock: filelock.BaseFileLock
         with suppress(filelock.Timeout):
             try:

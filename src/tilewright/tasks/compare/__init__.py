@@ -18,7 +18,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from msgspec.structs import asdict
 
 from tilewright.errors import InputError, choose, printable, quoted
-from tilewright.files import StrPath, writing
+from tilewright.files import StrPath, require_writable, writing
+from tilewright.inputs import guarding, note_input, origins
 from tilewright.puzzle.goals import GOALS
 from tilewright.puzzle.piece import distinct_names
 from tilewright.solvers import registry
@@ -80,7 +81,11 @@ def compare(
     import pandas as pd
 
     comparison = Comparison(repeats, task, time_limit, memory_limit, workers, seed, goal, out, plot)
-    rows = comparison.stored(from_, puzzles, solvers) if from_ else comparison.run(puzzles, solvers)
+    with guarding():
+        if from_:
+            rows = comparison.stored(from_, puzzles, solvers)
+        else:
+            rows = comparison.run(puzzles, solvers)
     disputed = disagreements(rows)
     for remark in (*differences(rows), *disputed.values()) if from_ else disputed.values():
         warnings.warn(remark, stacklevel=2)
@@ -124,6 +129,7 @@ class Comparison:
     ) -> list[Row]:
         """The rows asked for. `progress` hears of each new one, and how many of all are done."""
         entrants, pickled = _entrants(solvers), self._pickled(puzzles)
+        self._require_writable()
         planned = list(self._planned(list(pickled), list(entrants.values())))
         out = None if self.out is None else Path(self.out)
         table = TABLES[out.suffix.lower()] if out else None
@@ -148,12 +154,20 @@ class Comparison:
             raise InputError("stored runs are only summed up; give no puzzles, solvers or settings")
         paths = [Path(files)] if isinstance(files, str | os.PathLike) else list(map(Path, files))
         rows = merged(paths)
+        self._require_writable()
         if self.out is not None and not TABLES[(out := Path(self.out)).suffix.lower()]:
             with locked(out):
                 if not set(saved_rows(out)) <= set(rows):
                     raise InputError(f"{out}: it has runs that would be lost; give another file")
                 save_rows(out, rows)
         return self._published(rows)
+
+    def _require_writable(self) -> None:
+        """The table of rows is left out: it is read first, and refused if it is anything else."""
+        if self.out is not None and TABLES[Path(self.out).suffix.lower()]:
+            require_writable(self.out)
+        if self.plot is not None:
+            require_writable(self.plot)
 
     def _published(self, rows: list[Row]) -> list[Row]:
         if self.out is not None and (table := TABLES[Path(self.out).suffix.lower()]):
@@ -171,6 +185,8 @@ class Comparison:
         if not found:
             raise InputError("name at least one puzzle to compare solvers on")
         for puzzle in found:
+            for path in origins(puzzle):
+                note_input(path)
             if self.task == "count" and GOALS[puzzle.goal].measure:
                 raise InputError(f"{quoted(puzzle.name)}: the goal {puzzle.goal} has no count")
         names = distinct_names([printable(each.name) for each in found])

@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Annotated
 
 import msgspec
-from filelock import FileLock, Timeout
 
 from tilewright.errors import InputError, about, choose
 from tilewright.files import read_text, writing
+from tilewright.solvers.shards.lock import RunLock
 
 FORMAT = 1
 SOLVED = ("solved", "optimal", "infeasible")
@@ -98,7 +98,7 @@ def json_text(rows: Iterable[Row]) -> str:
 
 
 def save_rows(path: Path, rows: Iterable[Row]) -> None:
-    with writing(path) as file:
+    with writing(path, updating=True) as file:
         file.write(csv_text([COLUMNS, *map(msgspec.structs.astuple, rows)]).encode())
 
 
@@ -137,16 +137,17 @@ def _row(number: int, header: Iterable[str], line: Iterable[str]) -> Row:
 @contextmanager
 def locked(path: Path) -> Iterator[None]:
     """Keep a second comparison from overwriting this one's rows."""
-    lock = FileLock(path.resolve().with_name(f".{path.name}.lock"), blocking=False)
+    lock_file = path.resolve().with_name(f".{path.resolve().name}.lock")
+    lock = RunLock(lock_file)
     try:
-        lock.acquire()
-    except Timeout:
-        raise InputError(f"{path}: another comparison is writing to it") from None
+        lock_file.parent.mkdir(parents=True, exist_ok=True)
+        if not lock.acquire():
+            raise InputError(f"{path}: another comparison is writing to it")
     except OSError as error:
         raise InputError(f"{path}: cannot be written: {error.strerror or error}") from None
     try:
         yield
     finally:
         with suppress(OSError):
-            Path(lock.lock_file).unlink()
+            lock_file.unlink()
         lock.release()

@@ -14,6 +14,7 @@ from tilewright.draw.weights import MOST_DRAWN, MOST_PRINTED, captioned, weights
 from tilewright.errors import InputError, quoted
 from tilewright.files import StrPath, require_writable, writing
 from tilewright.geometry.lattices import LATTICES
+from tilewright.inputs import guarding
 from tilewright.puzzle.lattice.tiling import Tiling
 from tilewright.puzzle.saved.saved_json import tiling_json
 from tilewright.tasks.result import Result
@@ -113,7 +114,8 @@ class Explanation(Result):
 
     def save(self, path: StrPath) -> None:
         """Write it to a .svg, .png, .pdf, .json or .txt file."""
-        require_output(path)
+        with guarding(self):
+            require_output(path)
         if picture.is_picture(path):
             picture.save_scene(self._scene(), path)
             return
