@@ -1,9 +1,9 @@
 """The manual's commands and snippets run as written.
 
-A page runs from top to bottom in one folder. A block that opens with `# NAME.EXT` is saved as that
-file, and any other `python` block is run. In a `console` block each `$ command` is run; it must
-exit with 0, or with N if it ends in `# exit N`, and must print the lines shown beneath it, where
-`…` stands for anything. `sh` blocks are for work too long to run here.
+A page runs from top to bottom in one folder. A block that opens with the comment `NAME.EXT` is
+saved as that file, and any other `python` block is run. In a `console` block each `$ command` is
+run; it must exit with 0, or with N if it ends in `# exit N`, and must print the lines shown
+beneath it, where `…` stands for anything. `sh` blocks are for work too long to run here.
 """
 
 import os
@@ -47,7 +47,7 @@ def test_a_page_runs_as_written(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names = {}
     for language, block in BLOCK.findall(page.read_text()):
-        if file := re.match(r"# ([\w-]+\.\w+)\n", block):
+        if file := re.match(r"(?:#|<!--) ([\w-]+\.\w+)(?: -->)?\n", block):
             Path(file[1]).write_text(block[file.end() :])
         elif language == "python":
             exec(compile(block, page.name, "exec"), names)

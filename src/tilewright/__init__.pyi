@@ -27,6 +27,9 @@ from .puzzle.sets import piece_set as piece_set
 from .puzzle.sets import polyforms as polyforms
 from .puzzle.sets import polyominoes as polyominoes
 from .puzzle.sheet import from_sheet as from_sheet
+from .puzzle.vector_files import from_dxf as from_dxf
+from .puzzle.vector_files import from_svg as from_svg
+from .puzzle.vector_files import pieces_from as pieces_from
 from .tasks.catalogue.sources import Model as Model
 from .tasks.catalogue.sources import build as build
 from .tasks.catalogue.sources import catalogue as catalogue

@@ -13,6 +13,7 @@ DEFAULTS = {
     "max_nonzeros": 200_000_000,
     "max_pieces": 20_000,
     "max_side": 1_048_576,
+    "max_vertices": 20_000,
 }
 
 _current: ContextVar[dict[str, int]] = ContextVar("limits", default=DEFAULTS)

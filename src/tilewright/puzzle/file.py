@@ -24,7 +24,8 @@ from tilewright.puzzle.piece import Piece
 from tilewright.puzzle.protocol import AnyPuzzle
 from tilewright.puzzle.sets import by_name, piece_set
 from tilewright.puzzle.sheet import from_sheet
-from tilewright.puzzle.tables import ShapeTable, parse_toml, typed
+from tilewright.puzzle.tables import VECTOR_FILES, ShapeTable, parse_toml, typed
+from tilewright.puzzle.vector_files import VectorFiles
 
 
 class _File(msgspec.Struct):
@@ -115,25 +116,25 @@ def parse_puzzle(
     raw = parse_toml(text)
     if "tiles" in map(str.lower, raw):
         return _edge_puzzle(typed(raw, _EdgeFile), stem)
-    return _puzzle(typed(raw, _File), stem, folder)
+    return _puzzle(typed(raw, _File), stem, VectorFiles(folder))
 
 
-def _puzzle(file: _File, stem: str, folder: Path | None) -> Puzzle:
+def _puzzle(file: _File, stem: str, files: VectorFiles) -> Puzzle:
     lattice = lattices.lattice(file.lattice)
     if file.region is None:
         raise InputError("there is no [region]")
     with about("region"):
         region = typed(file.region, _Region)
-        outline = _shape(region, lattice, folder, file.coloured)
+        outline = _shape(region, lattice, files, file.coloured)
         if region.rule and region.cell_size is None:
             raise InputError("rule needs a cell_size")
     with about("optional"):
         table = None if file.optional is None else typed(file.optional, ShapeTable)
-        optional = table.shape(lattice, folder) if table else None
+        optional = table.shape(lattice, files) if table else None
     pieces: list[Piece] = []
     for place, raw in enumerate(file.pieces if isinstance(file.pieces, list) else [file.pieces], 1):
         with about(_title("piece", place, raw)):
-            pieces += _pieces(typed(raw, _Piece), lattice, folder, file.coloured)
+            pieces += _pieces(typed(raw, _Piece), lattice, files, file.coloured)
         require("max_pieces", len(pieces), "there are at least {} pieces")
     return Puzzle(
         outline,
@@ -157,12 +158,12 @@ def _puzzle(file: _File, stem: str, folder: Path | None) -> Puzzle:
     )
 
 
-def _shape(table: ShapeTable, lattice: Lattice, folder: Path | None, coloured: bool) -> Shape | str:
+def _shape(table: ShapeTable, lattice: Lattice, files: VectorFiles, coloured: bool) -> Shape | str:
     """A coloured drawing stays text, for the puzzle to read."""
     return (
         str(table.ascii)
         if coloured and table.notations == ["ascii"]
-        else table.shape(lattice, folder)
+        else table.shape(lattice, files)
     )
 
 
@@ -171,10 +172,10 @@ def _title(kind: str, place: int, raw: object) -> str:
     return f"{kind} {quoted(str(names[0])) if names else place}"
 
 
-def _pieces(entry: _Piece, lattice: Lattice, folder: Path | None, coloured: bool) -> list[Piece]:
+def _pieces(entry: _Piece, lattice: Lattice, files: VectorFiles, coloured: bool) -> list[Piece]:
     if entry.sides is not None and entry.word is None and entry.wkt is None:
         raise InputError("sides go with a word: one label for each of its steps")
-    members = _members(entry, lattice, folder, coloured)
+    members = _members(entry, lattice, files, coloured)
     prefix = f"{entry.name} " * (entry.name != "")
     return [
         replace(
@@ -192,8 +193,9 @@ def _pieces(entry: _Piece, lattice: Lattice, folder: Path | None, coloured: bool
     ]
 
 
-def _members(entry: _Piece, lattice: Lattice, folder: Path | None, coloured: bool) -> list[Piece]:
-    """The one shape of a table, or those of its set or sheet."""
+def _members(entry: _Piece, lattice: Lattice, files: VectorFiles, coloured: bool) -> list[Piece]:
+    """The one shape of a table, or those of its set, sheet or file."""
+    is_file = any(key in VECTOR_FILES for key in entry.notations)
     only = entry.only.replace(",", " ").split() if isinstance(entry.only, str) else entry.only
     others = entry.notations + ["sheet"] * (entry.sheet is not None)
     if entry.set is not None:
@@ -202,10 +204,15 @@ def _members(entry: _Piece, lattice: Lattice, folder: Path | None, coloured: boo
         holes = entry.holes is not False
         members = piece_set(entry.set, lattice.name, order=entry.order, holes=holes)
         named = by_name(members, entry.set)
-    elif (entry.order, entry.holes, None if entry.sheet else only) != (None, None, None):
+    elif (entry.order, entry.holes, None if entry.sheet or is_file else only) != (None, None, None):
         raise InputError("only, order and holes go with a set")
+    elif entry.sheet is None and is_file:
+        key = entry.notation
+        with about(key):
+            members = files.pieces(key, getattr(entry, key), entry.layer, entry.unit)
+        named = {member.name: member for member in members}
     elif entry.sheet is None:
-        return [Piece(_shape(entry, lattice, folder, coloured))]
+        return [Piece(_shape(entry, lattice, files, coloured))]
     elif entry.notations:
         raise InputError(f"a sheet cannot also have {entry.notations[0]}")
     else:

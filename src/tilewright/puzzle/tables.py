@@ -14,6 +14,7 @@ from tilewright.geometry.discretise import Shape
 from tilewright.geometry.drawings import drawn_cells
 from tilewright.geometry.lattice import Lattice
 from tilewright.geometry.words import from_word
+from tilewright.puzzle.vector_files import VectorFiles
 
 T = TypeVar("T", bound=msgspec.Struct)
 
@@ -44,6 +45,10 @@ def typed(raw: object, kind: type[T]) -> T:
         raise InputError(f"{key}: {cause.lower()}".removeprefix(": ")) from None
 
 
+NOTATIONS = ("wkt", "rectangle", "box", "ascii", "cells", "word", "geojson", "svg", "dxf")
+VECTOR_FILES = ("svg", "dxf")
+
+
 class ShapeTable(msgspec.Struct):
     wkt: str | None = None
     rectangle: list[float] | str | None = None
@@ -52,19 +57,33 @@ class ShapeTable(msgspec.Struct):
     cells: list[list[float]] | None = None
     word: str | None = None
     geojson: str | None = None
+    svg: str | None = None
+    dxf: str | None = None
+    layer: str | None = None
+    unit: str | float | None = None
+
+    def __post_init__(self) -> None:
+        if (self.layer, self.unit) != (None, None) and (self.svg, self.dxf) == (None, None):
+            raise InputError("layer and unit go with svg or dxf")
 
     @property
     def notations(self) -> list[str]:
-        return [key for key in ShapeTable.__struct_fields__ if getattr(self, key) is not None]
+        return [key for key in NOTATIONS if getattr(self, key) is not None]
 
-    def shape(self, lattice: Lattice, folder: Path | None = None) -> Shape:
-        """A GeoJSON file is looked for in `folder`; without one, no file is read."""
+    @property
+    def notation(self) -> str:
         if len(self.notations) != 1:
-            keys = self.notations or ShapeTable.__struct_fields__
+            keys = self.notations or NOTATIONS
             raise InputError(f"give its shape by exactly one of {', '.join(keys)}")
-        key = self.notations[0]
+        return self.notations[0]
+
+    def shape(self, lattice: Lattice, files: VectorFiles | None = None) -> Shape:
+        """Without `files`, no file is read."""
+        key, files = self.notation, files or VectorFiles(None)
         with about(key):
-            return _read(key, getattr(self, key), lattice, folder)
+            if key in VECTOR_FILES:
+                return files.region(key, getattr(self, key), self.layer, self.unit)
+            return _read(key, getattr(self, key), lattice, files.folder)
 
 
 def _read(key: str, value: Any, lattice: Lattice, folder: Path | None) -> Shape:

@@ -1,0 +1,1 @@
+"""Shapes from vector drawings: SVG and DXF files."""
