@@ -72,7 +72,7 @@ def remembering(function: Callable[P, T]) -> Callable[P, T]:
 
 def remember(made: object, paths: Iterable[str]) -> None:
     """Note, for as long as it lives, that a puzzle or a result was made from these files."""
-    if paths := tuple(paths):
+    if made is not None and (paths := tuple(paths)):
         if id(made) not in _made_from:
             weakref.finalize(made, _made_from.pop, id(made))
         _made_from[id(made)] = paths
@@ -80,7 +80,7 @@ def remember(made: object, paths: Iterable[str]) -> None:
 
 def origins(made: object) -> tuple[str, ...]:
     """The files that it was made from, and those of its puzzle if it is a model or an answer."""
-    puzzle = getattr(made, "puzzle", None)
+    puzzle = getattr(made, "__dict__", {}).get("puzzle")  # a field, and not a costly property
     return _made_from.get(id(made), ()) + _made_from.get(id(puzzle), ())
 
 

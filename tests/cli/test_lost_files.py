@@ -60,6 +60,73 @@ def test_no_output_is_a_file_of_the_checkpoint(folder):
     assert "c/run.json: this run reads it" in done.stderr
 
 
+@pytest.mark.parametrize("call", ["open('data.txt').read()", "numpy.loadtxt('data.txt')"])
+def test_no_output_is_a_file_that_a_model_script_reads(call, folder):
+    (folder / "data.txt").write_text("4")
+    (folder / "model.py").write_text(
+        "import numpy, tilewright as tw\n"
+        f"def puzzle(): return tw.load('dominoes', width=int({call}))"
+    )
+    assert "this run reads it" in refusal("solve", "model.py", "--out", "data.txt")
+    with pytest.raises(tw.InputError, match="this run reads it"):
+        tw.save(tw.solve("model.py"), "data.txt")
+    assert (folder / "data.txt").read_text() == "4"
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        lambda: tw.save(tw.solve("tiles.txt"), "tiles.txt"),
+        lambda: tw.save(tw.solve(tw.load("room.toml")).tiling, "room.geojson"),
+        lambda: tw.save(tw.solve("room.toml", goal="min-pieces").tiling, "soft.svg"),
+        lambda: tw.save(tw.solve("room.toml", start="all.json"), "all.json"),
+        lambda: tw.save(found=tw.build("room.toml"), path="room.toml"),
+        lambda: tw.save(tw.check("room.toml", "all.json", line=1), "all.json"),
+        lambda: tw.clues("room.toml").save("room.toml"),
+        lambda: tw.clues("room.toml", "all.json").save("all.json"),
+        lambda: tw.explain("tiles.txt").save("tiles.txt"),
+        lambda: tw.export("cover.dlx", "cover.dlx"),
+        lambda: tw.compare(tw.load("room.toml"), "search", plot="soft.svg"),
+    ],
+)
+def test_python_writes_nothing_over_a_file_that_it_came_from(write, folder):
+    before = contents(folder)
+    with pytest.raises(tw.InputError, match="this run reads it"):
+        write()
+    assert contents(folder) == before
+
+
+def test_a_file_that_only_another_run_read_may_be_replaced(folder):
+    puzzle = tw.load("room.toml")
+    tw.solve(puzzle, start="all.json")
+    tw.save(tw.solve(puzzle), "all.json")
+    assert len(tw.check(puzzle, "all.json").tilings) == 1
+
+
+@pytest.mark.parametrize("suffix", [".txt", ".json", ".geojson", ".svg", ".dxf"])
+def test_a_result_with_no_tiling_leaves_the_file_as_it_was(suffix, folder):
+    (folder / f"old{suffix}").write_text("precious")
+    before = contents(folder)
+    with pytest.warns(UserWarning, match="is left as it was"):
+        tw.save(tw.solve("dominoes:width=3:height=3"), f"old{suffix}")
+    assert contents(folder) == before
+
+
+@pytest.mark.parametrize(
+    ("command", "code"),
+    [
+        ("solve dominoes:width=3:height=3", 1),
+        ("clues dominoes:width=3:height=3", 1),
+        ("solve tromino:n=14 --time-limit 0.001", 3),
+    ],
+)
+def test_a_command_with_no_tiling_leaves_the_file_as_it_was(command, code, folder):
+    (folder / "old.txt").write_text("precious")
+    before = contents(folder)
+    run(*command.split(), "--out", "old.txt", code=code)
+    assert contents(folder) == before
+
+
 def test_a_replaced_file_keeps_its_mode_and_its_link(folder):
     kept = folder / "kept.txt"
     kept.write_text("old")

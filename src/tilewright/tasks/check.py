@@ -16,6 +16,7 @@ import numpy as np
 from tilewright.errors import InputError, WrongTiling, about
 from tilewright.files import StrPath, read_text, reading
 from tilewright.geometry.lattices import LATTICES
+from tilewright.inputs import note_input, remembering
 from tilewright.model.model import without_side_rows
 from tilewright.puzzle.cover.exact_cover import ExactCover
 from tilewright.puzzle.model import PuzzleModel
@@ -165,6 +166,7 @@ class Check:
         )
 
 
+@remembering
 def check(
     puzzle: Source,
     solution: StrPath | Iterable[StrPath],
@@ -183,6 +185,7 @@ def check(
 
 
 def _kind(puzzle: AnyPuzzle, path: StrPath) -> str:
+    note_input(path)
     with reading(path), Path(path).open(encoding="utf-8-sig", errors="replace") as file:
         head = file.read(4096)
     if head.lstrip().startswith("{") and "SolutionInfo" not in head:

@@ -19,7 +19,8 @@ import numpy as np
 from tilewright.draw import picture
 from tilewright.draw.render import to_svg
 from tilewright.errors import CutShort, InputError, SolverFailed, about, printable
-from tilewright.files import StrPath, writing
+from tilewright.files import StrPath, require_writable, writing
+from tilewright.inputs import guarding, remembering
 from tilewright.puzzle.cover.exact_cover import Cover
 from tilewright.puzzle.edges.layout import Layout
 from tilewright.puzzle.fixing import with_fixed
@@ -120,6 +121,8 @@ class Clues:
     def save(self, path: StrPath) -> None:
         """A challenge sheet, a puzzle file with the clues fixed, or the clues as JSON or text."""
         require_output(path)
+        with guarding(self, self.result):
+            require_writable(path)
         suffix = Path(path).suffix.lower()
         if picture.is_picture(path):
             picture.save_scene(picture.puzzle_scene(self.result.puzzle, self._known.table), path)
@@ -137,6 +140,7 @@ def require_output(path: StrPath) -> None:
         raise InputError(f"{path}: the name must end in one of {', '.join(SUFFIXES)}")
 
 
+@remembering
 def clues(
     puzzle: Source,
     solution: AnyTiling | Result | StrPath | None = None,

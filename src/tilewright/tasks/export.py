@@ -11,6 +11,7 @@ from pathlib import Path
 from tilewright.errors import InputError, about, choose, printable
 from tilewright.files import StrPath, writing
 from tilewright.formats import dlx, lp, mps
+from tilewright.inputs import guarding
 from tilewright.model.model import Model
 from tilewright.tasks.catalogue.sources import Source, build, resolve
 
@@ -35,7 +36,7 @@ def export(puzzle: Source, path: StrPath | None = None) -> Path:
     lines = writer(model)
     with about(printable(model.name)):
         block = list(islice(lines, LINES_A_WRITE))  # a refusal comes before any folder is made
-    with writing(target) as file:
+    with guarding(model), writing(target) as file:
         zipped = target.suffix.lower() == ".gz"
         with gzip.GzipFile("", "wb", 3, file, mtime=0) if zipped else nullcontext(file) as out:
             while block:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from typing import BinaryIO, Protocol
@@ -10,8 +10,9 @@ from typing import BinaryIO, Protocol
 from tilewright.draw import making, picture
 from tilewright.draw.parts import Size
 from tilewright.draw.text import style_for, texts
-from tilewright.errors import InputError
-from tilewright.files import StrPath, require_writable, writing
+from tilewright.errors import InputError, warn
+from tilewright.files import Abandoned, StrPath, require_writable, writing
+from tilewright.inputs import remembering
 from tilewright.puzzle.edges.layout import Layout
 from tilewright.puzzle.lattice.puzzle import Puzzle
 from tilewright.puzzle.model import PuzzleModel
@@ -131,11 +132,41 @@ class KitSink:
         pass
 
 
+class _Counted:
+    """A sink that knows whether it has had a tiling."""
+
+    def __init__(self, sink: Sink) -> None:
+        self._sink = sink
+        self.is_empty = True
+
+    def add(self, tiling: AnyTiling, number: int) -> None:
+        self.is_empty = False
+        self._sink.add(tiling, number)
+
+    def close(self, result: Result) -> None:
+        self._sink.close(result)
+
+
 @contextmanager
 def file_sink(
     path: StrPath, puzzle: AnyPuzzle, style: str | None, many: bool, size: Size | None = None
 ) -> Iterator[Sink]:
-    """The sink for a file, by its ending. What cannot be written is refused before any work."""
+    """The sink for a file, by its ending. What cannot be written is refused before any work.
+
+    If no tiling comes, a file that is already there stays as it is.
+    """
+    with suppress(Abandoned), _sink_for(path, puzzle, style, many, size) as sink:
+        counted = _Counted(sink)
+        yield counted
+        if counted.is_empty and Path(path).exists():
+            warn(f"{path} is left as it was, since there is no tiling to write")
+            raise Abandoned
+
+
+@contextmanager
+def _sink_for(
+    path: StrPath, puzzle: AnyPuzzle, style: str | None, many: bool, size: Size | None
+) -> Iterator[Sink]:
     suffix = Path(path).suffix.lower()
     if size:
         if many and NUMBER not in os.fspath(path):
@@ -185,6 +216,7 @@ def pour(work: Run | Check, sinks: list[Sink]) -> Result:
     return result
 
 
+@remembering
 def save(
     found: Result | AnyTiling | AnyPuzzle | PuzzleModel | Clues,
     path: StrPath,

@@ -8,8 +8,9 @@ import traceback
 import types
 import typing
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, redirect_stdout
+from contextlib import contextmanager, nullcontext, redirect_stdout
 from dataclasses import replace
+from importlib import resources
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,7 @@ import msgspec
 
 from tilewright.errors import InputError, TilewrightError, choose, printable, quoted
 from tilewright.files import reading
+from tilewright.inputs import note_input, watching
 from tilewright.puzzle.model import PuzzleModel
 from tilewright.puzzle.protocol import AnyPuzzle
 
@@ -27,6 +29,7 @@ _KINDS = {int: "a whole number", float: "a number", bool: "true or false", str: 
 class Script:
     def __init__(self, path: Path, name: str = "") -> None:
         self._path = path
+        note_input(path)
         with reading(name or path):
             path.stat()
             with self._running():
@@ -98,8 +101,9 @@ class Script:
     @contextmanager
     def _running(self) -> Iterator[None]:
         """A fault in the user's code becomes one line; what it prints stays out of results."""
+        ours = self._path.parent == Path(str(resources.files("tilewright.models")))
         try:
-            with redirect_stdout(sys.stderr):
+            with redirect_stdout(sys.stderr), nullcontext() if ours else watching():
                 yield
         except TilewrightError:
             raise

@@ -9,6 +9,7 @@ from typing import Any
 
 from tilewright.errors import InputError, about, choose
 from tilewright.files import StrPath, read_text
+from tilewright.inputs import guarding, origins, remember
 from tilewright.puzzle.file import read_puzzle
 from tilewright.puzzle.goals import GOALS
 from tilewright.puzzle.model import PuzzleModel
@@ -62,6 +63,13 @@ def load(source: StrPath, **parameters: object) -> AnyPuzzle | PuzzleModel:
 
 
 def _load(spec: str, given: dict[str, object], seed: int | None) -> AnyPuzzle | PuzzleModel:
+    with guarding() as files:
+        found = _read(spec, given, seed)
+    remember(puzzle_of(found), files.inputs.values())
+    return found
+
+
+def _read(spec: str, given: dict[str, object], seed: int | None) -> AnyPuzzle | PuzzleModel:
     name, *pairs = [spec] if os.path.isfile(spec) else re.split(r":(?=[^:/\\]*(?:=|:|$))", spec)  # noqa: PTH113
     path = Path(name)
     if not path.name.lower().endswith(SUFFIXES):
@@ -102,6 +110,7 @@ def resolve(
         return found
     with about(title(source)):
         puzzle = replace(puzzle, goal=goal)
+    remember(puzzle, origins(found))
     if not isinstance(found, PuzzleModel):
         return puzzle
     model = PuzzleModel.of(puzzle)

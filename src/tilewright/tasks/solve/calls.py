@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, overload
 
 from tilewright.errors import CutShort, InputError
+from tilewright.inputs import remembering
 from tilewright.puzzle.protocol import AnyTiling
 from tilewright.solvers.contract import Settings
 from tilewright.tasks.catalogue.sources import Source
@@ -15,6 +16,7 @@ from tilewright.tasks.solve.run import Run
 
 
 @with_settings
+@remembering
 def solve(
     puzzle: Source,
     *,

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from tilewright.draw.text import style_named
-from tilewright.files import writing
+from tilewright.files import Abandoned, writing
 from tilewright.solvers import auto, construct
 from tilewright.solvers.contract import Chosen, Finished
 from tilewright.tasks.result import Result
@@ -36,6 +36,8 @@ def write(run: Run, out: Path | None, style: str | None) -> Result:
     with writing(out) if out else nullcontext(sys.stdout.buffer) as file:
         for rows in construct.stream(board, style_named(style or "numbers")):
             if not run.request.seconds_left:
+                if out:
+                    raise Abandoned  # a file is written whole or not at all
                 break
             file.write(rows)
             file.flush()
