@@ -1,6 +1,7 @@
 import pytest
 
 import tilewright as tw
+from shell import run
 from tilewright.puzzle.file import parse_puzzle
 from tilewright.puzzle.writer import puzzle_file
 
@@ -14,7 +15,7 @@ def twins(names):
 
 @pytest.mark.parametrize("names", ["A", ["a"], ["A", "3"]])
 def test_a_rule_that_names_a_repeated_name_is_refused(names):
-    with pytest.raises(tw.InputError, match=r'"A#1" for the first alone, .*\["A#1", "A#2"\]'):
+    with pytest.raises(tw.InputError, match=r'2 pieces are named "A"; .* from "A#1", "A#2"'):
         twins(names)
 
 
@@ -42,4 +43,11 @@ def test_a_piece_that_fits_only_in_the_units_of_the_outline_is_refused(size, cel
 
 def test_a_piece_in_cells_is_taken_whether_or_not_it_fits():
     assert tw.solve(room(2, 1)).objective == 14 * 11
-    assert tw.build(room(20, 1)).variables == 0
+    with pytest.warns(match='piece "tile" fits nowhere'):
+        assert tw.build(room(20, 1)).variables == 0
+
+
+def test_the_real_size_of_each_piece_is_printed(tmp_path):
+    (tmp_path / "room.toml").write_text(puzzle_file(room(2, 1)))
+    done = run("solve", "room.toml", cwd=tmp_path)
+    assert "pieces in the outline's units: tile 600 × 300\n" in done.stderr

@@ -80,3 +80,15 @@ def test_polyhexes_are_a_hexagonal_layer_of_balls():
     as_balls = tw.Puzzle(triangle, trihexes, "sphere", goal="max-area")
     as_hexagons = tw.Puzzle(flat, tw.piece_set("trihexes"), "hexagon", goal="max-area")
     assert tw.build(as_balls).variables == tw.build(as_hexagons).variables > 0
+
+
+@pytest.mark.parametrize("keep_mirrors", [False, True])
+def test_turning_a_flat_tray_of_balls_over_is_no_mirror(keep_mirrors):
+    """In space, the six symmetries of a triangle are all turns."""
+    flat = [(a, b) for a in range(4) for b in range(4 - a)]
+    tray = [(a + b, a, b) for a, b in flat]
+    balls = tw.Puzzle(tray, [tw.Piece(PAIR, count=5)], "sphere")
+    hexagons = tw.Puzzle(flat, [tw.Piece([(0, 0), (1, 0)], count=5)], "hexagon")
+    distinct = tw.count(hexagons, distinct=True)
+    assert tw.count(hexagons, distinct=True, keep_mirrors=True) > distinct
+    assert tw.count(balls, distinct=True, keep_mirrors=keep_mirrors) == distinct

@@ -10,6 +10,7 @@ from scipy import sparse
 
 from tilewright.geometry.cells import located
 from tilewright.geometry.looks import Isometry
+from tilewright.geometry.parts import is_flat
 from tilewright.limits import require
 from tilewright.model.model import Model
 from tilewright.model.rows import Rows
@@ -38,14 +39,24 @@ def group(model: Model) -> np.ndarray:
         require("max_nonzeros", len(isometries) * model.variables, "its symmetries take {} numbers")
         side, keys = _spelling(model.side), looks.keys(model.table)
         loose = _loose(model)
+        mirrors = model.mirrors or _is_tray_of_balls(model)
         for isometry in isometries:
             stop_if_unwanted()
-            if model.mirrors or np.linalg.det(isometry.matrix) > 0:
+            if mirrors or np.linalg.det(isometry.matrix) > 0:
                 image = _columns(model, keys, loose, isometry)
                 if image is not None and side == _spelling(model.side, image):
                     found.setdefault(image.tobytes(), image)
         _groups[model] = np.array(list(found.values()))
     return _groups[model]
+
+
+def _is_tray_of_balls(model: Model) -> bool:
+    """Whether the region is one layer of balls, so that each of its mirrors merely turns it over.
+
+    That turn need not be a turn of the whole stack, and then only the mirror stands for it.
+    """
+    geometry = model.on_lattice
+    return geometry is not None and bool(geometry.lattice.contacts) and is_flat(geometry.region)
 
 
 def fingerprint(permutations: np.ndarray) -> str:

@@ -9,6 +9,7 @@ import shapely
 from tilewright.errors import InputError, quoted
 from tilewright.geometry.cell_array import CellArray
 from tilewright.geometry.discretise import Shape
+from tilewright.geometry.extents import fits_room, room_of
 from tilewright.geometry.figure import Figure, Frame
 from tilewright.geometry.lattice import Lattice
 from tilewright.puzzle.lattice.marks import partner
@@ -127,11 +128,7 @@ def require_cell_units(shape: Shape | str, region: Figure, frame: Frame) -> None
 
 def _may_fit(shape: shapely.Geometry, region: Figure, lattice: Lattice) -> bool:
     """Whether its area is within the region's, and in some orientation its extents are too."""
-    slack = 1 + 1e-9
-    if shape.area > region.size * lattice.cell_area * slack:
+    if shape.area > region.size * lattice.cell_area * (1 + 1e-9):
         return False
-    room = np.ptp(region.cells[:, :-1], axis=0) * lattice.grain
-    room = room + np.ptp(lattice.corners.reshape(-1, 2), axis=0)
     points = shapely.get_coordinates(shape) @ lattice.inverse
-    extents = (np.ptp(points @ move.T, axis=0) for move in lattice.point_group)
-    return any((extent <= room + 0.05).all() for extent in extents)  # as vertices snap
+    return fits_room(points, lattice.point_group, room_of(region))

@@ -12,6 +12,7 @@ from tilewright.model.lazy import Lazy
 from tilewright.model.model import Model
 from tilewright.puzzle import goals
 from tilewright.puzzle.lattice.encoding import encoding
+from tilewright.puzzle.lattice.misfits import oversized, tell_misfits
 from tilewright.puzzle.lattice.statement import ShapePuzzle
 from tilewright.puzzle.lattice.tiling import Tiling
 from tilewright.puzzle.lattice.verify import Verifier
@@ -38,7 +39,10 @@ class Puzzle(ShapePuzzle):
             is_marked=self.is_marked,
         )
         is_plain = not (self.conditions or self.symmetry)
-        return self._model(geometry, partial(encoding, self, geometry), is_plain)
+        # Some solvers never list the placements, so what size alone shows is told now.
+        too_large = oversized(self)
+        tell_misfits(self, too_large)
+        return self._model(geometry, partial(encoding, self, geometry, too_large), is_plain)
 
     def verified(
         self, table: np.ndarray, owners: np.ndarray, total: int, partial: bool = False

@@ -5,9 +5,15 @@ from collections.abc import Iterator
 import numpy as np
 from scipy import sparse
 
-from tilewright.limits import require
+from tilewright.errors import about
+from tilewright.limits import limit, require
 from tilewright.model.rows import RowBlock, Rows
 from tilewright.puzzle.protocol import AnyPuzzle
+from tilewright.puzzle.rules.rule import Rule
+from tilewright.stopping import stop_if_unwanted
+
+ESTIMATE_MARGIN = 1.5
+"""A rule is refused on an estimate only if that is so many times the limit."""
 
 
 def rule_rows(puzzle: AnyPuzzle, table: np.ndarray, cover: sparse.csc_array) -> Iterator[RowBlock]:
@@ -17,17 +23,25 @@ def rule_rows(puzzle: AnyPuzzle, table: np.ndarray, cover: sparse.csc_array) -> 
     covers = sparse.csr_array(cover[: len(puzzle.required)], dtype=np.int32)
     nonzeros = cover.nnz
     for number, rule in enumerate(puzzle.conditions, 1):
-        parts = rule.rows(covers, table[:, 0])
-        matrices = [sparse.csr_array(part.matrix, dtype=np.int64) for part in parts]
-        lo, hi = (
-            np.repeat([part[side] for part in parts], [each.shape[0] for each in matrices]) * 1.0
-            for side in (1, 2)
-        )
-        matrix = sparse.vstack([Rows.none(len(table)).matrix, *matrices], format="csc")
+        with about(f"rule {number}"):
+            rows = _rows(rule, covers, table[:, 0], nonzeros)
+        nonzeros += rows.matrix.nnz
+        yield RowBlock("rule", f"rule {number}, {rule.key}", rows)
+
+
+def _rows(rule: Rule, covers: sparse.csr_array, pieces: np.ndarray, nonzeros: int) -> Rows:
+    """Refused as soon as they are seen to take a model of so many `nonzeros` past the limit."""
+    estimate = rule.estimate(covers, pieces)
+    if estimate > ESTIMATE_MARGIN * limit("max_nonzeros"):
+        rounded = float(f"{nonzeros + estimate:.2g}")
+        require("max_nonzeros", rounded, "with it the model would have about {} non-zeros")
+    parts = []
+    for part in rule.rows(covers, pieces):
+        stop_if_unwanted()
+        matrix = sparse.csr_array(part.matrix, dtype=np.int64)
         matrix.eliminate_zeros()
-        require(
-            "max_nonzeros",
-            nonzeros := nonzeros + matrix.nnz,
-            "with its rules the model has {} non-zeros",
-        )
-        yield RowBlock("rule", f"rule {number}, {rule.key}", Rows(matrix, lo, hi))
+        nonzeros += matrix.nnz
+        require("max_nonzeros", nonzeros, "with it the model has at least {} non-zeros")
+        lo, hi = (np.full(matrix.shape[0], bound, dtype=float) for bound in (part.lo, part.hi))
+        parts.append(Rows(matrix, lo, hi))
+    return Rows.stacked(parts, len(pieces))

@@ -1,9 +1,20 @@
 """`apart`: no two of the listed pieces share an edge, or with `corners` a point."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from scipy import sparse
 
-from tilewright.puzzle.rules.rule import Bounded, Laid, Rule, at_points, at_seams, ones, only
+from tilewright.puzzle.rules.rule import (
+    Bounded,
+    Laid,
+    Rule,
+    at_points,
+    at_seams,
+    cells_covered,
+    ones,
+    only,
+)
 
 
 class Apart(Rule):
@@ -18,14 +29,13 @@ class Apart(Rule):
         if self.corners:
             self.require_corners()
 
-    def rows(self, covers: sparse.csr_array, pieces: np.ndarray) -> list[Bounded]:
+    def rows(self, covers: sparse.csr_array, pieces: np.ndarray) -> Iterator[Bounded]:
         """At most one of them reaches each seam, or each point."""
-        reach = ones((at_points if self.corners else at_seams)(self.surface) @ covers)
-        groups = (
-            [pieces == piece for piece in np.unique(pieces)] if self.alike else [self.among[pieces]]
-        )
-        matrices = [only(reach, group) for group in groups]
-        return [Bounded(each[np.diff(each.indptr) > 1], hi=1) for each in matrices]
+        sites = (at_points if self.corners else at_seams)(self.surface)
+        masks = (pieces == p for p in np.unique(pieces)) if self.alike else [self.among[pieces]]
+        for mask in masks:
+            for reach in cells_covered(sites, only(covers, mask)):
+                yield Bounded(ones(reach[np.diff(reach.indptr) > 1]), hi=1)
 
     def breach(self, laid: Laid) -> str | None:
         if self.corners:

@@ -1,5 +1,6 @@
 """`fault_free`: each straight line along cell sides that cuts the region crosses a piece."""
 
+from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
@@ -7,7 +8,7 @@ from scipy import sparse
 
 from tilewright.geometry.cells import numbered
 from tilewright.geometry.discretise import point_text
-from tilewright.puzzle.rules.rule import Bounded, Laid, Rule, gathering, ones
+from tilewright.puzzle.rules.rule import Bounded, Laid, Rule, batches, depths, gathering, ones
 
 
 class FaultFree(Rule):
@@ -44,9 +45,14 @@ class FaultFree(Rule):
         lines = numbered(np.column_stack([normals, offsets])[clear])
         return gathering(lines, np.flatnonzero(clear), len(seams))
 
-    def rows(self, covers: sparse.csr_array, pieces: np.ndarray) -> list[Bounded]:
+    def rows(self, covers: sparse.csr_array, pieces: np.ndarray) -> Iterator[Bounded]:
+        """For each line, some placement has both cells of one of its seams."""
         seams = self.surface.seams
-        return [Bounded(ones(self.lines @ covers[seams[:, 0]].multiply(covers[seams[:, 2]])), lo=1)]
+        for batch in batches(self.lines @ depths(covers)[seams[:, 0]]):
+            lines = self.lines[batch]
+            along = np.unique(lines.indices)
+            crossing = covers[seams[along, 0]].multiply(covers[seams[along, 2]])
+            yield Bounded(ones(lines[:, along] @ crossing), lo=1)
 
     def breach(self, laid: Laid) -> str | None:
         here, there = (laid.owners[:, self.surface.seams[:, k]] for k in (0, 2))

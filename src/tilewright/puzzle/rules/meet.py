@@ -1,12 +1,13 @@
 """`meet`: at most so many pieces meet at any point. Three makes a tatami floor."""
 
+from collections.abc import Iterator
 from numbers import Integral
 
 import numpy as np
 from scipy import sparse
 
 from tilewright.errors import InputError
-from tilewright.puzzle.rules.rule import Bounded, Laid, Rule, at_points, ones
+from tilewright.puzzle.rules.rule import Bounded, Laid, Rule, at_points, cells_covered, ones
 
 
 class Meet(Rule):
@@ -17,15 +18,15 @@ class Meet(Rule):
         if not isinstance(self.value, Integral) or isinstance(self.value, bool) or self.value < 1:
             raise InputError(f"it takes a whole number from 1 up, not {self.value!r}")
 
-    def rows(self, covers: sparse.csr_array, pieces: np.ndarray) -> list[Bounded]:
+    def rows(self, covers: sparse.csr_array, pieces: np.ndarray) -> Iterator[Bounded]:
         """Where one cell more than that meets, all covered, some placement has two of them."""
         points = at_points(self.surface)
         excess, full = np.diff(points.indptr) - self.value, points @ ~self.required == 0
         clause = (excess == 1) & full
-        return [
-            Bounded(ones(points[clause] @ covers > 1), lo=1),
-            Bounded(ones(points[(excess > 0) & ~clause] @ covers), hi=self.value),
-        ]
+        for covered in cells_covered(points[clause], covers):
+            yield Bounded(ones(covered > 1), lo=1)
+        for covered in cells_covered(points[(excess > 0) & ~clause], covers):
+            yield Bounded(ones(covered), hi=self.value)
 
     def breach(self, laid: Laid) -> str | None:
         placements, points = laid.meetings(self.surface)

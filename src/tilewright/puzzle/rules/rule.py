@@ -2,16 +2,21 @@
 
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from itertools import pairwise
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from tilewright.errors import InputError, choose, quoted
+from tilewright.errors import InputError, quoted
 from tilewright.geometry.discretise import point_text
 from tilewright.geometry.figure import Frame
 from tilewright.geometry.surface import Surface
+from tilewright.puzzle.names import piece_named
+
+BATCH = 2**21
+"""About how many non-zeros a rule makes at a time."""
 
 
 class Setting(NamedTuple):
@@ -68,8 +73,16 @@ class Rule(ABC):
         """Take in the table, or raise InputError."""
 
     @abstractmethod
-    def rows(self, covers: sparse.csr_array, pieces: np.ndarray) -> list[Bounded]:
-        """`covers` is cells by placements, and `pieces` gives each placement's piece."""
+    def rows(self, covers: sparse.csr_array, pieces: np.ndarray) -> Iterable[Bounded]:
+        """`covers` is cells by placements, and `pieces` gives each placement's piece.
+
+        Rows that may outgrow `covers` come a batch at a time, so that a model past the limit on
+        non-zeros is refused before the rest are made.
+        """
+
+    def estimate(self, covers: sparse.csr_array, pieces: np.ndarray) -> float:
+        """Roughly the non-zeros of `rows`, for a rule that may have vastly more than `covers`."""
+        return 0
 
     @abstractmethod
     def breach(self, laid: Laid) -> str | None:
@@ -98,24 +111,8 @@ class Rule(ABC):
         wanted = [str(name) for name in names]
         if wanted == self.names:
             return np.array([True] * len(wanted) + [False])
-        known = {self._piece_named(name, wanted) for name in wanted}
+        known = {piece_named(name, self.names, beside=wanted) for name in wanted}
         return np.array([*(name in known for name in self.names), False])
-
-    def _piece_named(self, name: str, beside: list[str]) -> str:
-        """Pieces that share the name "L" are "L", "L#2" and so on; the first is also "L#1"."""
-        if name.endswith("#1") and name not in self.names:
-            return choose("piece", name.removesuffix("#1"), self.names)
-        piece = choose("piece", name, self.names)
-        if f"{piece}#2" not in self.names:
-            return piece
-        repeats = [other for other in self.names if other.startswith(f"{piece}#")]
-        if set(repeats).isdisjoint(beside):
-            every = ", ".join(map(quoted, [f"{piece}#1", *repeats][:8]))
-            raise InputError(
-                f"{len(repeats) + 1} pieces are named {quoted(piece)}; write "
-                f"{quoted(piece + '#1')} for the first alone, or list each: [{every}]"
-            )
-        return piece
 
     def require_corners(self) -> None:
         if self.surface.lattice.contacts:
@@ -151,6 +148,25 @@ def at_seams(surface: Surface) -> sparse.csr_array:
     """Seams by their two cells."""
     seams = surface.seams
     return gathering(np.arange(len(seams))[:, None], seams[:, [0, 2]], surface.figure.size)
+
+
+def batches(sizes: np.ndarray) -> Iterator[slice]:
+    """Runs of rows with about `BATCH` non-zeros, given a bound on those of each row."""
+    before = np.cumsum(sizes, dtype=np.int64) - sizes
+    starts = np.flatnonzero(np.diff(before // BATCH, prepend=-1)).tolist()
+    for start, stop in pairwise([*starts, len(sizes)]):
+        yield slice(start, stop)
+
+
+def cells_covered(groups: sparse.csr_array, covers: sparse.csr_array) -> Iterator[sparse.csr_array]:
+    """How many cells of each group each placement covers, for a batch of groups at a time."""
+    for batch in batches(groups @ depths(covers)):
+        yield groups[batch] @ covers
+
+
+def depths(covers: sparse.csr_array) -> np.ndarray:
+    """By cell, how many placements cover it."""
+    return np.diff(covers.indptr).astype(np.int64)
 
 
 def ones(matrix: Any) -> sparse.csr_array:

@@ -1,15 +1,19 @@
 """A count for each number of copies of a piece, or for each choice of pieces."""
 
+import json
+import re
 import time
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 from scipy import sparse
 
-from tilewright.errors import about, choose
+from tilewright.errors import InputError, about
 from tilewright.puzzle.model import PuzzleModel
+from tilewright.puzzle.names import piece_named
 from tilewright.solvers.contract import Settings
 from tilewright.tasks.catalogue.sources import Source, build, title
 from tilewright.tasks.result import Result
@@ -40,8 +44,8 @@ def counted_by(source: Source, by: str, settings: Settings) -> Result:
 
     last, counts = run(model, "", True), Counter[tuple[int, ...]]()  # refuses what has no count
     with about(title(source)):
-        by = choose("piece", by, [*names, "pieces"])
-    pieces = [names.index(by)] if by in names else list(range(len(names)))
+        single = _single_piece(by, names)
+    pieces = list(range(len(names))) if single is None else [single]
     if (choices := _choices(model, pieces)) is None:
         last = run(model, "list", False)
         last.drain(
@@ -63,9 +67,9 @@ def counted_by(source: Source, by: str, settings: Settings) -> Result:
         if not last.result().complete:
             break
     keyed = {
-        c[0] if by in names else " ".join(sorted(np.repeat(names, c))): n
-        for c, n in counts.items()
-        if n
+        _choice_name(names, choice) if single is None else choice[0]: count
+        for choice, count in counts.items()
+        if count
     }
     result = last.result()
     return replace(
@@ -80,6 +84,26 @@ def counted_by(source: Source, by: str, settings: Settings) -> Result:
         reason=None,
         shards=None,
     )
+
+
+def _single_piece(by: str, names: Sequence[str]) -> int | None:
+    """The number of the piece that `by` names; None if it asks for each choice of pieces."""
+    if by == "pieces" and by in names:
+        raise InputError(
+            'a piece is named "pieces"; write "pieces#1" to count by that piece, '
+            "or rename it to count by choices of pieces"
+        )
+    name = piece_named(by, [*names, "pieces"])
+    return names.index(name) if name in names else None
+
+
+def _choice_name(names: Sequence[str], copies: Sequence[int]) -> str:
+    """Each copy's name, in sorted order. Quoting names with spaces keeps the choices apart."""
+    words = []
+    for name, times in sorted(zip(names, copies, strict=True)):
+        word = json.dumps(name, ensure_ascii=False) if re.search(r'[\s"]', name) else name
+        words += [word] * times
+    return " ".join(words)
 
 
 def _choices(model: PuzzleModel, pieces: list[int]) -> list[tuple[int, ...]] | None:
