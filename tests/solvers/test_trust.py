@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tilewright as tw
-from tilewright.solvers.answers import Answers
-from tilewright.solvers.contract import Finished, Progress, Request
+from tilewright.solvers.answers import Answers, Bound, Solution
+from tilewright.solvers.contract import Finished, Request
 
 B = 10**9
 FLOATING = ["highs", "cbc", "scip", "gurobi", "cplex"]
@@ -53,7 +53,7 @@ def test_a_scaled_objective_still_gives_the_optimum(order, size, best):
 
 def test_a_bound_that_a_solution_beats_proves_nothing():
     account = Answers(tw.build(D, "max-area"), Request())
-    list(account.read([np.int32([0, 2]).tobytes(), Progress(bound=2), Finished()]))
+    list(account.read([Solution(np.int32([0, 2])), Bound(-2), Finished()]))
     assert (account.finished().stop, account.finished().bound) == ("limit", None)
 
 
@@ -73,3 +73,36 @@ def test_an_odd_option_gives_the_count_or_says_why_not(solver, option):
     except (tw.InputError, tw.CutShort) as error:
         outcome = type(error)
     assert outcome == {"scip": 36, "cplex": 36, "cbc": tw.CutShort}.get(solver, tw.InputError)
+
+
+@pytest.mark.parametrize(
+    ("solver", "option"),
+    [("cbc", "tightenFactor=0.5"), ("cbc", "fixOnDj=0.5"), ("gurobi", "PoolGap=0")],
+)
+def test_an_option_that_is_not_known_to_be_safe_gives_no_complete_count(solver, option):
+    with pytest.raises(tw.CutShort, match="not known to be safe"):
+        tw.count(D, solver=solver, options=dict([option.split("=")]))
+
+
+def test_a_start_that_an_option_fixes_is_not_called_optimal():
+    model = D.with_costs(D.placements.orientation)
+    worst = tw.solve(D.with_costs(D.placements.orientation, maximise=True)).tiling
+    options = {"fix_variables_to_their_hinted_value": "true"}
+    result = tw.solve(model, solver="cpsat", start=worst, options=options)
+    assert (result.status, result.objective, result.bound) == ("feasible", 8, None)
+
+
+def test_such_an_option_still_gives_a_tiling_but_no_proof_that_there_is_none():
+    options = {"use_erwa_heuristic": "true"}
+    assert tw.solve(D, solver="cpsat", options=options).status == "solved"
+    none = D.constrain(D.placements.orientation == 0, exactly=3)
+    assert tw.solve(none, solver="cpsat").status == "infeasible"
+    assert tw.solve(none, solver="cpsat", options=options).status == "limit"
+
+
+def test_cplex_stopped_by_an_objective_target_is_a_limit_and_no_failure():
+    model = tw.build(tw.Puzzle(tw.rectangle(5, 5), tw.polyominoes(4), goal="max-area"))
+    costs = -np.random.default_rng(0).integers(50, 99, model.variables)
+    options = {"mip.limits.lowerobjstop": 0}
+    result = tw.solve(model.with_costs(costs), solver="cplex", options=options)
+    assert (result.status, result.stop) == ("feasible", "limit")

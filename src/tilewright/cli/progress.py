@@ -69,7 +69,7 @@ class _Display:
         if event.count is not None:
             parts.append(f"{Decimal(event.count):,} so far")
         if event.bound is not None:
-            parts.append(f"bound {event.bound:g}")
+            parts.append(f"bound {event.bound:.15g}")
         return ", ".join(filter(None, [*parts, event.note]))
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from tilewright.formats import legend
-from tilewright.formats.programme import Programme
+from tilewright.formats.programme import Programme, caution
 
 if TYPE_CHECKING:
     from tilewright.model.model import Model
@@ -21,8 +21,9 @@ WEIGHTED_TERMS = 5
 
 def lines(model: "Model") -> Iterator[str]:
     yield from (f"\\ {line}" for line in legend.heading(model))
-    meanings = legend.row_meanings(model), legend.variable_meanings(model)
-    yield from _lines(Programme.of(model), *meanings)
+    programme = Programme.of(model)
+    yield from (f"\\ {line}" for line in caution(programme))
+    yield from _lines(programme, legend.row_meanings(model), legend.variable_meanings(model))
 
 
 def save(programme: Programme, path: Path) -> None:
@@ -46,9 +47,19 @@ def _lines(
         if row_meanings:
             yield f"\\ {row_meanings[row]}"
         yield f" {name}: {_sum(columns, weights, terms)} {RELATIONS[sense]} {rhs}"
+    binary = programme.binary
+    others = np.flatnonzero(~binary).tolist()
+    if others:
+        yield "Bounds"
+        for j in others:
+            lower, upper = (legend.number(float(b[j])) for b in (programme.lower, programme.upper))
+            yield f" {lower} <= x{j} <= {upper}"
+        yield "General"
+        yield from (f" x{j}" for j in others if programme.integer[j])
     yield "Binary"
     # Beside each variable, not in one block: CBC reads a run of comments by recursion.
-    for j, meaning in enumerate(variable_meanings or repeat("", programme.variables)):
+    meanings = variable_meanings or repeat("")
+    for j, meaning in zip(np.flatnonzero(binary).tolist(), meanings, strict=False):
         yield f" x{j} \\ {meaning}" if meaning else f" x{j}"
     yield "End"
 

@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
-from scipy import sparse
 
 from tilewright.formats import legend
-from tilewright.formats.programme import Programme
+from tilewright.formats.programme import Programme, caution
 from tilewright.model.model import Model
 
 
@@ -17,6 +16,7 @@ def lines(model: Model) -> Iterator[str]:
     programme = Programme.of(model).minimising()
     names, meanings = programme.names, legend.row_meanings(model)
     yield from (f"* {line}" for line in legend.heading(model))
+    yield from (f"* {line}" for line in caution(programme))
     if model.maximise:
         yield "* The objective is negated: its minimum is minus the puzzle's maximum."
     yield "NAME tiling FREE"
@@ -36,8 +36,7 @@ def lines(model: Model) -> Iterator[str]:
 
 
 def _columns(programme: Programme, names: list[str], meanings: Iterator[str]) -> Iterator[str]:
-    arrays = programme.weights, programme.columns, programme.starts
-    matrix = sparse.csr_array(arrays, shape=(len(names), programme.variables)).tocsc()
+    matrix = programme.matrix.tocsc()
     ones = np.array([f"{name} 1" for name in names], dtype=object)
     weighted = set(programme.columns[programme.weights != 1].tolist())
     costs = programme.objective.tolist()

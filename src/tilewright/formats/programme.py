@@ -1,4 +1,7 @@
-"""A model's mathematics row by row, in the form that files and outside solvers take."""
+"""An integer programme row by row, in the form that files and outside solvers take.
+
+All that a solver's library is given is first made a `Programme`, so each library has one loader.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -6,8 +9,13 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
+
+from tilewright.model.costs import TRUSTED_SPREAD, spread
 
 if TYPE_CHECKING:
+    from scipy import sparse
+
     from tilewright.model.model import Model
 
 LARGEST_BOUND = 10**15  # solvers read much larger numbers as infinite
@@ -19,54 +27,88 @@ class Constraint(NamedTuple):
     columns: np.ndarray
     weights: np.ndarray
     sense: str
-    rhs: int
+    rhs: float
 
 
 @dataclass(frozen=True, eq=False)
 class Programme:
-    """Constraints over binary variables, as compressed rows. It needs only numpy to unpickle.
+    """Bounded variables, and constraints as compressed rows. It needs only numpy to unpickle.
 
-    Not every reader takes a row with two bounds, so such a row of the model is two constraints.
+    Not every reader takes a row with two bounds, so such a row is two constraints.
     """
 
-    variables: int
+    lower: np.ndarray
+    upper: np.ndarray
+    integer: np.ndarray
+    """By variable, whether it must be a whole number."""
     starts: np.ndarray
     columns: np.ndarray
     weights: np.ndarray
     senses: np.ndarray
     rhs: np.ndarray
     rows: np.ndarray
-    """The model's row that each constraint comes from, in ascending order."""
-    costs: np.ndarray | None
-    maximise: bool
+    """The row that each constraint comes from, in ascending order."""
+    costs: np.ndarray | None = None
+    maximise: bool = False
 
     @staticmethod
     def of(model: "Model") -> "Programme":
         matrix, lo, hi = model.rows
         least = np.r_[np.zeros(len(model.lo)), model.side.matrix.minimum(0).sum(axis=1)]
+        # A lower bound that always holds is left out, unless it is all that the row says.
         lo = np.maximum(lo, least)
-        capped = np.isfinite(hi)
-        floored = ~capped | ((lo > least) & (lo != hi))
+        lo = np.where((lo > least) | (lo == hi) | np.isinf(hi), lo, -np.inf)
+        programme = Programme.of_rows(matrix, lo, hi)
+        if not model.variables:  # an empty row is written with a variable of weight 0
+            return programme.with_variables(1)
+        return replace(programme, costs=model.costs, maximise=model.maximise)
+
+    @staticmethod
+    def of_rows(
+        matrix: "sparse.csr_array | sparse.csc_array",
+        lo: np.ndarray,
+        hi: np.ndarray,
+        *,
+        upper: ArrayLike = 1,
+        integer: ArrayLike = True,
+        costs: np.ndarray | None = None,
+        maximise: bool = False,
+    ) -> "Programme":
+        """`lo ≤ matrix @ x ≤ hi`, with each variable from 0 to `upper`."""
+        capped = hi < np.inf
+        floored = ~capped | ((lo > -np.inf) & (lo != hi))
         rows, is_floor = np.nonzero(np.c_[capped, floored])
         senses = np.where(is_floor, "G", np.where(lo == hi, "E", "L")[rows])
         rhs = np.where(is_floor, lo[rows], hi[rows]).clip(-LARGEST_BOUND, LARGEST_BOUND)
         by_row = matrix.tocsr() if len(rows) == len(lo) else matrix.tocsr()[rows]
+        count = matrix.shape[1]
         return Programme(
-            max(model.variables, 1),  # an empty row is written with a variable of weight 0
+            np.zeros(count),
+            np.full(count, upper, dtype=float),
+            np.full(count, integer, dtype=bool),
             by_row.indptr,
             by_row.indices,
             by_row.data,
             senses,
-            rhs.astype(np.int64),
+            rhs if np.any(rhs % 1) else rhs.astype(np.int64),
             rows,
-            model.costs if model.variables else None,
-            model.maximise,
+            costs,
+            maximise,
         )
 
     def __iter__(self) -> Iterator[Constraint]:
         spans = pairwise(self.starts.tolist())
         for (a, b), sense, rhs in zip(spans, self.senses.tolist(), self.rhs.tolist(), strict=True):
             yield Constraint(self.columns[a:b], self.weights[a:b], sense, rhs)
+
+    @property
+    def variables(self) -> int:
+        return len(self.lower)
+
+    @property
+    def binary(self) -> np.ndarray:
+        """By variable, whether it is 0 or 1."""
+        return np.asarray(self.integer & (self.lower == 0) & (self.upper == 1))
 
     @property
     def names(self) -> list[str]:
@@ -76,19 +118,29 @@ class Programme:
 
     @property
     def bounds(self) -> tuple[np.ndarray, np.ndarray]:
+        """By constraint, the least and the most that its sum may be."""
         return (
             np.where(self.senses == "L", -np.inf, self.rhs),
             np.where(self.senses == "G", np.inf, self.rhs),
         )
 
     @property
+    def matrix(self) -> "sparse.csr_array":
+        from scipy import sparse
+
+        arrays = self.weights, self.columns, self.starts
+        return sparse.csr_array(arrays, shape=(len(self.rhs), self.variables))
+
+    @property
     def objective(self) -> np.ndarray:
         return np.zeros(self.variables) if self.costs is None else self.costs.astype(float)
 
-    def admits(self, solution: np.ndarray) -> bool:
-        """Whether these columns meet every constraint."""
-        running = np.r_[0, np.cumsum(np.isin(self.columns, solution) * self.weights)]
-        sums, (lo, hi) = np.diff(running[self.starts]), self.bounds
+    def admits(self, values: np.ndarray) -> bool:
+        """Whether these values meet every constraint, once the integer ones are rounded."""
+        values = np.where(self.integer, np.rint(values), values)
+        owners = np.repeat(np.arange(len(self.rhs)), np.diff(self.starts))
+        sums = np.bincount(owners, values[self.columns] * self.weights, minlength=len(self.rhs))
+        lo, hi = self.bounds
         return bool(np.all((lo <= sums) & (sums <= hi)))
 
     def minimising(self) -> "Programme":
@@ -97,9 +149,19 @@ class Programme:
             return replace(self, maximise=False)
         return replace(self, costs=-self.objective, maximise=False)
 
-    def emptied(self) -> "Programme":
+    def without_rows(self) -> "Programme":
         names = "columns", "weights", "senses", "rhs", "rows"
         return replace(self, starts=self.starts[:1], **{n: getattr(self, n)[:0] for n in names})
+
+    def with_variables(self, count: int, upper: int = 1) -> "Programme":
+        """With so many more integer variables from 0 to `upper`, which cost nothing."""
+        return replace(
+            self,
+            lower=np.pad(self.lower, (0, count)),
+            upper=np.pad(self.upper, (0, count), constant_values=upper),
+            integer=np.pad(self.integer, (0, count), constant_values=True),
+            costs=None if self.costs is None else np.pad(self.costs, (0, count)),
+        )
 
     def plus(self, more: Sequence[Constraint]) -> "Programme":
         if not more:
@@ -114,3 +176,19 @@ class Programme:
             rhs=np.concatenate([self.rhs, rhs]),
             rows=np.r_[self.rows, self.rows.max(initial=-1) + 1 + np.arange(len(more))],
         )
+
+
+def caution(programme: Programme) -> list[str]:
+    """Lines for an exported file whose costs a solver's tolerances may not tell apart."""
+    if programme.costs is None:
+        return []
+    if spread(programme.costs) > TRUSTED_SPREAD:
+        cause = "too spread for a solver's tolerances: they need more than six digits"
+    elif 0 < abs(programme.costs).max() < 1e-3:
+        cause = "too small for a solver's tolerances: multiply them by a power of ten"
+    else:
+        return []
+    return [
+        f"Caution: the costs are {cause}.",
+        "A solver may call a worse tiling optimal. `tilewright solve` compares costs exactly.",
+    ]

@@ -1,12 +1,11 @@
-"""A solver's answers, judged outside its process: what is found, what is proved."""
+"""A solver's answers, judged outside its process: what is found, and what is proved."""
 
-import math
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from tilewright.model.costs import LARGEST_COST, PRECISION, scaled
+from tilewright.model.costs import WholeCosts
 from tilewright.solvers.child import Child
 from tilewright.solvers.contract import (
     Event,
@@ -24,27 +23,38 @@ if TYPE_CHECKING:
     from tilewright.model.model import Model
 
 
+class Solution(NamedTuple):
+    """From the child: the placements of a solution."""
+
+    columns: np.ndarray
+
+
+class Bound(NamedTuple):
+    """From the child: no solution has a smaller sum of `Answers.costs`."""
+
+    least: int
+
+
+def most_placed(model: "Model") -> int:
+    """No solution has more placements than this, since each covers a cell of its own."""
+    return min(model.variables, len(model.cells))
+
+
 class Answers:
-    """Turns a child's messages into the protocol's events, and judges its last word."""
+    """Turns a child's messages into the contract's events, and judges its last word."""
 
     def __init__(self, model: "Model", request: Request) -> None:
-        self.costs: np.ndarray | None
-        self.costs, self.scale, self.step = (
-            (None, 1.0, 0) if model.costs is None else scaled(model.costs)
-        )
-        self.variables = model.variables  # a backend may have more, for its own use
-        self.sign = -1 if model.maximise else 1  # `best` and `bound` are those of a minimisation
-        self.best, self.bound = math.inf, -math.inf
-        self.request, self.found = request, 0
-        self.log = request.log and not request.many
+        self._maximise = model.maximise
+        self._whole = None if model.costs is None else WholeCosts.of(model.costs)
+        self.costs = None if self._whole is None else self._sign * self._whole.whole
+        """Exact whole numbers, to be minimised. The best value and the bound are sums of them."""
+        self._best: int | None = None
+        self._bound: int | None = None
+        self._request, self._found = request, 0
         self.stop: Stop | None = None
 
-    @property
-    def wanted(self) -> bool:
-        return self.costs is not None or self.request.still_wanted(self.found) != 0
-
     def follow(self, child: Child) -> Iterator[Event]:
-        while self.stop is None and (left := self.request.seconds_left):
+        while self.stop is None and (left := self._request.seconds_left):
             yield from self.read(child.receive(min(HEARTBEAT, left)))
         if self.stop is None:
             yield from self.read(child.receive(0))
@@ -54,14 +64,14 @@ class Answers:
 
         solutions, error = [], None
         for message in messages:
-            if isinstance(message, bytes):
-                columns = np.frombuffer(message, np.int32)
-                if self._takes(columns := columns[columns < self.variables]):
-                    solutions.append(columns)
+            if isinstance(message, Solution):
+                if self._takes(message):
+                    solutions.append(message.columns)
             elif isinstance(message, Loaded | Partial):
                 yield message
-            elif isinstance(message, Progress) and message.bound is not None:
-                self._tighten(self.sign * message.bound)
+            elif isinstance(message, Bound):
+                if self._bound is None or message.least > self._bound:
+                    self._bound = message.least
             elif isinstance(message, Finished | MemoryError):
                 self.stop = message.stop if isinstance(message, Finished) else "memory"
                 break
@@ -70,51 +80,47 @@ class Answers:
                 break
         if solutions:
             yield Found(padded(solutions))
-        if not self.wanted and not self.log:  # a log is left to reach its end
+        log_goes_on = self._request.log and not self._request.many
+        if not self._wants_more and not log_goes_on:
             self.stop = "done"
         elif error:
             raise error
         yield Progress(bound=self._shown_bound())
 
     def finished(self) -> Finished:
-        stop = (self.stop or "time") if self.wanted else "done"
-        if self.best < math.inf:
-            # An option may have widened the gap at which the solver says "optimal".
-            if self._gap_is_closed():
-                stop, self.bound = "done", self.best
-            elif stop == "done":
-                stop = "limit"
+        stop = (self.stop or "time") if self._wants_more else "done"
+        if self._best is None:
+            return Finished(stop, bound=None if stop == "done" else self._shown_bound())
+        # The solver's own "optimal" is not enough: an option may have widened its gap.
+        if self._bound == self._best:
+            stop = "done"
         elif stop == "done":
-            self.bound = -math.inf
+            stop = "limit"
         return Finished(stop, bound=self._shown_bound())
 
-    def _takes(self, columns: np.ndarray) -> bool:
-        if self.costs is not None:
-            value = self.sign * math.fsum(self.costs[columns])
-            better, self.best = value < self.best, min(value, self.best)
-            return better
-        if not self.wanted:
-            return False
-        self.found += 1
-        return True
-
-    def _tighten(self, bound: float) -> None:
-        if self.step:
-            steps = bound / self.step
-            bound = self.step * math.ceil(steps - min(0.5, 1e-3 + 1e-6 * abs(steps)))
-        self.bound = max(self.bound, bound)
-
-    def _gap_is_closed(self) -> bool:
-        return self._sound_bound() >= self.best - self._slack
+    @property
+    def _sign(self) -> int:
+        return -1 if self._maximise else 1
 
     @property
-    def _slack(self) -> float:
-        return 0 if self.step else PRECISION * max(abs(self.best), LARGEST_COST)
+    def _wants_more(self) -> bool:
+        return self.costs is not None or self._request.still_wanted(self._found) != 0
 
-    def _sound_bound(self) -> float:
-        """A solver whose bound has been beaten by a solution is wrong about bounds."""
-        return -math.inf if self.bound > self.best + self._slack else min(self.bound, self.best)
+    def _takes(self, solution: Solution) -> bool:
+        """Whether a solution is wanted. With costs it must be the best so far."""
+        if self.costs is not None:
+            value = sum(self.costs[solution.columns].tolist())
+            if self._best is not None and value >= self._best:
+                return False
+            self._best = value
+        elif not self._wants_more:
+            return False
+        self._found += 1
+        return True
 
     def _shown_bound(self) -> float | None:
-        bound = self._sound_bound()
-        return self.sign * bound / self.scale + 0.0 if math.isfinite(bound) else None
+        if self._whole is None or self._bound is None:
+            return None
+        if self._best is not None and self._bound > self._best:
+            return None  # a solution beats the bound, so this solver's bounds cannot be trusted
+        return self._whole.shown_bound(self._sign * self._bound, self._maximise)

@@ -1,11 +1,22 @@
 """The linear relaxation of a model."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
+from fractions import Fraction
 
 import numpy as np
 
 from tilewright.errors import SolverFailed
+from tilewright.formats.programme import Programme
+from tilewright.model.costs import WholeCosts, as_number, largest_of
+from tilewright.solvers.answers import most_placed
+from tilewright.solvers.backends import highs
 from tilewright.tasks.catalogue.sources import Source, build
+
+LARGEST_COST = 10**12
+"""HiGHS gets the costs as whole numbers, scaled down to this size if they are longer."""
+ROUNDING = 2.0**-50
+"""Several times the relative error of one floating-point operation."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,36 +32,65 @@ class Relaxation:
 
 
 def relax(puzzle: Source, goal: str | None = None) -> Relaxation:
-    """Solve the model with fractions of placements allowed, by HiGHS, in floating point."""
-    import highspy
+    """Solve the linear relaxation, in which fractions of placements are allowed, with HiGHS.
 
+    Args:
+        puzzle: A puzzle, a model, a file or a name in the catalogue.
+        goal: A goal to take the place of the puzzle's.
+
+    Example:
+        >>> import tilewright as tw
+        >>> tw.relax("dominoes:width=3:height=3", goal="max-area").objective
+        8
+    """
     model = build(puzzle, goal)
-    (matrix, lo, hi), count = model.rows, model.variables
-    if not count:
-        feasible = (lo <= 0).all() and (hi >= 0).all()
-        return (
-            Relaxation("optimal", 0.0, np.zeros(0), np.zeros(len(lo)))
-            if feasible
-            else Relaxation("infeasible")
-        )
-    highs, rows = highspy.Highs(), matrix.tocsr()
-    highs.silent()
-    # The cells' rows keep each value below 1, and so the duals are all the rows'.
-    highs.addVars(count, np.zeros(count), np.full(count, np.inf))
-    highs.addRows(
-        len(lo), lo, hi, rows.nnz, rows.indptr[:-1], rows.indices, rows.data.astype(float)
+    if not model.variables:
+        _, lo, hi = model.rows
+        if (lo <= 0).all() and (hi >= 0).all():
+            return Relaxation("optimal", 0, np.zeros(0), np.zeros(len(lo)))
+        return Relaxation("infeasible")
+    stated = Programme.of(model)
+    whole, denominator = WholeCosts.of(stated.objective)
+    sign, unit = -1 if model.maximise else 1, max(1, largest_of(whole) // LARGEST_COST)
+    programme = replace(
+        stated,
+        # The cells' rows keep each placement below 1, and so the duals are all the rows'.
+        upper=np.full(stated.variables, np.inf),
+        integer=np.zeros(stated.variables, dtype=bool),
+        costs=(sign * whole / unit).astype(float),
+        maximise=False,
     )
-    if model.costs is not None:
-        highs.changeColsCost(count, np.arange(count), model.costs)
-        highs.changeObjectiveSense(
-            getattr(highspy.ObjSense, "kMaximize" if model.maximise else "kMinimize")
-        )
-    highs.run()
-    status, found = highs.getModelStatus(), highs.getSolution()
+    lp = highs.loaded(programme)
+    lp.run()
+    status, found = lp.getModelStatus(), lp.getSolution()
     if status.name in ("kInfeasible", "kUnboundedOrInfeasible"):
         return Relaxation("infeasible")
     if status.name != "kOptimal":
-        raise SolverFailed(f"HiGHS ended with the status {highs.modelStatusToString(status)}")
+        raise SolverFailed(f"HiGHS ended with the status {lp.modelStatusToString(status)}")
+    duals = np.array(found.row_dual)
+    bound, error = _lower_bound(programme, duals, most_placed(model))
+    least = Fraction(bound - error) * unit
+    if math.ceil(least) - least <= (2 * error + 1e-9) * unit:
+        least = Fraction(math.ceil(least))  # objectives are whole, so this is safe, and tidier
+    by_row = np.bincount(programme.rows, duals, minlength=model.constraints)
     return Relaxation(
-        "optimal", highs.getObjectiveValue(), np.array(found.col_value), np.array(found.row_dual)
+        "optimal",
+        as_number(sign * least / denominator),
+        np.array(found.col_value),
+        by_row * float(Fraction(sign * unit, denominator)),
     )
+
+
+def _lower_bound(programme: Programme, duals: np.ndarray, most: int) -> tuple[float, float]:
+    """The bound that these duals prove, and how far rounding may have moved it.
+
+    HiGHS's own objective is right only within its tolerances, so a tiling might beat it. Any duals
+    of the right signs give a true bound, once negative reduced costs are charged to it.
+    """
+    lo, hi = programme.bounds
+    duals = duals.clip(np.where(hi < np.inf, -np.inf, 0), np.where(lo > -np.inf, np.inf, 0))
+    matrix, costs = programme.matrix, programme.objective
+    reduced = costs - duals @ matrix
+    terms = np.r_[duals * programme.rhs, np.sort(reduced[reduced < 0])[:most]]
+    sizes = (abs(costs) + abs(duals) @ abs(matrix)) * (np.bincount(programme.columns).max() + 1)
+    return math.fsum(terms), ROUNDING * (abs(terms).sum() + most * sizes.max())

@@ -17,6 +17,7 @@ _STOPS = {
     "time": "time ran out",
     "memory": "memory ran out",
     "limit": "the solver stopped at a limit of its own",
+    "unsafe-option": "nothing is proved, since an option is not known to be safe",
     "interrupted": "interrupted",
 }
 
@@ -51,7 +52,7 @@ class Result:
     objective: float | None = None
     bound: float | None = None
     stop: str = "done"
-    """Otherwise time, memory, limit or interrupted."""
+    """Otherwise time, memory, limit, unsafe-option or interrupted."""
     method: str = ""
     reason: Reason | None = _OnDemand()  # type: ignore[assignment]
     """Why there is no tiling. The first reading may take two seconds, to seek a short proof."""

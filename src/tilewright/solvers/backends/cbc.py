@@ -13,13 +13,20 @@ from tilewright.errors import SolverUnavailable
 from tilewright.formats import lp
 from tilewright.formats.programme import Programme
 from tilewright.solvers.backends.cuts import list_by_cuts
-from tilewright.solvers.backends.job import Job, run_backend, wrong_value
+from tilewright.solvers.backends.job import Job, run_backend
 from tilewright.solvers.backends.job import refusal as refusal
+from tilewright.solvers.backends.options import is_safe, wrong_value
 from tilewright.solvers.child import crash, oom_kills
 from tilewright.solvers.contract import Stop
 
 # With `seconds`, time running out in preprocessing can be reported as infeasibility.
 RESERVED = ("cutoff", "cuto", "increment", "inc", "direction", "seconds", "sec")
+SAFE = """
+    randomSeed randomCbcSeed threads strategy strongBranching trustPseudoCosts nodeStrategy
+    presolve preprocess scaling cuts cutsOnOff *Cuts cutDepth heuristicsOnOff *Heuristic Diving*
+    feasibilityPump passFeasibilityPump Rins Rens Dins combineSolutions proximitySearch
+    maxNodes maxSolutions allowableGap ratioGap logLevel slogLevel
+"""
 BOUND = re.compile(r"(?:best possible|Continuous objective value is) (-?[\d.]+(?:e[-+]\d+)?)")
 
 
@@ -38,8 +45,6 @@ def _solve(job: Job) -> Stop:
         solution, verdict = _cbc(job, programme, settings + stage)
         if solution is not None:
             job.found(solution)
-            if verdict == "Optimal":
-                job.bounded(job.programme.objective[solution].sum())
         if solution is None or verdict.startswith("Optimal") or "ctrl-c" in verdict:
             break
     return _stop(verdict)
@@ -65,7 +70,8 @@ def _settings(job: Job) -> list[str]:
     if job.request.workers > 1:
         settings += ["-threads", str(min(job.request.workers, 99))]  # 100 and up are modes
     known = _option_names() if job.request.options else {}
-    for key, text in job.options("CBC", known, RESERVED).items():
+    short_names = [short for short, name in known.items() if is_safe(name, SAFE)]
+    for key, text in job.options("CBC", known, RESERVED, SAFE + " ".join(short_names)).items():
         # CBC carries on after a wrong option, so each is tried alone first.
         if not re.fullmatch(r"[\w.+-]+", text) or "changed from" not in _reply(f"-{key}", text):
             raise wrong_value(key, text)
@@ -73,12 +79,12 @@ def _settings(job: Job) -> list[str]:
     return settings
 
 
-def _option_names() -> list[str]:
-    """CBC lists an option as `ratio(Gap)`, and takes it as `ratioGap` or as `ratio`."""
+def _option_names() -> dict[str, str]:
+    """Each name with its full form. CBC lists an option as `ratio(Gap)`, and takes `ratio` too."""
     listing = _reply("-allCommands", "all", "-?").partition("Commands are:")[2]
     words = re.findall(r"^ .*", listing.partition("Actions or string")[0], re.MULTILINE)
     pairs = re.findall(r"(\w+)(?:\((\w+)\))?", " ".join(words))
-    return [name for start, rest in pairs for name in (start + rest, start)]
+    return {name: start + rest for start, rest in pairs for name in (start + rest, start)}
 
 
 def _cbc(job: Job, programme: Programme, settings: list[str]) -> tuple[np.ndarray | None, str]:
@@ -111,21 +117,18 @@ def _cbc(job: Job, programme: Programme, settings: list[str]) -> tuple[np.ndarra
                 job.bounded(-bound if job.programme.maximise else bound)
     if cbc.returncode or not answer.exists():  # it exits with 0 when it cannot read the model
         raise crash("CBC", cbc.returncode, list(last_lines), kills)
-    solution, verdict = _read(answer.read_text())
-    # Stopped in mid-LP, CBC writes whatever values it has.
-    stray = (
-        solution is not None and verdict.startswith("Stopped") and not programme.admits(solution)
-    )
-    return None if stray else solution, verdict
-
-
-def _read(text: str) -> tuple[np.ndarray | None, str]:
-    heading, _, values = text.partition("\n")
-    verdict = heading.partition(" - objective value")[0]
+    heading, _, listing = answer.read_text().partition("\n")
+    verdict, _, objective = heading.partition(" - objective value")
     if not verdict.startswith(("Optimal", "Stopped")) or "no integer solution" in verdict:
         return None, verdict
-    ones = [int(j) for j, value in re.findall(r" x(\d+) +(\S+)", values) if float(value) > 0.5]
-    return np.array(sorted(ones), dtype=np.int64), verdict
+    values = np.zeros(programme.variables)
+    for j, value in re.findall(r" x(\d+) +(\S+)", listing):
+        values[int(j)] = float(value)
+    if verdict == "Optimal":
+        job.bounded(-float(objective) if job.programme.maximise else float(objective))
+    # Stopped in mid-LP, CBC writes whatever values it has.
+    stray = verdict.startswith("Stopped") and not programme.admits(values)
+    return None if stray else values, verdict
 
 
 def _reply(*arguments: str) -> str:

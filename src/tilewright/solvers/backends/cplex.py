@@ -5,17 +5,13 @@ from functools import partial
 from importlib import metadata
 from typing import Any
 
+import numpy as np
+
 from tilewright.errors import SolverFailed
 from tilewright.formats.programme import Programme
-from tilewright.solvers.backends.job import (
-    Job,
-    chosen,
-    licence_limit,
-    run_backend,
-    typed,
-    wrong_value,
-)
+from tilewright.solvers.backends.job import Job, licence_limit, run_backend
 from tilewright.solvers.backends.job import refusal as refusal
+from tilewright.solvers.backends.options import typed, wrong_value
 from tilewright.solvers.contract import Stop
 
 RESERVED = (
@@ -27,6 +23,16 @@ RESERVED = (
     "mip.pool.intensity",
     "mip.limits.populate",
 )
+SAFE = """
+    threads randomseed parallel clocktype emphasis.* lpmethod workmem workdir mip.cuts.*
+    mip.strategy.* mip.limits.cutpasses mip.limits.cutsfactor mip.limits.strong*
+    preprocessing.presolve preprocessing.aggregator preprocessing.numpass
+    timelimit dettimelimit mip.limits.nodes mip.limits.treememory *.display mip.interval
+"""
+SAFE_UNLESS_LISTING = """
+    preprocessing.symmetry preprocessing.reduce preprocessing.repeatpresolve mip.polishafter.*
+    mip.tolerances.mipgap mip.tolerances.absmipgap mip.limits.solutions mip.limits.*objstop
+"""
 LARGEST_POOL = 2_100_000_000
 FINISHED = (
     "MIP_optimal",
@@ -75,7 +81,8 @@ def _configure(cplex: Any, job: Job) -> None:
     }
     for key, setting in ours.items():
         parameters[key].set(setting)
-    for key, text in job.options("CPLEX", parameters, RESERVED).items():
+    safe = SAFE if job.listing else SAFE + SAFE_UNLESS_LISTING
+    for key, text in job.options("CPLEX", parameters, RESERVED, safe).items():
         try:
             parameters[key].set(typed(key, text, parameters[key].get()))
         except (CplexError, OverflowError):
@@ -96,7 +103,13 @@ def _parameters(group: Any, prefix: str = "") -> Iterator[tuple[str, Any]]:
 def _load(cplex: Any, programme: Programme) -> None:
     senses = cplex.objective.sense
     cplex.objective.set_sense(senses.maximize if programme.maximise else senses.minimize)
-    cplex.variables.add(obj=programme.objective.tolist(), types="B" * programme.variables)
+    kinds = np.where(programme.binary, "B", np.where(programme.integer, "I", "C"))
+    cplex.variables.add(
+        obj=programme.objective.tolist(),
+        lb=programme.lower.clip(min=-1e20).tolist(),
+        ub=programme.upper.clip(max=1e20).tolist(),
+        types="".join(kinds),
+    )
     cplex.linear_constraints.add(
         lin_expr=[(row.columns.tolist(), row.weights.astype(float).tolist()) for row in programme],
         senses="".join(programme.senses),
@@ -110,7 +123,7 @@ def _listen(cplex: Any, job: Job) -> None:
     class Listener:
         def invoke(self, context: Any) -> None:
             if context.get_int_info(context.info.feasible):
-                job.found_once(chosen(context.get_incumbent()))
+                job.found(context.get_incumbent())
             job.bounded(context.get_double_info(context.info.best_bound))
 
     if job.programme.costs is not None:
@@ -121,7 +134,7 @@ def _optimise(cplex: Any, job: Job) -> Stop:
     _listen(cplex, job)
     cplex.solve()
     if cplex.solution.is_primal_feasible():
-        job.found_once(chosen(cplex.solution.get_values()))
+        job.found(cplex.solution.get_values())
         job.bounded(cplex.solution.MIP.get_best_objective())
     return _stop(cplex)
 
@@ -132,7 +145,7 @@ def _populate(cplex: Any, job: Job) -> Stop:
 
     class Listener(IncumbentCallback):
         def __call__(self) -> None:
-            job.found_once(chosen(self.get_values()))
+            job.found(self.get_values())
             if job.satisfied:
                 self.abort()
 
@@ -145,7 +158,7 @@ def _populate(cplex: Any, job: Job) -> Stop:
     cplex.parameters.mip.limits.populate.set(LARGEST_POOL)
     cplex.populate_solution_pool()
     for number in range(cplex.solution.pool.get_num()):
-        job.found_once(chosen(cplex.solution.pool.get_values(number)))
+        job.found(cplex.solution.pool.get_values(number))
     return "done" if job.satisfied else _stop(cplex)
 
 
@@ -155,7 +168,7 @@ def _stop(cplex: Any) -> Stop:
         return "done"
     if "mem_limit" in status or "no_tree" in status:
         return "memory"
-    if "limit" in status:
+    if "limit" in status or "abort" in status:  # `lowerobjstop` and its kin abort
         return "time" if "time_limit" in status else "limit"
     raise SolverFailed(f"CPLEX ended with the status {cplex.solution.get_status_string()}")
 

@@ -8,8 +8,9 @@ import numpy as np
 
 from tilewright.errors import InputError, SolverFailed, printable
 from tilewright.formats.programme import Programme
-from tilewright.solvers.backends.job import Job, chosen, run_backend, wrong_value
+from tilewright.solvers.backends.job import Job, run_backend
 from tilewright.solvers.backends.job import refusal as refusal
+from tilewright.solvers.backends.options import wrong_value
 from tilewright.solvers.contract import Stop
 
 # With any of these, enumeration loses solutions and still reports success.
@@ -20,6 +21,17 @@ RESERVED_FOR_LISTING = (
     "fill_tightened_domains_in_response",
 )
 RESERVED = ("enumerate_all_solutions", "keep_all_feasible_solutions_in_presolve")
+SAFE = """
+    random_seed permute_* randomize_search search_branching initial_polarity use_phase_saving
+    restart_* clause_cleanup_* linearization_level cut_level max_num_cuts add_*_cuts
+    cp_model_presolve cp_model_probing_level max_presolve_iterations symmetry_level
+    max_time_in_seconds max_deterministic_time max_number_of_conflicts max_memory_in_mb log_*
+"""
+SAFE_UNLESS_LISTING = """
+    num_workers num_search_workers interleave_search subsolvers ignore_subsolvers use_lns
+    use_feasibility_jump use_feasibility_pump use_rins_lns use_sat_inprocessing optimize_with_core
+    optimize_with_lb_tree_search absolute_gap_limit relative_gap_limit stop_after_first_solution
+"""
 UNBOUNDED = 2**62
 
 
@@ -28,13 +40,13 @@ def _solve(job: Job) -> Stop:
 
     class Listener(sat.SolutionCallback):
         def OnSolutionCallback(self) -> None:
-            job.found(chosen(list(self.Response().solution)))
+            job.found(list(self.Response().solution))
 
     solver, listener = sat.SolveWrapper(), Listener()
     solver.set_parameters(_parameters(job))
     solver.add_solution_callback(listener)
     solver.add_best_bound_callback(job.bounded)
-    proto = _proto(job.programme)
+    proto = proto_of(job.programme)
     if job.start:
         proto.solution_hint.vars.extend(job.start)
         proto.solution_hint.values.extend([1] * len(job.start))
@@ -60,23 +72,30 @@ def _parameters(job: Job) -> Any:
     parameters.enumerate_all_solutions = job.listing
     parameters.num_workers = 1 if job.listing else job.request.workers
     known = [name for name, field in vars(type(parameters)).items() if isinstance(field, property)]
-    reserved = RESERVED + RESERVED_FOR_LISTING * job.listing
-    for key, text in job.options("CP-SAT", known, reserved).items():
+    reserved = RESERVED + RESERVED_FOR_LISTING if job.listing else RESERVED
+    safe = SAFE if job.listing else SAFE + SAFE_UNLESS_LISTING
+    for key, text in job.options("CP-SAT", known, reserved, safe).items():
         if len(text.split()) != 1 or not parameters.merge_text_format(f"{key}: {text}"):
             raise wrong_value(key, text)
     return parameters
 
 
-def _proto(programme: Programme) -> Any:
+def proto_of(programme: Programme) -> Any:
+    """The programme as CP-SAT's model. All of its numbers must be whole."""
     from ortools.sat.python import cp_model_helper as sat
 
-    proto = sat.CpModelProto()
-    binary = sat.IntegerVariableProto()
-    binary.domain.extend([0, 1])
-    proto.variables.extend([binary] * programme.variables)
+    proto, binary = sat.CpModelProto(), programme.binary
+    zero_or_one = sat.IntegerVariableProto()
+    zero_or_one.domain.extend([0, 1])
+    proto.variables.extend([zero_or_one] * programme.variables)
+    for j in np.flatnonzero(~binary).tolist():
+        domain = proto.variables[j].domain
+        domain[0], domain[1] = int(programme.lower[j]), int(programme.upper[j])
+    all_binary = binary.all()
     for columns, weights, sense, rhs in programme:
         constraint = proto.constraints.add()
-        if rhs == 1 and sense != "G" and (weights == 1).all():
+        plain = rhs == 1 and sense != "G" and (weights == 1).all()
+        if plain and (all_binary or binary[columns].all()):
             kind = constraint.exactly_one if sense == "E" else constraint.at_most_one
             kind.literals.extend(columns.tolist())
         else:
@@ -85,21 +104,11 @@ def _proto(programme: Programme) -> Any:
             lo, hi = -UNBOUNDED if sense == "L" else rhs, UNBOUNDED if sense == "G" else rhs
             constraint.linear.domain.extend([lo, hi])
     if programme.costs is not None:
-        _set_objective(proto.objective, programme)
+        costs = programme.minimising().objective  # CP-SAT only minimises
+        proto.objective.vars.extend(list(range(programme.variables)))
+        proto.objective.coeffs.extend(costs.astype(np.int64).tolist())
+        proto.objective.scaling_factor = -1 if programme.maximise else 1
     return proto
-
-
-def _set_objective(objective: Any, programme: Programme) -> None:
-    """CP-SAT minimises integers. Other costs are rounded, and its bound widened by the error."""
-    costs = programme.minimising().objective
-    factor = 1.0
-    if np.any(costs % 1):
-        factor = min(2.0**20, 2.0**60 / abs(costs).sum())
-        most_placements = min(programme.variables, len(programme.rhs))
-        objective.offset = -0.5 * most_placements
-    objective.vars.extend(list(range(programme.variables)))
-    objective.coeffs.extend(np.rint(costs * factor).astype(np.int64).tolist())
-    objective.scaling_factor = (-1 if programme.maximise else 1) / factor
 
 
 run = partial(run_backend, "CP-SAT", _solve, exact=True)

@@ -25,7 +25,7 @@ class Part(NamedTuple):
 
 
 def list_by_cuts(job: Job, find: Callable[[Programme], np.ndarray | Stop]) -> Stop:
-    """`find` gives a solution, or why it has none: "done" if there is none."""
+    """`find` gives the values of a solution, or why it has none: "done" if there is none."""
     parts = [Part([], [])]
     while parts and not job.satisfied:
         fixed, known = part = parts.pop()
@@ -34,10 +34,13 @@ def list_by_cuts(job: Job, find: Callable[[Programme], np.ndarray | Stop]) -> St
             continue
         answer = find(job.programme.plus(fixed + [forbid(old, job.spare) for old in known]))
         if isinstance(answer, np.ndarray):
-            if any(np.array_equal(answer, old) for old in known):
-                raise RuntimeError("it gave a solution that was forbidden")
-            job.found_once(answer)
-            parts.append(Part(fixed, [*known, answer]))
+            columns = job.columns(answer)
+            if any(np.array_equal(columns, old) for old in known):
+                if job.proves:
+                    raise RuntimeError("it gave a solution that was forbidden")
+                break
+            job.found(answer)
+            parts.append(Part(fixed, [*known, columns]))
         elif answer != "done":
             return answer
     return "done"

@@ -5,8 +5,6 @@ row is therefore added up as by hand: one equation for each digit, with binary v
 slack and the carries. A solution settles those variables, so no solution is listed twice.
 """
 
-from dataclasses import replace
-
 import numpy as np
 
 from tilewright.formats.programme import Constraint, Programme
@@ -27,15 +25,12 @@ def in_digits(programme: Programme) -> Programme:
         else:
             equations, variables = _equations(row, variables)
             rows += equations
-    costs = programme.costs
-    if costs is not None:
-        costs = np.pad(costs, (0, variables - len(costs)))
-    return replace(programme.emptied(), variables=variables, costs=costs).plus(rows)
+    return programme.without_rows().with_variables(variables - programme.variables).plus(rows)
 
 
 def _equations(row: Constraint, variables: int) -> tuple[list[Constraint], int]:
     sign = -1 if row.sense == "G" else 1
-    columns, weights, rhs = row.columns, sign * row.weights.astype(np.int64), sign * row.rhs
+    columns, weights, rhs = row.columns, sign * row.weights.astype(np.int64), sign * int(row.rhs)
     if row.sense != "E":
         room = max(0, rhs - int(weights[weights < 0].sum())).bit_length()
         columns = np.r_[columns, variables + np.arange(room)]

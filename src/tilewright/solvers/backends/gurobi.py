@@ -7,18 +7,21 @@ from typing import Any
 import numpy as np
 
 from tilewright.errors import SolverFailed, SolverUnavailable, printable
-from tilewright.solvers.backends.job import (
-    Job,
-    chosen,
-    licence_limit,
-    run_backend,
-    typed,
-    wrong_value,
-)
+from tilewright.solvers.backends.job import Job, licence_limit, run_backend
 from tilewright.solvers.backends.job import refusal as refusal
+from tilewright.solvers.backends.options import typed, wrong_value
 from tilewright.solvers.contract import Stop
 
 RESERVED = ("Cutoff", "PoolSearchMode", "PoolSolutions")
+SAFE = """
+    Threads Seed MIPFocus NumericFocus IntegralityFocus Method NodeMethod ConcurrentMIP ScaleFlag
+    Presolve PrePasses PreSparsify PreDual PreDepRow Aggregate AggFill Symmetry BranchDir VarBranch
+    *Cuts CutPasses CutAggPasses GomoryPasses Heuristics NoRelHeur* RINS PumpPasses SubMIPNodes
+    ZeroObjNodes MinRelNodes ImproveStart* DegenMoves SimplexPricing Crossover Nodefile*
+    TimeLimit WorkLimit NodeLimit IterationLimit SolutionLimit MemLimit SoftMemLimit
+    OutputFlag LogFile LogToConsole DisplayInterval
+"""
+SAFE_UNLESS_LISTING = "MIPGap MIPGapAbs BestObjStop BestBdStop"
 LARGEST_POOL = 2_000_000_000
 SENSES = {"E": "=", "L": "<", "G": ">"}
 
@@ -52,7 +55,8 @@ def _configure(gurobi: Any, job: Job) -> None:
     for key, setting in ours.items():
         gurobi.setParam(key, setting)
     known = [name for name in dir(GRB.Param) if name[0] != "_"]
-    for key, text in job.options("Gurobi", known, RESERVED).items():
+    safe = SAFE if job.listing else SAFE + SAFE_UNLESS_LISTING
+    for key, text in job.options("Gurobi", known, RESERVED, safe).items():
         try:
             _, _, present, least, most, _ = gurobi.getParamInfo(key)
             value = typed(key, text, present)
@@ -65,14 +69,15 @@ def _configure(gurobi: Any, job: Job) -> None:
 
 def _load(gurobi: Any, job: Job) -> Any:
     from gurobipy import GRB
-    from scipy import sparse
 
     programme = job.programme
-    x = gurobi.addMVar(programme.variables, vtype=GRB.BINARY, obj=programme.objective)
-    arrays = programme.weights.astype(float), programme.columns, programme.starts
-    matrix = sparse.csr_array(arrays, shape=(len(programme.rhs), programme.variables))
+    kinds = np.where(programme.integer, GRB.INTEGER, GRB.CONTINUOUS)
+    kinds[programme.binary] = GRB.BINARY
+    x = gurobi.addMVar(
+        programme.variables, programme.lower, programme.upper, programme.objective, kinds
+    )
     senses = np.array([SENSES[sense] for sense in programme.senses])
-    gurobi.addMConstr(matrix, x, senses, programme.rhs.astype(float))
+    gurobi.addMConstr(programme.matrix.astype(float), x, senses, programme.rhs.astype(float))
     gurobi.ModelSense = GRB.MAXIMIZE if programme.maximise else GRB.MINIMIZE
     gurobi.update()
     return x
@@ -83,7 +88,7 @@ def _optimise(gurobi: Any, job: Job) -> Stop:
 
     def listen(_: object, where: int) -> None:
         if where == GRB.Callback.MIPSOL:
-            job.found_once(chosen(gurobi.cbGetSolution(x)))
+            job.found(gurobi.cbGetSolution(x))
         elif where == GRB.Callback.MIP:
             job.bounded(gurobi.cbGet(GRB.Callback.MIP_OBJBND))
 
@@ -94,7 +99,7 @@ def _optimise(gurobi: Any, job: Job) -> Stop:
     gurobi.optimize(listen)
     for number in range(gurobi.SolCount):
         gurobi.Params.SolutionNumber = number
-        job.found_once(chosen(x.Xn))
+        job.found(x.Xn)
     if gurobi.SolCount:
         job.bounded(gurobi.ObjBound)
     stops: dict[int, Stop] = {

@@ -9,14 +9,22 @@ import numpy as np
 from tilewright.errors import SolverFailed
 from tilewright.formats.programme import Programme
 from tilewright.solvers.backends.cuts import list_by_cuts
-from tilewright.solvers.backends.job import Job, chosen, run_backend, typed, wrong_value
+from tilewright.solvers.backends.job import Job, run_backend
 from tilewright.solvers.backends.job import refusal as refusal
+from tilewright.solvers.backends.options import typed, wrong_value
 from tilewright.solvers.contract import Stop
 
 if TYPE_CHECKING:
     from highspy import Highs
 
 RESERVED = ("objective_bound", "solve_relaxation")
+SAFE = """
+    presolve parallel threads random_seed mip_detect_symmetry mip_heuristic_* mip_allow_restart
+    mip_lp_age_limit mip_pool_* mip_pscost_minreliable mip_lp_solver user_objective_scale
+    simplex_strategy simplex_scale_strategy simplex_*_edge_weight_strategy
+    time_limit mip_max_* mip_abs_gap mip_rel_gap objective_target
+    output_flag log_* mip_report_level mip_min_logging_interval timeless_log
+"""
 STOPS: dict[str, Stop] = {
     "kOptimal": "done",
     "kInfeasible": "done",
@@ -31,13 +39,13 @@ STOPS: dict[str, Stop] = {
 
 def _solve(job: Job) -> Stop:
     highs = _configured(job)
-    _load(highs, job.programme)
+    load(highs, job.programme)
     if job.start:
         highs.setSolution(len(job.start), np.array(job.start, np.int32), np.ones(len(job.start)))
     job.loaded()
     if job.programme.costs is None:
         return list_by_cuts(job, partial(_find, highs))
-    highs.cbMipImprovingSolution.subscribe(lambda e: job.found(chosen(e.data_out.mip_solution)))
+    highs.cbMipImprovingSolution.subscribe(lambda e: job.found(e.data_out.mip_solution))
     unit = 2.0 ** -int(highs.getOptionValue("user_objective_scale")[1])  # its bounds stay scaled
     highs.cbMipInterrupt.subscribe(lambda event: job.bounded(unit * event.data_out.mip_dual_bound))
     best, stop = _outcome(highs)
@@ -63,32 +71,42 @@ def _configured(job: Job) -> "Highs":
     # The options object lists most of the names, but not all.
     names = [*dir(highs.getOptions()), *job.request.options, *RESERVED]
     known = [name for name in names if highs.getOptionType(name)[0] == highspy.HighsStatus.kOk]
-    for key, text in job.options("HiGHS", known, RESERVED).items():
+    for key, text in job.options("HiGHS", known, RESERVED, SAFE).items():
         value = typed(key, text, highs.getOptionValue(key)[1])
         if highs.setOptionValue(key, value) != highspy.HighsStatus.kOk:
             raise wrong_value(key, text)
     return highs
 
 
-def _load(highs: "Highs", programme: Programme) -> None:
+def loaded(programme: Programme, **options: Any) -> "Highs":
+    """A silent HiGHS in this process, for the small programmes that other methods need solved."""
     import highspy
 
-    count = programme.variables
+    highs = highspy.Highs()
+    for key, setting in {"output_flag": False, **options}.items():
+        highs.setOptionValue(key, setting)
+    load(highs, programme)
+    return highs
+
+
+def load(highs: "Highs", programme: Programme) -> None:
+    import highspy
+
     status = highs.passModel(
-        count,
+        programme.variables,
         len(programme.rhs),
         len(programme.columns),
         int(highspy.MatrixFormat.kRowwise),
         int(highspy.ObjSense.kMaximize if programme.maximise else highspy.ObjSense.kMinimize),
         0.0,
         programme.objective,
-        np.zeros(count),
-        np.ones(count),
+        programme.lower,
+        programme.upper,
         *programme.bounds,
         programme.starts.astype(np.int32),
         programme.columns.astype(np.int32),
         programme.weights.astype(float),
-        np.full(count, int(highspy.HighsVarType.kInteger), dtype=np.int32),
+        programme.integer.astype(np.int32),  # 0 is continuous and 1 is integer
     )
     if status == highspy.HighsStatus.kError:
         raise SolverFailed("HiGHS refused the model; --log shows why")
@@ -96,7 +114,7 @@ def _load(highs: "Highs", programme: Programme) -> None:
 
 def _find(highs: "Highs", programme: Programme) -> np.ndarray | Stop:
     if highs.getModelStatus().name != "kNotset":  # the first programme is loaded already
-        _load(highs, programme)
+        load(highs, programme)
     solution, stop = _outcome(highs)
     return stop if solution is None else solution
 
@@ -109,7 +127,7 @@ def _outcome(highs: "Highs") -> tuple[np.ndarray | None, Stop]:
     solved = highs.getInfo().primal_solution_status == highspy.kSolutionStatusFeasible
     if status.name not in STOPS or (status.name == "kOptimal" and not solved):
         raise SolverFailed(f"HiGHS ended with the status {highs.modelStatusToString(status)}")
-    return chosen(highs.getSolution().col_value) if solved else None, STOPS[status.name]
+    return np.array(highs.getSolution().col_value) if solved else None, STOPS[status.name]
 
 
 run = partial(run_backend, "HiGHS", _solve)

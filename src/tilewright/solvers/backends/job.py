@@ -6,22 +6,23 @@ limit of its own, and what it has found survives when it is killed.
 """
 
 import math
-import re
 import time
 from collections.abc import Callable, Collection, Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tilewright.errors import InputError, SolverUnavailable, choose, quoted
+from tilewright.errors import SolverUnavailable
 from tilewright.formats.programme import Programme
-from tilewright.solvers.answers import Answers
+from tilewright.solvers.answers import Answers, Bound, Solution, most_placed
+from tilewright.solvers.backends import options
 from tilewright.solvers.backends.digits import in_digits
+from tilewright.solvers.backends.stages import Stage
 from tilewright.solvers.child import Child, Send
-from tilewright.solvers.contract import Event, Events, Finished, Loaded, Progress, Request, Stop
+from tilewright.solvers.contract import Event, Events, Finished, Loaded, Request, Stop
 from tilewright.stopping import HEARTBEAT
 
 if TYPE_CHECKING:
@@ -31,25 +32,26 @@ GRACE = 1.0  # seconds for an interrupted program to write its best solution
 NO_BOUND = 1e19  # solvers' infinities start at 1e20
 
 
-TOLERANCE = re.compile(
-    r"(?i)feasibility_?tol|optimality_?tol|intfeastol|small_matrix_value|^(primal|dual|integer)T(ol|$)"
-    r"|numerics/(dual|sum)?(feastol|epsilon)$|tolerances\.(integrality|feasibility|optimality)"
-)
-LOOSEST = 1e-3
-
-
 @dataclass
 class Job:
     """A backend's work, and its way to answer."""
 
     programme: Programme
     request: Request
+    placements: int
+    """How many of the variables are placements. They come first."""
     spare: np.ndarray
     """The columns that could be added to a solution: those in no exactly-once row."""
     send: Send
-    seen: set[bytes] = field(default_factory=set)
-    last_bound: float = math.nan
-    is_loaded: bool = False
+    start: list[int]
+    """Columns to try as ones first. The solver is left to complete them."""
+    proves: bool = True
+    """Whether all of the user's options are known to be safe."""
+    _seen: set[bytes] = field(default_factory=set)
+    _is_loaded: bool = False
+    _stage: Stage | None = None
+    _last_bound: float = math.nan
+    _solutions: list[Solution] = field(default_factory=list)
 
     @property
     def listing(self) -> bool:
@@ -62,64 +64,59 @@ class Job:
 
     @property
     def satisfied(self) -> bool:
-        """Whether `found_once` has been given all the solutions that are wanted."""
-        return self.request.still_wanted(len(self.seen)) == 0
-
-    @property
-    def start(self) -> list[int]:
-        """Columns to try as ones first. The solver is left to complete them."""
-        return [] if self.request.start is None else self.request.start.tolist()
+        """Whether all the solutions that are wanted have been found."""
+        return self.request.still_wanted(len(self._seen)) == 0
 
     def options(
-        self, solver: str, known: Collection[str], reserved: Iterable[str]
+        self, solver: str, known: Collection[str], reserved: Iterable[str], safe: str
     ) -> dict[str, str]:
-        """The user's options under their known names. A reserved one could spoil a proof."""
-        given = self.request.options.items()
-        options = {choose(f"{solver} option", key, known): str(value) for key, value in given}
-        if refused := options.keys() & reserved:
-            raise InputError(f"the option {min(refused)} cannot be set: the answer rests on it")
-        for key in filter(TOLERANCE.search, options):
-            if typed(key, options[key], 0.0) > LOOSEST:
-                raise wrong_value(key, options[key], f"above {LOOSEST:g} the answer proves nothing")
-        return options
+        """The user's options under their known names. See `options.py` for `safe`."""
+        given = options.checked(self.request.options, solver, known, reserved)
+        self.proves = all(options.is_safe(key, safe) for key in given)
+        return given
 
     def loaded(self) -> None:
-        if not self.is_loaded:
-            self.is_loaded = True
+        if not self._is_loaded:
+            self._is_loaded = True
             self.send(Loaded())
 
-    def found(self, columns: np.ndarray) -> None:
-        self.send(columns.astype(np.int32).tobytes())
+    def columns(self, values: ArrayLike) -> np.ndarray:
+        """The placements that are used, from the values of all variables."""
+        return np.flatnonzero(np.asarray(values)[: self.placements] > 0.5).astype(np.int32)
 
-    def found_once(self, columns: np.ndarray) -> None:
-        """For a library that may give a solution again."""
-        if (key := columns.astype(np.int32).tobytes()) not in self.seen:
-            self.seen.add(key)
-            self.send(key)
+    def found(self, values: ArrayLike) -> None:
+        """Report a solution by the values of all variables. It does no harm to repeat one."""
+        if not self.proves and not self.programme.admits(np.asarray(values)):
+            return
+        solution = Solution(self.columns(values))
+        if (key := solution.columns.tobytes()) not in self._seen:
+            self._seen.add(key)
+            self.send(solution)
+            if self._stage:
+                self._solutions.append(solution)
 
     def bounded(self, bound: float) -> None:
-        if self.programme.costs is not None and abs(bound) < NO_BOUND and bound != self.last_bound:
-            self.last_bound = bound
-            self.send(Progress(bound=bound))
+        """Report that no solution of `programme` has a better objective than this."""
+        if self._stage and self.proves and abs(bound) < NO_BOUND and bound != self._last_bound:
+            self._last_bound = bound
+            self.send(Bound(self._stage.bound(bound)))
 
+    def optimise(self, solve: "Callable[[Job], Stop]", stage: Stage) -> Stop:
+        """Solve one stage after another, each from the best solution so far."""
+        costs = stage.costs
 
-def chosen(values: ArrayLike) -> np.ndarray:
-    """The columns that are 1 in a solver's solution."""
-    return np.flatnonzero(np.asarray(values) > 0.5)
+        def value(solution: Solution) -> int:
+            return int(sum(costs[solution.columns].tolist()))
 
-
-def typed(key: str, text: str, like: object) -> Any:
-    """An option's value, of the same type as its present one."""
-    truth = {"true": True, "on": True, "1": True, "false": False, "off": False, "0": False}
-    try:
-        return truth[text.casefold()] if isinstance(like, bool) else type(like)(text)  # type: ignore[call-arg]
-    except (KeyError, ValueError):
-        kind = {bool: "true or false", int: "a whole number"}.get(type(like), "a number")
-        raise wrong_value(key, text, f"it takes {kind}") from None
-
-
-def wrong_value(key: str, text: str, advice: str = "see the solver's manual") -> InputError:
-    return InputError(f"the option {quoted(key)} cannot be {quoted(text)}; {advice}")
+        while True:
+            self.programme, self._stage, self._last_bound = stage.programme, stage, math.nan
+            stop = solve(self)
+            best = min(self._solutions, key=value, default=None)
+            if stop != "done" or stage.is_last or best is None or math.isnan(self._last_bound):
+                return stop
+            if stage.bound(self._last_bound) >= value(best):
+                return stop
+            stage, self.start = stage.next(self._last_bound, value(best)), best.columns.tolist()
 
 
 def licence_limit(solver: str, job: Job) -> SolverUnavailable:
@@ -168,19 +165,35 @@ def _work(
     send: Send,
     solve: Callable[[Job], Stop],
     request: Request,
-    programme: Programme,
+    problem: Programme | Stage,
+    placements: int,
     spare: np.ndarray,
 ) -> None:
-    send(Finished(solve(Job(programme, request, spare, send))))
+    """The child's side."""
+    start = [] if request.start is None else request.start.tolist()
+    programme = problem.constraints if isinstance(problem, Stage) else problem
+    job = Job(programme, request, placements, spare, send, start)
+    stop = job.optimise(solve, problem) if isinstance(problem, Stage) else solve(job)
+    send(Finished("unsafe-option" if stop == "done" and not job.proves else stop))
 
 
-def _problem(model: "Model", answers: Answers, exact: bool) -> tuple[Programme, np.ndarray]:
-    programme = replace(Programme.of(model), costs=answers.costs)
-    programme = programme if exact else in_digits(programme)
+def _problem(
+    model: "Model", answers: Answers, exact: bool
+) -> tuple[Programme | Stage, int, np.ndarray]:
+    """What the child is to solve, how many placements it has, and the spare ones."""
+    programme = Programme.of(model) if exact else in_digits(Programme.of(model))
+    if answers.costs is None:
+        return programme, model.variables, _spare(model)
+    free = np.zeros(programme.variables - len(answers.costs), dtype=answers.costs.dtype)
+    stage = Stage(programme, np.r_[answers.costs, free], model.variables, most_placed(model))
+    return stage, model.variables, np.zeros(0, dtype=np.int64)
+
+
+def _spare(model: "Model") -> np.ndarray:
     once = (model.lo == 1) & (model.hi == 1)
     if once[: model.cell_rows].all():
-        return programme, np.zeros(0, dtype=np.int64)
-    return programme, np.flatnonzero(once.astype(np.int32) @ model.matrix == 0)
+        return np.zeros(0, dtype=np.int64)
+    return np.flatnonzero(once.astype(np.int32) @ model.matrix == 0)
 
 
 def _last_answers(child: Child, answers: Answers) -> Iterator[Event]:

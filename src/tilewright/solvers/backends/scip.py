@@ -13,8 +13,9 @@ import numpy as np
 from tilewright.errors import SolverFailed
 from tilewright.formats import lp
 from tilewright.solvers.backends.cuts import forbid
-from tilewright.solvers.backends.job import Job, chosen, run_backend, typed, wrong_value
+from tilewright.solvers.backends.job import Job, run_backend
 from tilewright.solvers.backends.job import refusal as refusal
+from tilewright.solvers.backends.options import typed, wrong_value
 from tilewright.solvers.contract import Stop
 
 # Reductions that keep one solution and lose others.
@@ -26,6 +27,17 @@ LOSSLESS = {
     "constraints/components/maxprerounds": 0,
     "constraints/components/propfreq": -1,
 }
+SAFE = """
+    randomization/* display/* timing/clocktype branching/*/priority branching/preferbinary
+    nodeselection/*priority heuristics/*/freq separating/*/freq separating/max*
+    presolving/maxrounds presolving/*/maxrounds propagating/maxrounds* conflict/enable
+    lp/solvefreq lp/initalgorithm lp/resolvealgorithm lp/pricing lp/scaling lp/threads
+    limits/time limits/*nodes limits/memory
+"""
+SAFE_UNLESS_LISTING = """
+    misc/usesymmetry misc/allow*dualreds presolving/maxrestarts
+    limits/gap limits/absgap limits/solutions limits/bestsol limits/primal limits/dual
+"""
 LAST = -9_000_000  # a priority after every other handler's
 
 
@@ -69,7 +81,8 @@ def _configured(job: Job) -> Any:
         scip.setParams(LOSSLESS)
     present = scip.getParams()
     reserved = ["constraints/countsols/active", *(LOSSLESS if job.listing else ())]
-    for key, text in job.options("SCIP", present, reserved).items():
+    safe = SAFE if job.listing else SAFE + SAFE_UNLESS_LISTING
+    for key, text in job.options("SCIP", present, reserved, safe).items():
         try:
             scip.setParam(key, typed(key, text, present[key]))
         except (ValueError, TypeError, OverflowError):
@@ -77,15 +90,15 @@ def _configured(job: Job) -> Any:
     return scip
 
 
-def _ones(scip: Any, variables: list[Any], solution: Any) -> np.ndarray:
-    return chosen([scip.getSolVal(solution, variable) for variable in variables])
+def _values(scip: Any, variables: list[Any], solution: Any) -> np.ndarray:
+    return np.array([scip.getSolVal(solution, variable) for variable in variables])
 
 
 def _optimise(scip: Any, variables: list[Any], job: Job) -> None:
     from pyscipopt import SCIP_EVENTTYPE as EVENT
 
     def report(*_: object) -> None:
-        job.found(_ones(scip, variables, scip.getBestSol()))
+        job.found(_values(scip, variables, scip.getBestSol()))
 
     def report_bound(*_: object) -> None:
         job.bounded(scip.getDualbound())
@@ -105,18 +118,18 @@ def _list(scip: Any, variables: list[Any], job: Job) -> None:
     class Lister(Conshdlr):
         def conscheck(self, _: object, candidate: Any, *flags: object) -> dict[str, Any]:
             # Where presolving fixes every variable, the one solution is only checked.
-            if job.programme.admits(solution := _ones(scip, variables, candidate)):
-                job.found_once(solution)
+            if job.programme.admits(solution := _values(scip, variables, candidate)):
+                job.found(solution)
             return {"result": SCIP_RESULT.INFEASIBLE}
 
         def consenfolp(self, _: object, __: int, infeasible: bool, *more: bool) -> dict[str, Any]:
             if infeasible:  # another handler has rejected it, and SCIP will branch
                 return {"result": SCIP_RESULT.INFEASIBLE}
-            solution = _ones(scip, variables, None)
-            job.found_once(solution)
+            solution = _values(scip, variables, None)
+            job.found(solution)
             if job.satisfied:
                 scip.interruptSolve()
-            columns, weights, _sense, rhs = forbid(solution, job.spare)
+            columns, weights, _sense, rhs = forbid(job.columns(solution), job.spare)
             terms = zip(weights.tolist(), columns.tolist(), strict=True)
             scip.addConsLocal(quicksum(w * variables[j] for w, j in terms) <= rhs, removable=False)
             return {"result": SCIP_RESULT.CONSADDED}

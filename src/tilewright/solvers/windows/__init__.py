@@ -13,11 +13,12 @@ from itertools import chain
 import numpy as np
 
 from tilewright.errors import choose
+from tilewright.model.costs import Rounded, least_sum
 from tilewright.model.model import Model
 from tilewright.model.presolve.settle import binding_rows, reduced
-from tilewright.solvers.answers import Answers
+from tilewright.solvers.answers import Answers, Bound, Solution, most_placed
 from tilewright.solvers.child import Child, Send
-from tilewright.solvers.contract import Events, Finished, Loaded, Partial, Progress, Request
+from tilewright.solvers.contract import Events, Finished, Loaded, Partial, Request
 
 REPORT_SECONDS = 0.5
 
@@ -38,9 +39,8 @@ def run(model: Model, request: Request) -> Events:
     for key in request.options:
         choose("windows option", key, [])
     answers = Answers(model, request)
-    gains = None if answers.costs is None else -answers.sign * answers.costs
     with Child("windows", request.log) as child:
-        child.start(_work, lambda: (model, gains, request))
+        child.start(_work, lambda: (model, answers.costs, request))
         yield from answers.follow(child)
     yield answers.finished()
 
@@ -49,25 +49,35 @@ def version() -> str:
     return ", ".join(f"{name} {metadata.version(name)}" for name in ("tilewright", "ortools"))
 
 
-def _work(send: Send, model: Model, gains: np.ndarray | None, request: Request) -> None:
-    """The child's side. `gains` are the costs as something to maximise."""
+def _work(send: Send, model: Model, costs: np.ndarray | None, request: Request) -> None:
+    """The child's side. `costs` are whole numbers, to be minimised."""
     from tilewright.solvers.windows.fill import fill
     from tilewright.solvers.windows.improve import improve
     from tilewright.solvers.windows.packing import Packing
 
     fewer, kept = reduced(model)
-    packing = Packing(fewer, None if gains is None else gains[kept], request.seed)
+    most = most_placed(model)
+    rounded = None
+    if costs is not None:
+        # CP-SAT adds all costs up in 64 bits, and reports objectives as floats.
+        largest = min(2**60 // max(len(kept), 1), 2**50 // max(most, 1))
+        rounded = Rounded.of(costs[kept], largest)
+    packing = Packing(fewer, None if rounded is None else -rounded.coarse, request.seed)
+
+    def send_bound() -> None:
+        if rounded is not None:
+            send(Bound(least_sum(rounded.rest, most) - rounded.unit * packing.bound))
+
     if request.start is not None:
         packing.begin_with(np.flatnonzero(np.isin(kept, request.start)))
-    sign = 1 if model.maximise else -1
     send(Loaded())
-    send(Progress(bound=sign * packing.bound))
+    send_bound()
     for _ in _at_times(chain(fill(packing), improve(packing))):
         columns = kept[packing.chosen].astype(np.int32)
         if request.log:
             print(f"windows: {len(columns)} pieces placed, {packing.lack} lacking", file=sys.stderr)
-        send(Partial(columns) if packing.lack else columns.tobytes())
-    send(Progress(bound=sign * packing.bound))
+        send(Partial(columns) if packing.lack else Solution(columns))
+    send_bound()
     send(Finished("done" if packing.settled else "limit"))
 
 

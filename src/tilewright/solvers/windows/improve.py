@@ -3,16 +3,14 @@
 A round opens windows all over the board. After a round without gain, the windows grow.
 """
 
-import math
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from scipy import sparse
 
+from tilewright.formats.programme import Programme
+from tilewright.solvers.backends.cpsat import proto_of
 from tilewright.solvers.windows.packing import Packing, Window
-
-if TYPE_CHECKING:
-    from ortools.sat.python.cp_model import CpModel
 
 WIDTHS = (8, 12, 18, 27, 40, 60, 90)
 """In pieces."""
@@ -56,74 +54,79 @@ def _round(packing: Packing, width: int) -> Iterator[np.ndarray]:
 
 
 def _improve_window(packing: Packing, cells: np.ndarray, width: int) -> bool:
-    from ortools.sat.python import cp_model
+    from ortools.sat.python import cp_model_helper as sat
 
     window = packing.window(cells)
     cells = np.union1d(cells, packing.cells_of(window.lifted))
     columns = packing.candidates(window, cells)
     gains = None if packing.lack else packing.gains
-    programme, variables = _programme(packing, window, columns, gains)
+    programme, present = _programme(packing, window, columns, gains)
+    proto = proto_of(programme)
+    proto.solution_hint.vars.extend(list(range(len(present))))
+    proto.solution_hint.values.extend(present.tolist())
     whole = len(cells) == len(packing.owner)
-    solver = cp_model.CpSolver()
-    settings = solver.parameters
+    settings = sat.SatParameters()
     settings.max_deterministic_time = WHOLE_EFFORT if whole else EFFORT_A_PIECE * width
     settings.num_workers, settings.random_seed = 1, int(packing.random.integers(2**31))
     settings.cp_model_presolve, settings.symmetry_level = False, 0
     settings.cp_model_probing_level, settings.linearization_level = 0, 2
     settings.absolute_gap_limit, settings.catch_sigint_signal = 0, False
-    status = solver.solve(programme)
-    if status not in (cp_model.OPTIMAL, cp_model.FEASIBLE):
+    solver = sat.SolveWrapper()
+    solver.set_parameters(settings)
+    response = solver.solve(proto)
+    if response.status.name not in ("OPTIMAL", "FEASIBLE"):
         return False
-    laid = columns[np.array([solver.boolean_value(x) for x in variables], dtype=bool)]
+    laid = columns[np.array(list(response.solution), dtype=bool)[: len(columns)]]
     gain = _worth(packing, window, laid, gains) - _worth(packing, window, window.lifted, gains)
     if gain >= 0:
         packing.lay(window, laid)
-    if whole and status == cp_model.OPTIMAL:
+    if whole and response.status.name == "OPTIMAL":
         packing.hopeless = bool(packing.lack)
-        if gains is not None and not np.any(gains % 1):
-            packing.bound = math.fsum(gains[packing.chosen])
+        if gains is not None:
+            packing.bound = int(gains[packing.chosen].sum())
     return gain > 0
 
 
-def _worth(
-    packing: Packing, window: Window, columns: np.ndarray, gains: np.ndarray | None
-) -> float:
+def _worth(packing: Packing, window: Window, columns: np.ndarray, gains: np.ndarray | None) -> int:
     """What these placements gain; or, while something lacks, the cells and pieces they supply."""
     if gains is not None:
-        return math.fsum(gains[columns])
+        return int(gains[columns].sum())
     supplied = np.minimum(packing.copies(columns), np.maximum(packing.least - window.used, 0))
-    return float(packing.required[packing.cells_of(columns)].sum() + supplied @ packing.sizes)
+    return int(packing.required[packing.cells_of(columns)].sum() + supplied @ packing.sizes)
 
 
 def _programme(
     packing: Packing, window: Window, columns: np.ndarray, gains: np.ndarray | None
-) -> "tuple[CpModel, list[Any]]":
-    """Maximise `_worth`, from the present placements. With gains, nothing may come to lack."""
-    from ortools.sat.python.cp_model import CpModel, LinearExpr
+) -> tuple[Programme, np.ndarray]:
+    """The programme that maximises `_worth`, and the present values of its variables.
 
-    programme = CpModel()
-    variables = [programme.new_bool_var("") for _ in columns]
-    for variable, present in zip(variables, np.isin(columns, window.lifted).tolist(), strict=True):
-        programme.add_hint(variable, present)
-    cover = packing.cover[:, columns]
-    by_cell = cover.tocsr()
-    for cell in np.unique(cover.indices):
-        rivals = by_cell.indices[by_cell.indptr[cell] : by_cell.indptr[cell + 1]]
-        exactly = gains is not None and packing.required[cell]
-        add = programme.add_exactly_one if exactly else programme.add_at_most_one
-        add([variables[k] for k in rivals.tolist()])
-    worth = packing.required.astype(int) @ cover if gains is None else np.rint(gains[columns])
-    objective = LinearExpr.weighted_sum(variables, worth.astype(np.int64).tolist())
-    for piece in np.unique(packing.piece[columns]):
-        copies = LinearExpr.sum(
-            [variables[k] for k in np.flatnonzero(packing.piece[columns] == piece)]
-        )
-        least, most = (int(b[piece] - window.used[piece]) for b in (packing.least, packing.most))
-        programme.add_linear_constraint(copies, 0 if gains is None else least, most)
-        if gains is None and least > 0:
-            supplied = programme.new_int_var(0, min(least, most), "")
-            programme.add(supplied <= copies)
-            programme.add_hint(supplied, min(least, int(packing.used[piece] - window.used[piece])))
-            objective += int(packing.sizes[piece]) * supplied
-    programme.maximize(objective)
-    return programme, variables
+    With gains, nothing may come to lack. Without, each piece that is short has a variable for the
+    missing copies that the window supplies.
+    """
+    cover = packing.cover[:, columns].tocsr()
+    cells = np.flatnonzero(np.diff(cover.indptr))
+    pieces, kind = np.unique(packing.piece[columns], return_inverse=True)
+    ones = np.ones(len(columns), dtype=np.int64)
+    copies = sparse.csr_array((ones, (kind, np.arange(len(columns)))), (len(pieces), len(columns)))
+    least, most = (packing.least - window.used)[pieces], (packing.most - window.used)[pieces]
+    matrix = sparse.vstack([cover[cells], copies], format="csr")
+    hi = np.r_[np.ones(len(cells)), most]
+    present = np.isin(columns, window.lifted).astype(np.int64)
+    if gains is not None:
+        lo = np.r_[packing.required[cells], least]
+        lo = np.where(lo > 0, lo, -np.inf)
+        return Programme.of_rows(matrix, lo, hi, costs=gains[columns], maximise=True), present
+    short = np.flatnonzero(least > 0)
+    most_supplied = np.minimum(least, most)[short]
+    supplied = sparse.eye_array(len(short), dtype=np.int64)
+    matrix = sparse.block_array([[matrix, None], [-copies[short], supplied]], format="csr")
+    hi = np.r_[hi, np.zeros(len(short))]
+    programme = Programme.of_rows(
+        matrix,
+        np.full(len(hi), -np.inf),
+        hi,
+        upper=np.r_[ones, most_supplied],
+        costs=np.r_[packing.required.astype(int) @ cover, packing.sizes[pieces[short]]],
+        maximise=True,
+    )
+    return programme, np.r_[present, np.minimum(most_supplied, copies[short] @ present)]

@@ -1,7 +1,8 @@
 """The pieces laid so far, and the windows that can be cut out of them."""
 
 import math
-from typing import NamedTuple
+from fractions import Fraction
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -9,6 +10,7 @@ from scipy.spatial import KDTree
 
 from tilewright.geometry.cells import ranges
 from tilewright.model.model import Model
+from tilewright.model.costs import step_of
 
 LEAST_TYPICAL = 4.0
 """Setting up a window of smaller pieces would cost more than solving it."""
@@ -46,8 +48,8 @@ class Packing:
         """Whether it matters which pieces cover a cell."""
         self.owner = np.full(model.cell_rows, -1)
         self.used = np.zeros_like(self.least)
-        self.bound = math.inf if gains is None else self._area_bound(gains)
-        """No tiling gains more."""
+        self.bound = 0 if gains is None else self._area_bound(gains)
+        """No tiling gains more. Gains are whole numbers."""
         alone = (model.matrix.sum(axis=1, dtype=int) == 1) & (model.lo > 0)
         self.forced = alone @ model.matrix.astype(bool)
         """By column, whether nothing else can meet one of its rows. Once laid, it stays."""
@@ -70,7 +72,7 @@ class Packing:
         """Whether nothing better can be found."""
         if self.hopeless or self.lack:
             return self.hopeless
-        return self.gains is None or math.fsum(self.gains[self.chosen]) >= self.bound
+        return self.gains is None or int(self.gains[self.chosen].sum()) >= self.bound
 
     def around(self, cell: int, pieces: float) -> np.ndarray:
         """The nearest cells, nearest first: about as many as so many pieces cover."""
@@ -113,22 +115,22 @@ class Packing:
                 self.owner[self.cells_of(column)] = column
                 self.used = self.used + self.copies(column)
 
-    def _area_bound(self, gains: np.ndarray) -> float:
+    def _area_bound(self, gains: np.ndarray) -> int:
         """The most to gain if pieces were liquid. Any price for a cell gives a bound."""
         gain = np.where(self.placements, -np.inf, 0)
         np.maximum.at(gain, self.piece, gains)
         room, needed = np.count_nonzero(np.diff(self._by_cell.indptr)), self.required.sum()
 
-        def bound(price: float) -> float:
+        def bound(price: Any, gain: np.ndarray) -> Any:
             profit = gain - price * self.sizes
             copies = np.where(profit > 0, self.most, self.least)
-            return float(profit @ copies + price * (room if price > 0 else needed))
+            return profit @ copies + price * int(room if price > 0 else needed)
 
-        best = min(map(bound, np.unique(np.r_[0, gain / self.sizes])))
-        if np.any(gains % 1):
-            return best
-        step = int(np.gcd.reduce(gains.astype(np.int64))) or 1
-        return step * math.floor((best + 1e-12 * room * abs(gain).max()) / step)
+        # Floats choose the price quickly, and fractions then give its bound exactly.
+        prices = {Fraction(0), *map(Fraction, map(int, gain), self.sizes.tolist())}
+        price = min(prices, key=lambda each: bound(float(each), gain))
+        step = step_of(gains)
+        return step * int(bound(price, gain.astype(np.int64).astype(object)) // step)
 
 
 def _entries(

@@ -114,7 +114,12 @@ def _best(runs: list[Row]) -> list[str]:
     if objective != bound:
         best, tightest = (max, min) if bound > objective else (min, max)
         objective, bound = best(values), tightest(each for _, each in pairs)
-    return [f"{objective:.10g}", _percent(_gap(objective, bound))]
+    return [_number(objective), _percent(_gap(objective, bound))]
+
+
+def _number(objective: float) -> str:
+    """With every digit, since two objectives may differ only in the last."""
+    return str(objective).removesuffix(".0")
 
 
 def _gap(objective: float | None, bound: float | None) -> float:
@@ -147,7 +152,7 @@ def _contradicts(run: Row, proof: Row) -> bool:
     if proof.objective is None or run.objective is None or run.bound is None:
         return False
     low, high = sorted([run.objective, run.bound])
-    return not math.isclose(proof.objective, min(max(proof.objective, low), high), rel_tol=1e-6)
+    return not low <= proof.objective <= high
 
 
 def _claim(run: Row) -> str:
@@ -156,7 +161,7 @@ def _claim(run: Row) -> str:
     if run.count:
         return f"counts {'' if run.solved else 'at least '}{run.count}"
     if run.objective is not None:
-        return f"reaches {run.objective:.10g} ({run.status})"
+        return f"reaches {_number(run.objective)} ({run.status})"
     return "finds a tiling" if run.verified else ""
 
 

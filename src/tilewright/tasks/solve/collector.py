@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import replace
-from operator import attrgetter
+from fractions import Fraction
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from tilewright.errors import SolverFailed
 from tilewright.model import symmetry
 from tilewright.model.anonymous import Anonymous
 from tilewright.puzzle.model import PuzzleModel
+from tilewright.model.costs import exact_total
 from tilewright.puzzle.protocol import AnyPuzzle, AnyTiling
 from tilewright.solvers.contract import (
     Event,
@@ -41,6 +42,8 @@ class Collector:
         self.held: AnyTiling | None = None
         """The best tiling so far, or the best partial one. It is given out at the end."""
         self.end = Finished("limit")
+        self._best = Fraction(0)
+        """The exact objective of `held`."""
 
     @property
     def count(self) -> int:
@@ -89,18 +92,14 @@ class Collector:
         bounds = [b for b in (self.end.bound, new.bound) if b is not None and math.isfinite(b)]
         tightest = min if bounds and self.view.named.maximise else max
         if self.held and self.found and (reached := self.held.objective) is not None:
-            bounds = [
-                b for b in bounds if tightest(b, reached) == reached or math.isclose(b, reached)
-            ]
+            bounds = [b for b in bounds if tightest(b, reached) == reached]
         count = self.end.count if new.count is None else new.count
         self.end = replace(new, count=count, bound=tightest(bounds, default=None))
 
     def _accept(self, batch: np.ndarray) -> Iterator[AnyTiling]:
         view = self.view
         if self._request.task == "optimise":
-            rivals = [self.held] * self.found + view.named.tilings(batch)[-1:]
-            better = max if view.named.maximise else min
-            self.held, self.found = better(rivals, key=attrgetter("objective")), 1
+            self._keep_if_better(batch[-1])
             return
         if self._request.distinct:
             batch = batch[symmetry.least(batch, symmetry.group(view.model))]
@@ -112,6 +111,13 @@ class Collector:
                 yield tiling
                 if self._late():
                     return
+
+    def _keep_if_better(self, columns: np.ndarray) -> None:
+        model, columns = self.view.named, columns[columns >= 0]
+        assert model.costs is not None
+        tiling, value = model.tilings(columns[None])[0], exact_total(model.costs[columns])
+        if not self.found or (value > self._best if model.maximise else value < self._best):
+            self.held, self.found, self._best = tiling, 1, value
 
     def _late(self) -> bool:
         return time.monotonic() > self._request.deadline + GRACE
