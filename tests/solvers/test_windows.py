@@ -20,7 +20,7 @@ from tilewright.solvers.windows.packing import Packing
 
 def start(puzzle, seed=0):
     model = tw.build(puzzle)
-    gains = None if model.costs is None else model.costs * (1 if model.maximise else -1)
+    gains = None if model.costs is None else model.costs.astype(int) * (1 if model.maximise else -1)
     return Packing(model, gains, seed)
 
 

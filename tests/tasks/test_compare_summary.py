@@ -102,6 +102,7 @@ def best(objective, bound):
         (best(8, 8), best(9, 9), True),
         (best(8, 8), best(9, 12), True),
         (best(8, 8), best(7, 12), False),
+        (best(10**12 + 16, 10**12 + 16), best(10**12 + 20, 10**12 + 20), True),
         (best(0.3, 0.3), best(0.1 + 0.2, 0.1 + 0.2), False),
     ],
 )

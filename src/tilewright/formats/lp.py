@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from tilewright.formats import legend
-from tilewright.formats.programme import Programme, caution
+from tilewright.model.programme import Programme, caution
 
 if TYPE_CHECKING:
     from tilewright.model.model import Model
@@ -21,7 +21,7 @@ WEIGHTED_TERMS = 5
 
 def lines(model: "Model") -> Iterator[str]:
     yield from (f"\\ {line}" for line in legend.heading(model))
-    programme = Programme.of(model)
+    programme = model.programme
     yield from (f"\\ {line}" for line in caution(programme))
     yield from _lines(programme, legend.row_meanings(model), legend.variable_meanings(model))
 

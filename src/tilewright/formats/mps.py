@@ -6,14 +6,14 @@ from itertools import pairwise
 import numpy as np
 
 from tilewright.formats import legend
-from tilewright.formats.programme import Programme, caution
 from tilewright.model.model import Model
+from tilewright.model.programme import Programme, caution
 
 
 def lines(model: Model) -> Iterator[str]:
     """The file's lines, a column's at a time."""
     # CBC ignores OBJSENSE, and would give the worst solution as the best.
-    programme = Programme.of(model).minimising()
+    programme = model.programme.minimising()
     names, meanings = programme.names, legend.row_meanings(model)
     yield from (f"* {line}" for line in legend.heading(model))
     yield from (f"* {line}" for line in caution(programme))

@@ -20,6 +20,7 @@ from tilewright.model.geometry import Geometry, LatticeGeometry
 from tilewright.model.lazy import Lazy
 from tilewright.model.objective import Objective
 from tilewright.model.pieces import Pieces
+from tilewright.model.programme import Programme
 from tilewright.model.rows import Heading, RowBlock, Rows
 from tilewright.model.seams import Seams, with_seams
 from tilewright.model.wording import Wording
@@ -190,6 +191,11 @@ class Model:
         digest.update((np.concatenate([lo, hi, costs]) + 0.0).astype("<f8").data)
         return digest.hexdigest()[:16]
 
+    @property
+    def programme(self) -> Programme:
+        """The mathematics alone, in the form that files and outside solvers take."""
+        return Programme.of(self.rows, len(self.lo), self.costs, self.maximise)
+
     def with_costs(self, costs: ArrayLike, maximise: bool = False) -> Self:
         """A new model with an objective of your own, in place of the goal's.
 
@@ -257,7 +263,7 @@ class Model:
         """
         from tilewright.model.pulp_bridge import to_pulp
 
-        return to_pulp(self.name, self.rows, len(self.lo), self.costs, self.maximise)
+        return to_pulp(self.name, self.programme)
 
 
 AnyModel = TypeVar("AnyModel", bound=Model)

@@ -6,33 +6,21 @@ import numpy as np
 import pulp
 
 from tilewright.errors import InputError
-from tilewright.model.rows import Rows
+from tilewright.model.programme import Programme
+
+SENSES = {"E": pulp.LpConstraintEQ, "L": pulp.LpConstraintLE, "G": pulp.LpConstraintGE}
 
 
-def to_pulp(
-    name: str, rows: Rows, plain: int, costs: np.ndarray | None, maximise: bool
-) -> pulp.LpProblem:
-    """The first `plain` rows have no negative weight."""
+def to_pulp(name: str, programme: Programme) -> pulp.LpProblem:
     pulp.set_v4_migration_warnings(False)
-    sense = pulp.LpMaximize if maximise else pulp.LpMinimize
-    problem = pulp.LpProblem(re.sub(r"\W", "_", name, flags=re.ASCII), sense)
-    x = [problem.add_variable(f"x{j}", cat=pulp.LpBinary) for j in range(rows.matrix.shape[1])]
-    costs = np.zeros(len(x)) if costs is None else costs
-    problem.setObjective(pulp.LpAffineExpression(zip(x, costs.tolist(), strict=True)))
-    matrix = rows.matrix.tocsr()
-    for i, (lo, hi) in enumerate(zip(rows.lo.tolist(), rows.hi.tolist(), strict=True)):
-        span = slice(matrix.indptr[i], matrix.indptr[i + 1])
-        terms = zip(matrix.indices[span].tolist(), matrix.data[span].tolist(), strict=True)
-        row = pulp.LpAffineExpression(
-            [(x[j], weight) for j, weight in terms] or [(v, 0) for v in x[:1]]
-        )
-        if lo == hi:
-            problem.addConstraint(row == lo, f"c{i}")
-            continue
-        if hi < np.inf:
-            problem.addConstraint(row <= hi, f"c{i}")
-        if lo > -np.inf and (lo > 0 or i >= plain or hi == np.inf):
-            problem.addConstraint(row >= lo, f"c{i}_lo" if hi < np.inf else f"c{i}")
+    goal = pulp.LpMaximize if programme.maximise else pulp.LpMinimize
+    problem = pulp.LpProblem(re.sub(r"\W", "_", name, flags=re.ASCII), goal)
+    x = [problem.add_variable(f"x{j}", cat=pulp.LpBinary) for j in range(programme.variables)]
+    problem.setObjective(pulp.LpAffineExpression(zip(x, programme.objective.tolist(), strict=True)))
+    for row_name, (columns, weights, sense, rhs) in zip(programme.names, programme, strict=True):
+        terms = [(x[j], w) for j, w in zip(columns.tolist(), weights.tolist(), strict=True)]
+        row = pulp.LpAffineExpression(terms or [(x[0], 0)])
+        problem.addConstraint(pulp.LpConstraint(row, SENSES[sense], row_name, rhs))
     return problem
 
 

@@ -1,8 +1,8 @@
 """What a tiling must achieve."""
 
-import math
-from collections.abc import Iterable
 from typing import Literal, NamedTuple
+
+from tilewright.model.costs import total as total
 
 
 class Goal(NamedTuple):
@@ -22,9 +22,3 @@ GOALS = {
     "min-pieces": Goal(covers=True, copies=(0, 1), measure="pieces"),
     "min-cost": Goal(covers=True, copies=(0, 1), measure="cost"),
 }
-
-
-def total(costs: Iterable[float]) -> float:
-    """An objective, without the noise of binary fractions, and as an int if it is whole."""
-    value = float(f"{math.fsum(costs):.15g}")
-    return int(value) if value.is_integer() else value

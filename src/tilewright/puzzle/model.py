@@ -11,8 +11,8 @@ from numpy.typing import ArrayLike
 from tilewright.errors import WrongTiling
 from tilewright.geometry.cells import located
 from tilewright.model import selection
+from tilewright.model.costs import total
 from tilewright.model.model import Model
-from tilewright.puzzle.goals import total
 from tilewright.puzzle.protocol import AnyPuzzle, AnyTiling, frame_of
 
 if TYPE_CHECKING:

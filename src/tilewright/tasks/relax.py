@@ -7,10 +7,10 @@ from fractions import Fraction
 import numpy as np
 
 from tilewright.errors import SolverFailed
-from tilewright.formats.programme import Programme
 from tilewright.model.costs import WholeCosts, as_number, largest_of
+from tilewright.model.programme import Programme
 from tilewright.solvers.answers import most_placed
-from tilewright.solvers.backends import highs
+from tilewright.solvers.backends.highs_library import loaded
 from tilewright.tasks.catalogue.sources import Source, build
 
 LARGEST_COST = 10**12
@@ -49,7 +49,7 @@ def relax(puzzle: Source, goal: str | None = None) -> Relaxation:
         if (lo <= 0).all() and (hi >= 0).all():
             return Relaxation("optimal", 0, np.zeros(0), np.zeros(len(lo)))
         return Relaxation("infeasible")
-    stated = Programme.of(model)
+    stated = model.programme
     whole, denominator = WholeCosts.of(stated.objective)
     sign, unit = -1 if model.maximise else 1, max(1, largest_of(whole) // LARGEST_COST)
     programme = replace(
@@ -60,7 +60,7 @@ def relax(puzzle: Source, goal: str | None = None) -> Relaxation:
         costs=(sign * whole / unit).astype(float),
         maximise=False,
     )
-    lp = highs.loaded(programme)
+    lp = loaded(programme)
     lp.run()
     status, found = lp.getModelStatus(), lp.getSolution()
     if status.name in ("kInfeasible", "kUnboundedOrInfeasible"):

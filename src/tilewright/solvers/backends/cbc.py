@@ -11,7 +11,7 @@ import numpy as np
 
 from tilewright.errors import SolverUnavailable
 from tilewright.formats import lp
-from tilewright.formats.programme import Programme
+from tilewright.model.programme import Programme
 from tilewright.solvers.backends.cuts import list_by_cuts
 from tilewright.solvers.backends.job import Job, run_backend
 from tilewright.solvers.backends.job import refusal as refusal

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from tilewright.errors import SolverFailed
-from tilewright.formats.programme import Programme
+from tilewright.model.programme import Programme
 from tilewright.solvers.backends.job import Job, licence_limit, run_backend
 from tilewright.solvers.backends.job import refusal as refusal
 from tilewright.solvers.backends.options import typed, wrong_value

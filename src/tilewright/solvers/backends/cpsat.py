@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from tilewright.errors import InputError, SolverFailed, printable
-from tilewright.formats.programme import Programme
+from tilewright.model.programme import Programme
 from tilewright.solvers.backends.job import Job, run_backend
 from tilewright.solvers.backends.job import refusal as refusal
 from tilewright.solvers.backends.options import wrong_value

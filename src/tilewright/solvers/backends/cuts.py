@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tilewright.formats.programme import Constraint, Programme
+from tilewright.model.programme import Constraint, Programme
 from tilewright.solvers.backends.job import Job
 from tilewright.solvers.contract import Stop
 

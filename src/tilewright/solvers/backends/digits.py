@@ -7,7 +7,7 @@ slack and the carries. A solution settles those variables, so no solution is lis
 
 import numpy as np
 
-from tilewright.formats.programme import Constraint, Programme
+from tilewright.model.programme import Constraint, Programme
 
 HEAVY = 10_000
 BITS = 5

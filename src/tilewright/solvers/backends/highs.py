@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from tilewright.errors import SolverFailed
-from tilewright.formats.programme import Programme
+from tilewright.model.programme import Programme
 from tilewright.solvers.backends.cuts import list_by_cuts
+from tilewright.solvers.backends.highs_library import load, solution_of
 from tilewright.solvers.backends.job import Job, run_backend
 from tilewright.solvers.backends.job import refusal as refusal
 from tilewright.solvers.backends.options import typed, wrong_value
@@ -78,40 +79,6 @@ def _configured(job: Job) -> "Highs":
     return highs
 
 
-def loaded(programme: Programme, **options: Any) -> "Highs":
-    """A silent HiGHS in this process, for the small programmes that other methods need solved."""
-    import highspy
-
-    highs = highspy.Highs()
-    for key, setting in {"output_flag": False, **options}.items():
-        highs.setOptionValue(key, setting)
-    load(highs, programme)
-    return highs
-
-
-def load(highs: "Highs", programme: Programme) -> None:
-    import highspy
-
-    status = highs.passModel(
-        programme.variables,
-        len(programme.rhs),
-        len(programme.columns),
-        int(highspy.MatrixFormat.kRowwise),
-        int(highspy.ObjSense.kMaximize if programme.maximise else highspy.ObjSense.kMinimize),
-        0.0,
-        programme.objective,
-        programme.lower,
-        programme.upper,
-        *programme.bounds,
-        programme.starts.astype(np.int32),
-        programme.columns.astype(np.int32),
-        programme.weights.astype(float),
-        programme.integer.astype(np.int32),  # 0 is continuous and 1 is integer
-    )
-    if status == highspy.HighsStatus.kError:
-        raise SolverFailed("HiGHS refused the model; --log shows why")
-
-
 def _find(highs: "Highs", programme: Programme) -> np.ndarray | Stop:
     if highs.getModelStatus().name != "kNotset":  # the first programme is loaded already
         load(highs, programme)
@@ -120,14 +87,11 @@ def _find(highs: "Highs", programme: Programme) -> np.ndarray | Stop:
 
 
 def _outcome(highs: "Highs") -> tuple[np.ndarray | None, Stop]:
-    import highspy
-
     highs.run()
-    status = highs.getModelStatus()
-    solved = highs.getInfo().primal_solution_status == highspy.kSolutionStatusFeasible
-    if status.name not in STOPS or (status.name == "kOptimal" and not solved):
+    status, solution = highs.getModelStatus(), solution_of(highs)
+    if status.name not in STOPS or (status.name == "kOptimal" and solution is None):
         raise SolverFailed(f"HiGHS ended with the status {highs.modelStatusToString(status)}")
-    return np.array(highs.getSolution().col_value) if solved else None, STOPS[status.name]
+    return solution, STOPS[status.name]
 
 
 run = partial(run_backend, "HiGHS", _solve)

@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tilewright.errors import SolverUnavailable
-from tilewright.formats.programme import Programme
+from tilewright.model.programme import Programme
 from tilewright.solvers.answers import Answers, Bound, Solution, most_placed
 from tilewright.solvers.backends import options
 from tilewright.solvers.backends.digits import in_digits
@@ -181,7 +181,7 @@ def _problem(
     model: "Model", answers: Answers, exact: bool
 ) -> tuple[Programme | Stage, int, np.ndarray]:
     """What the child is to solve, how many placements it has, and the spare ones."""
-    programme = Programme.of(model) if exact else in_digits(Programme.of(model))
+    programme = model.programme if exact else in_digits(model.programme)
     if answers.costs is None:
         return programme, model.variables, _spare(model)
     free = np.zeros(programme.variables - len(answers.costs), dtype=answers.costs.dtype)

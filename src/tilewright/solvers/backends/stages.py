@@ -16,7 +16,6 @@ from functools import cached_property
 
 import numpy as np
 
-from tilewright.formats.programme import Constraint, Programme
 from tilewright.model.costs import (
     TRUSTED_SPREAD,
     Rounded,
@@ -25,6 +24,7 @@ from tilewright.model.costs import (
     least_sum,
     step_of,
 )
+from tilewright.model.programme import Constraint, Programme
 from tilewright.solvers.backends.digits import HEAVY
 
 

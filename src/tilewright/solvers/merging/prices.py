@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from tilewright.formats.programme import Programme
 from tilewright.model.presolve.problem import UNBOUNDED, Problem
-from tilewright.solvers.backends import highs
+from tilewright.model.programme import Programme
+from tilewright.solvers.backends.highs_library import loaded
 
 
 class Prices(NamedTuple):
@@ -62,7 +62,7 @@ def _duals(
     programme = Programme.of_rows(
         matrix, lo, hi, upper=np.inf, integer=False, costs=gains, maximise=True
     )
-    lp = highs.loaded(programme, solver="ipm", time_limit=seconds)
+    lp = loaded(programme, solver="ipm", threads=1, time_limit=seconds)
     lp.run()
     if lp.getModelStatus().name != "kOptimal":
         return np.zeros(len(lo))

@@ -15,6 +15,8 @@ import numpy as np
 from scipy import sparse
 
 from tilewright.model.model import Model
+from tilewright.model.programme import Programme
+from tilewright.solvers.backends.highs_library import loaded, solution_of
 from tilewright.solvers.proofs.patterns import Pattern, patterns, placement_weights
 from tilewright.stopping import HEARTBEAT, stop_if_unwanted
 
@@ -123,18 +125,10 @@ def _minimise(
     """The best `0 ≤ x ≤ upper` with `matrix @ x ≥ lower` that HiGHS finds in time."""
     if (seconds := deadline - time.monotonic()) <= 0:
         return None
-    import highspy
-
-    highs = highspy.Highs()
-    options = {"output_flag": False, "threads": 1, "time_limit": seconds}
-    for key, value in (options | {"mip_max_nodes": TIDY_NODES}).items():
-        highs.setOptionValue(key, value)
-    rows, columns = matrix.shape
-    highs.addVars(columns, np.zeros(columns), upper)
-    highs.changeColsCost(columns, np.arange(columns), costs)
-    highs.changeColsIntegrality(columns, np.arange(columns), np.full(columns, whole, np.uint8))
-    entries = matrix.nnz, matrix.indptr[:-1], matrix.indices, matrix.data
-    highs.addRows(rows, lower, np.full(rows, np.inf), *entries)
+    programme = Programme.of_rows(
+        matrix, lower, np.full(len(lower), np.inf), upper=upper, integer=whole, costs=costs
+    )
+    highs = loaded(programme, threads=1, time_limit=seconds, mip_max_nodes=TIDY_NODES)
     highs.HandleUserInterrupt = True
     with ThreadPoolExecutor(1) as thread:  # so that this one hears Ctrl-C
         try:
@@ -143,5 +137,4 @@ def _minimise(
                 stop_if_unwanted()
         finally:
             highs.cancelSolve()
-    solved = highs.getInfo().primal_solution_status == highspy.kSolutionStatusFeasible
-    return np.array(highs.getSolution().col_value) if solved else None
+    return solution_of(highs)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import numpy as np
 from scipy import sparse
 
-from tilewright.formats.programme import Programme
+from tilewright.model.programme import Programme
 from tilewright.solvers.backends.cpsat import proto_of
 from tilewright.solvers.windows.packing import Packing, Window
 

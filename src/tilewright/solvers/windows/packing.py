@@ -9,8 +9,8 @@ from scipy import sparse
 from scipy.spatial import KDTree
 
 from tilewright.geometry.cells import ranges
-from tilewright.model.model import Model
 from tilewright.model.costs import step_of
+from tilewright.model.model import Model
 
 LEAST_TYPICAL = 4.0
 """Setting up a window of smaller pieces would cost more than solving it."""

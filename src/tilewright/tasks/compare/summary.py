@@ -152,7 +152,8 @@ def _contradicts(run: Row, proof: Row) -> bool:
     if proof.objective is None or run.objective is None or run.bound is None:
         return False
     low, high = sorted([run.objective, run.bound])
-    return not low <= proof.objective <= high
+    nearest = min(max(proof.objective, low), high)
+    return abs(proof.objective - nearest) > 2 * math.ulp(nearest)  # more than float noise
 
 
 def _claim(run: Row) -> str:

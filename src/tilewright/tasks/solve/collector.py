@@ -12,8 +12,8 @@ import numpy as np
 from tilewright.errors import SolverFailed
 from tilewright.model import symmetry
 from tilewright.model.anonymous import Anonymous
-from tilewright.puzzle.model import PuzzleModel
 from tilewright.model.costs import exact_total
+from tilewright.puzzle.model import PuzzleModel
 from tilewright.puzzle.protocol import AnyPuzzle, AnyTiling
 from tilewright.solvers.contract import (
     Event,

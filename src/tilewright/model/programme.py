@@ -16,7 +16,7 @@ from tilewright.model.costs import TRUSTED_SPREAD, spread
 if TYPE_CHECKING:
     from scipy import sparse
 
-    from tilewright.model.model import Model
+    from tilewright.model.rows import Rows
 
 LARGEST_BOUND = 10**15  # solvers read much larger numbers as infinite
 
@@ -52,16 +52,19 @@ class Programme:
     maximise: bool = False
 
     @staticmethod
-    def of(model: "Model") -> "Programme":
-        matrix, lo, hi = model.rows
-        least = np.r_[np.zeros(len(model.lo)), model.side.matrix.minimum(0).sum(axis=1)]
+    def of(rows: "Rows", plain: int, costs: np.ndarray | None, maximise: bool) -> "Programme":
+        """Over binary variables. The first `plain` rows have no negative weight."""
+        matrix, lo, hi = rows
+        least = np.zeros(len(lo))
+        if plain < len(lo):
+            least[plain:] = matrix[plain:].minimum(0).sum(axis=1)
         # A lower bound that always holds is left out, unless it is all that the row says.
         lo = np.maximum(lo, least)
         lo = np.where((lo > least) | (lo == hi) | np.isinf(hi), lo, -np.inf)
         programme = Programme.of_rows(matrix, lo, hi)
-        if not model.variables:  # an empty row is written with a variable of weight 0
+        if not matrix.shape[1]:  # an empty row is written with a variable of weight 0
             return programme.with_variables(1)
-        return replace(programme, costs=model.costs, maximise=model.maximise)
+        return replace(programme, costs=costs, maximise=maximise)
 
     @staticmethod
     def of_rows(
