@@ -8,14 +8,15 @@ import numpy as np
 import shapely
 
 from tilewright.errors import InputError
-from tilewright.geometry.figure import Figure, Frame, corners_only, edges, tidy
+from tilewright.geometry.figure import BoxFigure, Figure, Frame, corners_only, edges, tidy
 from tilewright.geometry.lattice import Lattice
-from tilewright.geometry.lattices import QUARTER_SQUARE, SQUARE
+from tilewright.geometry.lattices import CUBE, QUARTER_SQUARE, SQUARE
+from tilewright.geometry.notations import Cuboid, whole_lengths
 from tilewright.limits import require
 from tilewright.stopping import stop_if_unwanted
 
-Shape: TypeAlias = shapely.Geometry | Sequence[Sequence[int]] | np.ndarray
-"""A shapely polygon or multipolygon, or a list of cells."""
+Shape: TypeAlias = shapely.Geometry | Sequence[Sequence[int]] | np.ndarray | Cuboid
+"""A shapely polygon or multipolygon, a list of cells, or a box."""
 
 SNAP = 0.01
 FARTHEST = 10**8  # keeps every coordinate within 32 bits
@@ -29,6 +30,10 @@ class Fit(NamedTuple):
 def discretise(lattice: Lattice, shape: Shape, slide: bool = True) -> Fit:
     """The shape as drawn if it fits so; otherwise, with `slide`, slid onto the lattice."""
     stop_if_unwanted()
+    if isinstance(shape, Cuboid):
+        if lattice is not CUBE:
+            raise InputError('a box needs lattice = "cube" or "free"; a flat one is a rectangle')
+        return Fit(BoxFigure(lattice, whole_lengths(shape.sides)), Frame(lattice, np.zeros(3)))
     if not isinstance(shape, shapely.Geometry):
         return Fit(
             Figure(lattice, listed(lattice, shape)), Frame(lattice, np.zeros(lattice.dimension))

@@ -1,5 +1,6 @@
 """A shape on a lattice, as an outline and as cells. Either is worked out from the other."""
 
+import math
 from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
@@ -113,6 +114,18 @@ class Figure:
     def anchor(self) -> np.ndarray:
         """The cells' centroids added up: a mark that moves with the shape, whatever its grain."""
         return self.lattice.centroids(self.cells).sum(axis=0)
+
+
+class BoxFigure(Figure):
+    """A box of cubes, which is cut into cells only when they are read."""
+
+    def __init__(self, lattice: Lattice, sides: list[int]) -> None:
+        self.lattice, self.sides, self.size = lattice, sides, math.prod(sides)
+
+    @cached_property
+    def cells(self) -> np.ndarray:
+        require("max_cells", self.size, "it has {} cells")
+        return ordered(np.indices([*self.sides, 1]).reshape(4, -1).T.astype(np.int64))
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,7 +11,10 @@ from itertools import product
 
 import numpy as np
 
+from tilewright.errors import InputError
+
 Points = Sequence[Sequence[int]]
+UPRIGHT_IS_FOR_SOLIDS = 'the moves "upright" are for boxes and cubes; give "turn" or "slide"'
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -80,6 +83,11 @@ class Lattice:
 
     def moves(self, name: str) -> np.ndarray:
         """The matrices that a piece may be moved by."""
+        if name == "upright":
+            if self.dimension == 2 or self.contacts:
+                raise InputError(UPRIGHT_IS_FOR_SOLIDS)
+            turns = self.moves("turn")
+            return turns[turns[:, 2, 2] == 1]
         order = len(self.point_group)
         return self.point_group[: {"slide": 1, "turn": order // 2, "flip": order}[name]]
 

@@ -4,6 +4,7 @@ import json
 import math
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ import shapely
 
 from tilewright.errors import InputError, printable
 from tilewright.geometry import lattices
-from tilewright.limits import require
+from tilewright.limits import limit, require
 
 DEEPEST = 64
 """Of brackets. GEOS reads them by recursion, and overflows its stack without a word."""
@@ -114,9 +115,47 @@ def rectangle(width: float, height: float) -> shapely.Polygon:
     return shapely.box(0, 0, width, height)
 
 
-def box(x: float, y: float, z: float) -> np.ndarray:
-    """The cells of a box of cubes."""
-    return _grid(x, y, z)
+@dataclass(frozen=True)
+class Cuboid:
+    """A box that is known by its sides, and has its least corner at the origin.
+
+    It is cut into cells only if it is read as an array, so it may have any size.
+    """
+
+    sides: tuple[float, float, float]
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
+        return np.asarray(_grid(*self.sides), dtype)
+
+    def __len__(self) -> int:
+        return math.prod(whole_lengths(self.sides))
+
+
+def cuboid(x: float, y: float, z: float) -> Cuboid:
+    if not all(0 < side < 1e15 for side in (x, y, z)):
+        raise InputError(f"a box's sides are above 0 and below 10^15, not {x:g}, {y:g} and {z:g}")
+    return Cuboid((x, y, z))
+
+
+def box(x: float, y: float, z: float) -> np.ndarray | Cuboid:
+    """A box, as a region or a piece, with its least corner at the origin.
+
+    Args:
+        x: Its length along x.
+        y: Its length along y.
+        z: Its length along z, which is the axis that an `upright` piece turns about.
+
+    Returns:
+        The array of its cells. For the lattice `free`, a box may have sides that are not whole,
+        or more cells than `max_cells`; it is then an object with its `sides`.
+
+    Example:
+        >>> len(tw.box(3, 3, 2)), tw.box(1200, 800, 1500.5).sides
+        (18, (1200, 800, 1500.5))
+    """
+    shape = cuboid(x, y, z)
+    has_cells = not any(side % 1 for side in shape.sides) and x * y * z <= limit("max_cells")
+    return np.asarray(shape) if has_cells else shape
 
 
 def parallelogram(width: float, height: float, lattice: str) -> np.ndarray:
@@ -125,8 +164,13 @@ def parallelogram(width: float, height: float, lattice: str) -> np.ndarray:
     return _grid(width, height, kinds)[:, : 2 + (kinds > 1)]
 
 
-def _grid(*sides: float) -> np.ndarray:
+def whole_lengths(sides: Sequence[float]) -> list[int]:
     if wrong := [side for side in sides if side % 1 or side < 1]:
         raise InputError(f"a length must be a whole number above 0, not {wrong[0]:g}")
-    require("max_cells", math.prod(sides), "it has {} cells")
-    return np.indices([int(side) for side in sides]).reshape(len(sides), -1).T
+    return [int(side) for side in sides]
+
+
+def _grid(*sides: float) -> np.ndarray:
+    lengths = whole_lengths(sides)
+    require("max_cells", math.prod(lengths), "it has {} cells")
+    return np.indices(lengths).reshape(len(sides), -1).T

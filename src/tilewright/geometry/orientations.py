@@ -24,7 +24,7 @@ class Orientations(Sequence[tuple[Figure, ...]]):
         self._samples: list[Figure] = []
         self._origins: list[tuple[Figure, np.ndarray]] = []
         """By look, a face and the move that gives it. A face keeps its images."""
-        self._figures, self._made = [], []
+        self._figures, self._made, self._moves = [], [], moves
         turns = len(lattice.moves("turn"))
         for (front, back), move in zip(faces, moves, strict=True):
             stop_if_unwanted()
@@ -47,7 +47,7 @@ class Orientations(Sequence[tuple[Figure, ...]]):
         """The orientation that a move, which the piece must be allowed, leads to."""
         keys, made = [figure.key for figure in self[piece]], self._made[piece]
         move = next(k for k, alike in enumerate(made) if keys[orientation] in alike)
-        group = self._lattice.point_group
+        group = self._lattice.moves(self._moves[piece] or "slide")
         both = (group == matrix @ group[move]).all(axis=(1, 2)).argmax()
         return keys.index(made[both][made[move].index(keys[orientation])])
 

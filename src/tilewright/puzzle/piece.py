@@ -12,7 +12,8 @@ from tilewright.geometry.cell_array import require_not_matrix
 from tilewright.geometry.discretise import Shape
 from tilewright.puzzle.lattice.marks import Words
 
-MOVES = ("flip", "turn", "slide")
+MOVES = ("flip", "turn", "upright", "slide")
+"""From the most freedom to the least."""
 Count = int | str | Sequence[int | str]
 
 
