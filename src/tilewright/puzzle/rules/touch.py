@@ -33,7 +33,8 @@ class _Contacts:
         self._own = sparse.eye_array(len(first), dtype=np.int32, format="csr")[first]
         self._cells = sparse.csr_array(self._own @ covers.T)
         self._others = only(covers, second)
-        self.most = self._cells @ (self._near @ depths(self._others)) + 1
+        nearby = self._cells @ (self._near @ depths(self._others))
+        self.most = np.minimum(nearby, second.sum()) + 1
         """By placement of the first piece, a bound on the non-zeros of its row."""
 
     def rows(self, which: slice) -> sparse.csr_array:
