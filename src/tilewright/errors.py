@@ -97,9 +97,9 @@ def _fold(name: str) -> str:
     return "-".join(name.casefold().replace("_", " ").replace("-", " ").split())
 
 
-def warn(doubt: str) -> None:
-    """Tell of input that is read in one of two plausible ways."""
-    message = "".join(f"{item}: " for (item,) in _items.get()) + doubt
+def warn(remark: str) -> None:
+    """Tell the user what they may not expect. Input with two readings is refused instead."""
+    message = "".join(f"{item}: " for (item,) in _items.get()) + remark
     if listener := _listener.get():
         listener(printable(message))
     warnings.warn(message, stacklevel=3)

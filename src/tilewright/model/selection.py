@@ -26,7 +26,7 @@ def rows(
         if set(getattr(which, "columns", [None])) == set(range(total)):  # a DataFrame
             which = which[list(range(total))]
         matrix = sparse.csr_array(which if sparse.issparse(which) else whole(which), copy=True)
-        matrix = sparse.csc_array(matrix.reshape(-1, matrix.shape[-1]))
+        matrix = sparse.csc_array(matrix.reshape(math.prod(matrix.shape[:-1]), matrix.shape[-1]))
         if matrix.shape[1] != total:
             raise InputError(
                 f"a matrix needs a column for each of the {total} placements, not {matrix.shape[1]}"
