@@ -140,7 +140,7 @@ def test_values_near_0_and_1_are_whole(read):
         ("x1 nan\n", "not 0 or 1"),
         ("<svg/>", "not a CPLEX solution"),
         ('<!DOCTYPE a [<!ENTITY b "c">]><CPLEXSolution>&b;</CPLEXSolution>', "DOCTYPE"),
-        ('{"a":' * 10_000, "it is JSON, but"),
+        ('{"a":' * 10_000 + "1" + "}" * 10_000, "it is JSON, but"),
         ('{"SolutionInfo": {"Status": 3, "SolCount": 0}}', "reports no solution"),
         ("solution status: time limit reached\nno solution available\n", "no solution.*time limit"),
         (
