@@ -1,5 +1,6 @@
 """`compare --from`, on a table that release 0.1 wrote and on changed copies of it."""
 
+import csv
 from pathlib import Path
 
 import pytest
@@ -18,14 +19,16 @@ def copy(path, rows=ROWS, **changes):
     return path
 
 
-def test_a_released_table_is_summed_up_plotted_and_written_as_it_was(tmp_path):
+def test_a_released_table_is_summed_up_plotted_and_written_with_all_it_held(tmp_path):
     out, plot = tmp_path / "again.csv", tmp_path / "runs.svg"
     done = shell.run("compare", "--from", RELEASED, "--out", out, "--plot", plot, "--format", "csv")
     head, _, large, solved, _ = done.stdout.splitlines()
     assert head == "median seconds,highs,cplex,variables,constraints,nonzeros"
     assert large.split(",")[2:4] == ["refused", str(2 * 24 * 23)]
     assert (solved, done.stderr) == ('solved,2 of 2,"1 of 1, 1 refused",,,', "")
-    assert out.read_bytes() == RELEASED.read_bytes()
+    before, after = (list(csv.DictReader(p.read_text().splitlines())) for p in (RELEASED, out))
+    added = {"variant": "", "cpu_seconds": "", "nodes": "", "root_bound": "", "format": "2"}
+    assert after == [row | added for row in before]
     assert "cplex (on 1 of 2)" in plot.read_text()
 
 

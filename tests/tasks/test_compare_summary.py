@@ -1,8 +1,9 @@
 import pytest
 
+from tilewright.tasks.compare.disputes import disagreements
 from tilewright.tasks.compare.plot import plot_profile, ratios
 from tilewright.tasks.compare.rows import Row
-from tilewright.tasks.compare.summary import disagreements, summary
+from tilewright.tasks.compare.summary import summary
 
 SETTINGS = {"task": "first", "threads": 1, "time_limit": 63, "memory_limit_mb": 1, "cpu": ""}
 

@@ -24,6 +24,11 @@ def command(
         str,
         Option(metavar="A,B", help="Each is NAME, NAME:OPTION=VALUE or LABEL=NAME:OPTION=VALUE."),
     ] = SOLVERS,
+    sweep: options.Sweep = None,
+    versus: Annotated[
+        str | None,
+        Option(metavar="NAME", help="This swept parameter makes columns, not rows."),
+    ] = None,
     repeats: Annotated[int, Option(help="How many seeds to run.")] = 1,
     task: Annotated[str, Option(help="first (a tiling, or the best one) or count.")] = "first",
     time_limit: Annotated[float, Option(metavar="SECONDS", help="For each run.")] = 60,
@@ -37,25 +42,32 @@ def command(
     ] = None,
     plot: Annotated[Path | None, Option(help="A .png, .svg or .pdf performance profile.")] = None,
     format: Annotated[str, Option(help="Of the summary: markdown, latex or csv.")] = "markdown",
+    measure: Annotated[
+        str, Option(help="In the summary's cells: seconds, cpu_seconds, nodes or root_bound.")
+    ] = "seconds",
     json: options.Json = False,
 ) -> None:
     """Time solvers against each other, and print each one's median seconds."""
     from tilewright.errors import choose
     from tilewright.tasks.compare import Comparison
+    from tilewright.tasks.compare.disputes import disputes
     from tilewright.tasks.compare.merge import differences
     from tilewright.tasks.compare.rows import json_text
-    from tilewright.tasks.compare.summary import FORMS, disagreements, summary
+    from tilewright.tasks.compare.summary import FORMS, MEASURES, summary
 
     form = choose("format", format, FORMS)
-    comparison = Comparison(repeats, task, time_limit, memory_limit, workers, seed, goal, out, plot)
+    measure = choose("measure", measure, MEASURES)
+    comparison = Comparison(
+        repeats, task, time_limit, memory_limit, workers, seed, goal, out, plot, measure
+    )
     if stored:
-        rows = comparison.stored(stored, puzzles, solvers != SOLVERS)
+        rows = comparison.stored(stored, puzzles, solvers != SOLVERS, sweep, versus)
     else:
-        rows = comparison.run(puzzles or [], solvers, _tell)
-    print(json_text(rows) if json else summary(rows, form), end="")
+        rows = comparison.run(comparison.instances(puzzles or [], sweep, versus), solvers, _tell)
+    print(json_text(rows) if json else summary(rows, form, measure), end="")
     for difference in differences(rows) if stored else ():
         print(difference, file=sys.stderr)
-    for dispute in disagreements(rows).values():
+    for dispute in disputes(rows):
         print(f"\n!!! {dispute}", file=sys.stderr)
 
 

@@ -21,6 +21,7 @@ def command(
     estimate: Annotated[
         bool, Option("--estimate", help="Only sample the search, for its size and likely time.")
     ] = False,
+    sweep: options.Sweep = None,
 ) -> None:
     """Count the tilings exactly."""
     from decimal import Decimal
@@ -30,6 +31,12 @@ def command(
 
     if estimate and by:
         raise InputError("an estimate is of the whole count; leave out --by")
+    if estimate and sweep:
+        raise InputError("an estimate is of one puzzle; leave out --sweep")
+    if sweep:
+        from tilewright.cli.count_sweep import count_each
+
+        count_each(puzzle, sweep, by, settings, json)
     if estimate:
         import msgspec
 

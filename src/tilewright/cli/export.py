@@ -19,6 +19,7 @@ def command(
     format: Annotated[
         str, Option(help="Of the files in a folder: lp, mps or dlx, or lp.gz and so on.")
     ] = "lp",
+    sweep: options.Sweep = None,
     goal: options.Goal = None,
     seed: options.Seed = None,
     json: options.Json = False,
@@ -30,7 +31,7 @@ def command(
     from tilewright.errors import printable
     from tilewright.tasks.export import export_each
 
-    paths = map(str, export_each(puzzles, out, format, goal, seed))
+    paths = map(str, export_each(puzzles, out, format, goal, seed, sweep))
     with files_first():  # it writes files without `--out` too
         if json:
             print(dumps({"format": 1, "files": list(paths)}))

@@ -32,6 +32,13 @@ Solver = Annotated[str, Option(help="auto, or a solver from `list`.")]
 Seed = Annotated[int | None, Option(help="Makes random choices repeatable.")]
 TimeLimit = Annotated[float | None, Option(metavar="SECONDS", help="Stop after this long.")]
 Workers = Annotated[int | None, Option(help="Threads to use. All cores if not given.")]
+Sweep = Annotated[
+    list[str] | None,
+    Option(
+        metavar="NAME=A,B,C|A..B",
+        help="Run a model script for each value of its parameter; repeat it for a grid.",
+    ),
+]
 Style = Annotated[
     str | None, Option(help="Of text: names, numbers, colours, orientations or sizes.")
 ]

@@ -3,7 +3,7 @@
 import gzip
 import re
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext
 from itertools import chain, count, islice
 from pathlib import Path
@@ -14,6 +14,7 @@ from tilewright.formats import dlx, lp, mps
 from tilewright.inputs import guarding
 from tilewright.model.model import Model
 from tilewright.tasks.catalogue.sources import Source, build, resolve
+from tilewright.tasks.catalogue.sweep import Sweep, grid_of, points
 
 WRITERS: dict[str, Callable[[Model], Iterator[str]]] = {
     ".lp": lp.lines,
@@ -46,24 +47,41 @@ def export(puzzle: Source, path: StrPath | None = None) -> Path:
 
 
 def export_each(
-    puzzles: list[str], out: Path | None, form: str, goal: str | None, seed: int | None
+    puzzles: list[str],
+    out: Path | None,
+    form: str,
+    goal: str | None,
+    seed: int | None,
+    sweep: Sweep | None = None,
 ) -> Iterator[Path]:
     """Export one puzzle to the file `out`, or each into the folder `out` under its own name."""
-    if out and out.suffix and not out.is_dir():
-        if len(puzzles) > 1:
-            raise InputError(f"{out}: one file cannot hold {len(puzzles)} models; name a folder")
+    grid = grid_of(sweep)
+    family = [point for puzzle in puzzles for point in points(puzzle, grid)] if grid else []
+    is_file = bool(out and out.suffix and not out.is_dir())
+    if out and is_file:
+        if (total := len(family or puzzles)) > 1:
+            raise InputError(f"{out}: one file cannot hold {total} models; name a folder")
         _writer(out)
-        yield export(resolve(puzzles[0], goal, seed), out)
-        return
     suffix = choose("format", form.lstrip("."), [s[1:] + gz for gz in ("", ".gz") for s in WRITERS])
-    found = deque(resolve(puzzle, goal, seed) for puzzle in puzzles)
+    if family:
+        found = deque(point.load(goal, seed) for point in family)
+        names = [point.name() for point in family]
+    else:
+        found = deque(resolve(puzzle, goal, seed) for puzzle in puzzles)
+        names = [each.name for each in found]
+    for stem in file_stems(names):
+        path = out if is_file else (out or FOLDER) / f"{stem}.{suffix}"
+        yield export(found.popleft(), path)  # a puzzle's cells are let go once it is written
+
+
+def file_stems(names: Iterable[str]) -> Iterator[str]:
+    """The stem of each name. One that is taken, in any letter case, gets a number."""
     taken: set[str] = set()
-    while found:  # a puzzle's cells are let go once it is written
-        stem = file_stem(found[0].name)
-        names = chain([stem], (f"{stem}-{number}" for number in count(2)))
-        name = next(name for name in names if name.casefold() not in taken)
-        taken.add(name.casefold())
-        yield export(found.popleft(), (out or FOLDER) / f"{name}.{suffix}")
+    for stem in map(file_stem, names):
+        numbered = chain([stem], (f"{stem}-{number}" for number in count(2)))
+        free = next(each for each in numbered if each.casefold() not in taken)
+        taken.add(free.casefold())
+        yield free
 
 
 def file_stem(name: str) -> str:

@@ -69,8 +69,19 @@ def _load(spec: str, given: dict[str, object], seed: int | None) -> AnyPuzzle | 
     return found
 
 
+def split_spec(spec: str) -> tuple[str, dict[str, str]]:
+    """The file or name in `dominoes:width=6`, and the parameters after it."""
+    if os.path.isfile(spec):  # noqa: PTH113  (Path raises if the name is too long)
+        return spec, {}
+    name, *pairs = re.split(r":(?=[^:/\\]*(?:=|:|$))", spec)
+    for pair in pairs:
+        if "=" not in pair:
+            raise InputError(f"{name}: write the parameter {pair!r} as name=value")
+    return name, dict(pair.split("=", 1) for pair in pairs)
+
+
 def _read(spec: str, given: dict[str, object], seed: int | None) -> AnyPuzzle | PuzzleModel:
-    name, *pairs = [spec] if os.path.isfile(spec) else re.split(r":(?=[^:/\\]*(?:=|:|$))", spec)  # noqa: PTH113
+    name, in_spec = split_spec(spec)
     path = Path(name)
     if not path.name.lower().endswith(SUFFIXES):
         if name.strip().lower() not in catalogue() and (path.suffix or len(path.parts) > 1):
@@ -79,9 +90,7 @@ def _read(spec: str, given: dict[str, object], seed: int | None) -> AnyPuzzle | 
             )
         path = catalogue()[choose("puzzle", name, catalogue())].path
     with about(name):
-        if wrong := [pair for pair in pairs if "=" not in pair]:
-            raise InputError(f"write the parameter {wrong[0]!r} as name=value")
-        typed = dict(pair.split("=", 1) for pair in pairs) | given
+        typed = {**in_spec, **given}
         if typed and path.suffix.lower() not in (".py", ".xmpuzzle"):
             raise InputError("it takes no parameters")
         if path.suffix.lower() == ".xmpuzzle":
@@ -94,13 +103,17 @@ def _read(spec: str, given: dict[str, object], seed: int | None) -> AnyPuzzle | 
 
 
 def resolve(
-    source: Source, goal: str | None = None, seed: int | None = None
+    source: Source,
+    goal: str | None = None,
+    seed: int | None = None,
+    parameters: dict[str, object] | None = None,
 ) -> AnyPuzzle | PuzzleModel:
     """The puzzle or model meant, under another goal if one is given.
 
-    `seed` goes to a model script that has such a parameter.
+    `parameters` go to a model script, and so does `seed` if it has such a parameter.
     """
-    found = _load(os.fspath(source), {}, seed) if isinstance(source, str | os.PathLike) else source
+    is_named = isinstance(source, str | os.PathLike)
+    found = _load(title(source), parameters or {}, seed) if is_named else source
     if not isinstance(found, AnyPuzzle | PuzzleModel):
         raise InputError(
             f"expected a puzzle, a model, a name or a file, not {type(found).__name__}"

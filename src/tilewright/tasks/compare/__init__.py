@@ -13,18 +13,19 @@ from decimal import Decimal
 from importlib import metadata
 from itertools import product
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import asdict
 
 from tilewright.errors import InputError, choose, printable, quoted
 from tilewright.files import StrPath, require_writable, writing
-from tilewright.inputs import guarding, note_input, origins
-from tilewright.puzzle.goals import GOALS
-from tilewright.puzzle.piece import distinct_names
+from tilewright.inputs import guarding
 from tilewright.solvers import registry
 from tilewright.solvers.contract import Settings
-from tilewright.tasks.catalogue.sources import Source, model_of, resolve
+from tilewright.tasks.catalogue.sources import model_of
+from tilewright.tasks.catalogue.sweep import Sweep
+from tilewright.tasks.compare.disputes import disagreements, disputes
+from tilewright.tasks.compare.instances import Instance, Puzzles, instances
 from tilewright.tasks.compare.merge import differences, merged
 from tilewright.tasks.compare.plot import PICTURES, plot_profile
 from tilewright.tasks.compare.rows import (
@@ -36,14 +37,17 @@ from tilewright.tasks.compare.rows import (
     locked,
     save_rows,
     saved_rows,
+    with_variant,
 )
 from tilewright.tasks.compare.run import measured
-from tilewright.tasks.compare.summary import disagreements, summary
+from tilewright.tasks.compare.summary import summary
 
 if TYPE_CHECKING:
     import pandas as pd
 
 TABLES = {".csv": None, ".md": "markdown", ".tex": "latex"}
+Key = tuple[str, str]
+"""A puzzle's name and its variant."""
 
 
 class Entrant(NamedTuple):
@@ -55,9 +59,11 @@ class Entrant(NamedTuple):
 
 
 def compare(
-    puzzles: Source | Sequence[Source] = (),
+    puzzles: Puzzles = (),
     solvers: str | Sequence[str] = (),
     *,
+    sweep: Sweep | None = None,
+    versus: str | None = None,
     from_: StrPath | Sequence[StrPath] = (),
     repeats: int = 1,
     task: str = "first",
@@ -69,31 +75,61 @@ def compare(
     out: StrPath | None = None,
     plot: StrPath | None = None,
 ) -> "pd.DataFrame":
-    """Run each solver on each puzzle with `repeats` seeds, and return one row a run.
+    """Time each solver on each puzzle, and return a row for each run.
 
-    A solver is `name`, `name:option=value` or `label=name:option=value`. The limits, in seconds
-    and megabytes, hold for each run. With `out`, a call goes on from the rows saved there.
-    Solvers that disagree raise a warning, and are marked in the column `disagrees`.
+    Answers that cannot all be right raise a warning. Where solvers disagree on one model, the
+    column `disagrees` marks it.
 
-    With `from_`, nothing is run: the rows stored in those files are merged, and each setting in
-    which they differ raises a warning.
+    Args:
+        puzzles: A file, a name, a puzzle or a model; a list of them; or a dict of them by name.
+            A value of that dict may be a dict of variants, such as two formulations.
+        solvers: Each is `name`, `name:option=value` or `label=name:option=value`.
+        sweep: Values for a model script's parameters, as `{"n": range(3, 6)}` or `"n=3..5"`.
+            Each combination is a puzzle, and each parameter a column of the answer.
+        versus: The parameter whose values are variants of one puzzle, to be set side by side.
+        from_: Files of stored runs to merge, in place of running anything. Each setting in
+            which they differ raises a warning.
+        repeats: How many seeds to run.
+        task: "first" for one tiling, or the best; or "count".
+        time_limit: Seconds for each run.
+        memory_limit: Megabytes for each run.
+        workers: Threads for each run.
+        seed: The first seed.
+        goal: In place of each puzzle's own.
+        out: A .csv file for the rows, from which a later call goes on. With .md or .tex, the
+            summary is written there and the rows beside it.
+        plot: A .png, .svg or .pdf file for the performance profile.
+
+    Example:
+        >>> runs = compare("dominoes", "highs,search", sweep={"width": [2, 4]})
+        >>> runs[["width", "solver", "status"]].values.tolist()[0]
+        [2, 'highs', 'solved']
     """
-    import pandas as pd
-
     comparison = Comparison(repeats, task, time_limit, memory_limit, workers, seed, goal, out, plot)
+    found: list[Instance] = []
     with guarding():
         if from_:
-            rows = comparison.stored(from_, puzzles, solvers)
+            rows = comparison.stored(from_, puzzles, solvers, sweep, versus)
         else:
-            rows = comparison.run(puzzles, solvers)
-    disputed = disagreements(rows)
-    for remark in (*differences(rows), *disputed.values()) if from_ else disputed.values():
+            found = comparison.instances(puzzles, sweep, versus)
+            rows = comparison.run(found, solvers)
+    for remark in [*(differences(rows) if from_ else ()), *disputes(rows)]:
         warnings.warn(remark, stacklevel=2)
+    return _frame(rows, found)
+
+
+def _frame(rows: list[Row], found: list[Instance]) -> "pd.DataFrame":
+    import pandas as pd
+
     frame = pd.DataFrame(map(asdict, rows), columns=list(COLUMNS))
-    frame["count"] = pd.Series(
-        [int(Decimal(r.count)) if r.count else None for r in rows], dtype=object
-    )
-    return frame.assign(disagrees=frame.puzzle.isin(list(disputed)))
+    counts = [int(Decimal(row.count)) if row.count else None for row in rows]
+    frame["count"] = pd.Series(counts, dtype=object)
+    frame["disagrees"] = frame.puzzle.isin(list(disagreements(rows)))
+    swept = {(each.puzzle, each.variant): each.parameters for each in found}
+    for name in found[0].parameters if found else ():
+        column = f"parameter_{name}" if name in frame else name
+        frame[column] = [swept[row.puzzle, row.variant][name] for row in rows]
+    return frame
 
 
 @dataclass(frozen=True)
@@ -107,6 +143,7 @@ class Comparison:
     goal: str | None = None
     out: StrPath | None = None
     plot: StrPath | None = None
+    measure: str = "seconds"
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "task", choose("task", self.task, TASKS))
@@ -121,16 +158,25 @@ class Comparison:
             if path is not None and Path(path).suffix.lower() not in suffixes:
                 raise InputError(f"{path}: the name must end in one of {', '.join(suffixes)}")
 
+    def instances(
+        self, puzzles: Puzzles, sweep: Sweep | None, versus: str | None
+    ) -> list[Instance]:
+        return instances(puzzles, sweep, versus, task=self.task, goal=self.goal, seed=self.seed)
+
     def run(
         self,
-        puzzles: Source | Sequence[Source],
+        found: list[Instance],
         solvers: str | Sequence[str],
         progress: Callable[[Row, int, int], None] = lambda row, done, total: None,
     ) -> list[Row]:
         """The rows asked for. `progress` hears of each new one, and how many of all are done."""
-        entrants, pickled = _entrants(solvers), self._pickled(puzzles)
+        entrants = _entrants(solvers)
+        pickled = {(each.puzzle, each.variant): each.pickled for each in found}
         self._require_writable()
-        planned = list(self._planned(list(pickled), list(entrants.values())))
+        options = dict(self._planned(list(pickled), list(entrants.values())))
+        planned = list(options)
+        if len({row.key for row in planned}) < len(planned):
+            raise InputError("a solver's label is another's with a variant added; rename it")
         out = None if self.out is None else Path(self.out)
         table = TABLES[out.suffix.lower()] if out else None
         path = out.with_suffix(".csv") if out and table else out
@@ -142,7 +188,7 @@ class Comparison:
                 )
             todo = [row for row in planned if row.key not in saved]
             for done, row in enumerate(todo, len(planned) - len(todo) + 1):
-                saved[row.key] = measured(row, pickled[row.puzzle], entrants[row.label].options)
+                saved[row.key] = measured(row, pickled[row.puzzle, row.variant], options[row])
                 if path:
                     save_rows(path, saved.values())
                 progress(saved[row.key], done, len(planned))
@@ -150,7 +196,7 @@ class Comparison:
 
     def stored(self, files: StrPath | Sequence[StrPath], *to_run: object) -> list[Row]:
         """The rows of these files, merged. Any puzzles or solvers `to_run` are refused."""
-        if any(to_run) or self != Comparison(out=self.out, plot=self.plot):
+        if any(to_run) or self != Comparison(out=self.out, plot=self.plot, measure=self.measure):
             raise InputError("stored runs are only summed up; give no puzzles, solvers or settings")
         paths = [Path(files)] if isinstance(files, str | os.PathLike) else list(map(Path, files))
         rows = merged(paths)
@@ -172,37 +218,25 @@ class Comparison:
     def _published(self, rows: list[Row]) -> list[Row]:
         if self.out is not None and (table := TABLES[Path(self.out).suffix.lower()]):
             with writing(self.out) as file:
-                file.write(summary(rows, table).encode())
+                file.write(summary(rows, table, self.measure).encode())
         if self.plot is not None:
             plot_profile(rows, self.plot)
         return rows
 
-    def _pickled(self, puzzles: Source | Sequence[Source]) -> dict[str, bytes]:
-        """Each puzzle by name. It is read once, so that every run builds the same model."""
-        many = isinstance(puzzles, Sequence) and not isinstance(puzzles, str)
-        sources: Any = puzzles if many else [puzzles]
-        found = [resolve(source, self.goal, self.seed) for source in sources]
-        if not found:
-            raise InputError("name at least one puzzle to compare solvers on")
-        for puzzle in found:
-            for path in origins(puzzle):
-                note_input(path)
-            if self.task == "count" and GOALS[puzzle.goal].measure:
-                raise InputError(f"{quoted(puzzle.name)}: the goal {puzzle.goal} has no count")
-        names = distinct_names([printable(each.name) for each in found])
-        return dict(zip(names, map(pickle.dumps, found), strict=True))
-
-    def _planned(self, puzzles: list[str], entrants: list[Entrant]) -> Iterator[Row]:
-        """Solvers take turns, so that a slow spell of the machine falls on all alike."""
+    def _planned(
+        self, puzzles: list[Key], entrants: list[Entrant]
+    ) -> Iterator[tuple[Row, dict[str, str]]]:
+        """Each run with its options. Solvers take turns, so a slow spell falls on all alike."""
         ours, cpu = metadata.version("tilewright"), _cpu()
         names = {entrant.solver for entrant in entrants}
         versions = {name: registry.solver(name).version() for name in names}
         seeds = range(self.seed, self.seed + self.repeats)
-        for puzzle, seed, (label, solver, options) in product(puzzles, seeds, entrants):
-            yield Row(
+        for (puzzle, variant), seed, (label, solver, options) in product(puzzles, seeds, entrants):
+            row = Row(
                 puzzle=puzzle,
                 solver=solver,
-                label=label,
+                label=with_variant(label, variant),
+                variant=variant,
                 seed=seed,
                 solver_version=versions[solver],
                 options=printable(":".join(map("=".join, sorted(options.items())))),
@@ -213,6 +247,7 @@ class Comparison:
                 cpu=cpu,
                 tilewright_version=ours,
             )
+            yield row, options
 
 
 def _entrants(solvers: str | Sequence[str]) -> dict[str, Entrant]:
@@ -233,7 +268,7 @@ def _entrants(solvers: str | Sequence[str]) -> dict[str, Entrant]:
     return entrants
 
 
-def _differences(saved: list[Row], planned: list[Row], pickled: dict[str, bytes]) -> Iterator[str]:
+def _differences(saved: list[Row], planned: list[Row], pickled: dict[Key, bytes]) -> Iterator[str]:
     """Where saved rows were made under other settings, so that new ones would not compare."""
     by_label = {row.label: row for row in planned}
     for old in saved:
@@ -243,9 +278,10 @@ def _differences(saved: list[Row], planned: list[Row], pickled: dict[str, bytes]
             if before != now:
                 whose = f" for {old.label}" * (column in OF_A_LABEL)
                 yield f"{column} {quoted(before)}{whose}, not {quoted(now)}"
-    for puzzle, digest in {(row.puzzle, row.model_hash) for row in saved if row.model_hash}:
-        if puzzle in pickled and model_of(pickle.loads(pickled[puzzle])).digest != digest:
-            yield f"another model of {quoted(puzzle)}"
+    digests = {((row.puzzle, row.variant), row.model_hash) for row in saved if row.model_hash}
+    for key, digest in digests:
+        if key in pickled and model_of(pickle.loads(pickled[key])).digest != digest:
+            yield f"another model of {quoted(with_variant(*key))}"
 
 
 def _cpu() -> str:

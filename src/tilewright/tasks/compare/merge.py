@@ -7,8 +7,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from tilewright.errors import InputError, printable, quoted
-from tilewright.tasks.compare.rows import COMMON, OF_A_LABEL, Row, saved_rows
-from tilewright.tasks.compare.summary import grouped
+from tilewright.tasks.compare.rows import COMMON, OF_A_LABEL, Row, grouped, saved_rows, with_variant
 
 Files = dict[str, list[Row]]
 
@@ -48,7 +47,9 @@ def _told_apart(files: Files, column: str, clash: Callable[[list[Row]], bool]) -
 
 
 def _are_other_problems(runs: list[Row]) -> bool:
-    return len({r.task for r in runs}) > 1 or len({r.model_hash for r in runs} - {""}) > 1
+    models = {(run.variant, run.model_hash) for run in runs if run.model_hash}
+    variants = {variant for variant, _ in models}
+    return len({run.task for run in runs}) > 1 or len(models) > len(variants)
 
 
 def _are_other_entrants(runs: list[Row]) -> bool:
@@ -65,7 +66,9 @@ def differences(rows: list[Row]) -> Iterator[str]:
     for label, runs in grouped(rows, lambda row: _unsplit(row.label)).items():
         yield from _differing(f"the options of {label}", runs, "options", "label")
     built = [row for row in rows if row.model_hash]
-    for puzzle, runs in grouped(built, lambda row: _unsplit(row.puzzle)).items():
+    for puzzle, runs in grouped(
+        built, lambda row: with_variant(_unsplit(row.puzzle), row.variant)
+    ).items():
         yield from _differing(f"the model of {puzzle}", runs, "model_hash", "puzzle")
 
 

@@ -1,12 +1,12 @@
 """The performance profile of a comparison, after Dolan and Moré."""
 
 import warnings
-from itertools import cycle
 from pathlib import Path
+from typing import Any
 
 from tilewright.files import StrPath, writing
-from tilewright.tasks.compare.rows import Row
-from tilewright.tasks.compare.summary import grouped, taken, trials
+from tilewright.tasks.compare.rows import Row, grouped
+from tilewright.tasks.compare.summary import taken, trials
 
 PICTURES = (".png", ".svg", ".pdf")
 SHORTEST = 1e-3  # seconds; below this, a ratio is noise
@@ -24,6 +24,20 @@ def ratios(rows: list[Row]) -> dict[str, list[float]]:
     return {label: sorted(values) for label, values in found.items()}
 
 
+def _looks(rows: list[Row]) -> dict[str, dict[str, Any]]:
+    """By label. A solver keeps its colour in every variant, and a variant its style of line."""
+    solvers = {row.label: row.label.removesuffix(f" ({row.variant})") for row in rows}
+    variants = {row.label: row.variant for row in rows}
+    colours = list(dict.fromkeys(solvers.values()))
+    styles = list(dict.fromkeys(variants.values()))
+    looks = {}
+    for label, solver in solvers.items():
+        colour = colours.index(solver)
+        style = styles.index(variants[label]) if len(styles) > 1 else colour
+        looks[label] = {"color": f"C{colour}", "linestyle": LINE_STYLES[style % len(LINE_STYLES)]}
+    return looks
+
+
 def plot_profile(rows: list[Row], path: StrPath) -> None:
     from matplotlib.figure import Figure
     from matplotlib.ticker import PercentFormatter
@@ -36,11 +50,12 @@ def plot_profile(rows: list[Row], path: StrPath) -> None:
     figure = Figure(figsize=(7, 4), dpi=130, layout="constrained")
     axes = figure.add_subplot()
     lines = []
-    for (label, values), style in zip(profiles.items(), cycle(LINE_STYLES)):
+    looks = _looks(rows)
+    for label, values in profiles.items():
         shares = [
             solved / max(1, tried[label]) for solved in (*range(len(values) + 1), len(values))
         ]
-        lines += axes.step([1, *values, end], shares, where="post", linestyle=style, linewidth=2)
+        lines += axes.step([1, *values, end], shares, where="post", linewidth=2, **looks[label])
     axes.set_xscale("log", base=2)
     axes.xaxis.set_major_formatter("{x:g}×")
     axes.yaxis.set_major_formatter(PercentFormatter(1))

@@ -4,7 +4,8 @@ import csv
 import io
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Annotated
@@ -15,7 +16,8 @@ from tilewright.errors import InputError, about, choose
 from tilewright.files import read_text, writing
 from tilewright.solvers.shards.lock import RunLock
 
-FORMAT = 1
+FORMAT = 2
+NEW_IN_FORMAT_2 = ("variant", "cpu_seconds", "nodes", "root_bound")
 SOLVED = ("solved", "optimal", "infeasible")
 STATUSES = (*SOLVED, "feasible", "limit", "memory", "error")
 REFUSED = "refused: "
@@ -30,6 +32,7 @@ class Row(msgspec.Struct, frozen=True, kw_only=True):
     puzzle: str
     solver: str
     label: str
+    variant: str = ""
     seed: int
     status: str = "error"
     verified: bool = False
@@ -39,6 +42,9 @@ class Row(msgspec.Struct, frozen=True, kw_only=True):
     build_seconds: float | None = None
     load_seconds: float | None = None
     solve_seconds: Seconds | None = None
+    cpu_seconds: Seconds | None = None
+    nodes: Annotated[int, msgspec.Meta(ge=0)] | None = None
+    root_bound: float | None = None
     peak_memory_mb: float | None = None
     variables: int | None = None
     constraints: int | None = None
@@ -81,6 +87,17 @@ OF_A_LABEL = ("solver", "options", "solver_version")
 """The settings that all runs of one comparison share, and those that a label's runs do."""
 
 
+def grouped(rows: list[Row], key: Callable[[Row], str]) -> dict[str, list[Row]]:
+    groups = defaultdict(list)
+    for row in rows:
+        groups[key(row)].append(row)
+    return groups
+
+
+def with_variant(name: str, variant: str) -> str:
+    return f"{name} ({variant})" if variant else name
+
+
 def csv_text(lines: Iterable[Iterable[object]]) -> str:
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(
@@ -94,7 +111,7 @@ def json_text(rows: Iterable[Row]) -> str:
     runs = [
         msgspec.structs.asdict(row) | {"count": msgspec.Raw(row.count or "null")} for row in rows
     ]
-    return msgspec.json.encode({"format": FORMAT, "runs": runs}).decode() + "\n"
+    return msgspec.json.encode({"format": 1, "runs": runs}).decode() + "\n"
 
 
 def save_rows(path: Path, rows: Iterable[Row]) -> None:
@@ -111,7 +128,8 @@ def saved_rows(path: Path, resuming: bool = True) -> list[Row]:
         except csv.Error:
             lines = [[]]
         header = lines.pop(0) if lines else list(COLUMNS)
-        if sorted(header) != sorted(COLUMNS):
+        first_columns = [column for column in COLUMNS if column not in NEW_IN_FORMAT_2]
+        if sorted(header) not in (sorted(COLUMNS), sorted(first_columns)):
             raise InputError("it is not a file of compare's rows, and is left alone; give another")
         torn = lines and not text.endswith("\n") and not "".join(lines[-1][len(header) - 1 :])
         if torn and resuming:
@@ -126,12 +144,13 @@ def _row(number: int, header: Iterable[str], line: Iterable[str]) -> Row:
     except ValueError as error:
         cause = error if isinstance(error, msgspec.ValidationError) else "wrong number of cells"
         raise InputError(f"row {number} is damaged ({cause}); delete it to run it again") from None
-    if row.format != FORMAT:
+    if row.format not in (1, FORMAT):
         raise InputError(f"row {number} has format {row.format}; upgrade tilewright to read it")
     if row.status not in STATUSES or (row.solved and row.solve_seconds is None):
         raise InputError(f"row {number} is damaged (its status or time); delete it to run it again")
     with about(f"row {number}"):
-        return msgspec.structs.replace(row, task=choose("task", row.task.strip(), TASKS))
+        task = choose("task", row.task.strip(), TASKS)
+    return msgspec.structs.replace(row, task=task, format=FORMAT)
 
 
 @contextmanager

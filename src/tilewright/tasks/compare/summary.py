@@ -1,16 +1,17 @@
-"""A comparison summed up: times, runs solved, sizes, objectives, and any disagreement."""
+"""A comparison summed up: times, runs solved, sizes and objectives."""
 
 import math
 import re
 import statistics
-from collections import defaultdict
 from collections.abc import Callable
 from decimal import Decimal
 
-from tilewright.tasks.compare.rows import Row, csv_text
+from tilewright.tasks.compare.disputes import differing_variants, disagreements, exactly
+from tilewright.tasks.compare.rows import Row, csv_text, grouped, with_variant
 
 SHIFT = 1  # seconds, so that the shortest runs do not rule the geometric mean
 NOTHING = "n/a"
+MEASURES = ("seconds", "cpu_seconds", "nodes", "root_bound")
 Table = list[list[str]]
 LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"} | {
     "<": r"\textless{}",
@@ -22,28 +23,42 @@ LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textascii
 }
 
 
-def summary(rows: list[Row], form: str = "markdown") -> str:
-    """A column for each solver: its median seconds on each puzzle, then its totals. The model's
-    size follows, and the best objective and its gap if any run has one."""
-    by_label, disputed = grouped(rows, lambda row: row.label), disagreements(rows)
+def summary(rows: list[Row], form: str = "markdown", measure: str = "seconds") -> str:
+    """A column for each solver: its median on each puzzle, then its totals.
+
+    The size of each variant's model follows, and its best objective and gap if any run has one.
+    """
+    by_label = grouped(rows, lambda row: row.label)
+    variants = list(grouped(rows, lambda row: row.variant))
     facts = ["variables", "constraints", "nonzeros"]
-    facts += ["objective", "gap"] * any(row.objective is not None for row in rows)
-    table = [["median seconds", *by_label, *facts]]
+    if any(row.objective is not None for row in rows):
+        facts += ["objective", "gap"]
+    headings = [with_variant(fact, variant) for variant in variants for fact in facts]
+    table = [[f"median {measure}", *by_label, *headings]]
     for puzzle, runs in grouped(rows, lambda row: row.puzzle).items():
-        medians = (_median([run for run in runs if run.label == label]) for label in by_label)
-        known = [*_sizes(runs), *_best(runs)][: len(facts)]
-        table.append([puzzle + " (SOLVERS DISAGREE)" * (puzzle in disputed), *medians, *known])
-    blank, total = [""] * len(facts), trials(rows)
+        line = [_marked(puzzle, runs)]
+        for label in by_label:
+            line.append(_median([run for run in runs if run.label == label], measure))
+        for variant in variants:
+            own = [run for run in runs if run.variant == variant]
+            line += [*_sizes(own), *_best(own)][: len(facts)]
+        table.append(line)
+    blank, total = [""] * len(headings), trials(rows)
+    means = [_mean(runs, total) for runs in by_label.values()]
+    of_what = "" if measure == "seconds" else " of seconds"
     table.append(["solved", *map(_solved, by_label.values()), *blank])
-    table.append(["shifted geometric mean", *(_mean(r, total) for r in by_label.values()), *blank])
+    table.append([f"shifted geometric mean{of_what}", *means, *blank])
     return FORMS[form](table)
 
 
-def grouped(rows: list[Row], key: Callable[[Row], str]) -> dict[str, list[Row]]:
-    groups = defaultdict(list)
-    for row in rows:
-        groups[key(row)].append(row)
-    return groups
+def _marked(puzzle: str, runs: list[Row]) -> str:
+    if disagreements(runs):
+        return f"{puzzle} (SOLVERS DISAGREE)"
+    if differing_variants(runs):
+        return f"{puzzle} (variants differ)"
+    if any(run.status == "infeasible" for run in runs):
+        return f"{puzzle} (infeasible)"
+    return puzzle
 
 
 def trials(rows: list[Row]) -> int:
@@ -81,9 +96,23 @@ def _solved(runs: list[Row]) -> str:
     return solved + f", {refused} refused" * bool(refused)
 
 
-def _median(runs: list[Row]) -> str:
+def _median(runs: list[Row], measure: str) -> str:
     if not (tried := taken(runs)):
         return "refused" if runs else NOTHING
+    if measure == "seconds":
+        return _median_seconds(tried)
+    figures = [getattr(run, measure) for run in tried if getattr(run, measure) is not None]
+    if not figures:
+        return NOTHING
+    median = statistics.median(figures)
+    if measure == "root_bound":
+        return f"{median:.10g}"
+    shown = f"{median:.0f}" if measure == "nodes" else f"{median:.2f}"
+    # A run that was cut short would have needed more.
+    return shown if all(run.solved for run in tried) else f"at least {shown}"
+
+
+def _median_seconds(tried: list[Row]) -> str:
     median = statistics.median(run.seconds if run.solved else math.inf for run in tried)
     if median < math.inf:
         return seconds_text(median)
@@ -114,12 +143,7 @@ def _best(runs: list[Row]) -> list[str]:
     if objective != bound:
         best, tightest = (max, min) if bound > objective else (min, max)
         objective, bound = best(values), tightest(each for _, each in pairs)
-    return [_number(objective), _percent(_gap(objective, bound))]
-
-
-def _number(objective: float) -> str:
-    """With every digit, since two objectives may differ only in the last."""
-    return str(objective).removesuffix(".0")
+    return [exactly(objective), _percent(_gap(objective, bound))]
 
 
 def _gap(objective: float | None, bound: float | None) -> float:
@@ -130,40 +154,6 @@ def _gap(objective: float | None, bound: float | None) -> float:
 
 def _percent(share: float) -> str:
     return NOTHING if share == math.inf else f"{Decimal(f'{100 * share:.3g}'):f}%"
-
-
-def disagreements(rows: list[Row]) -> dict[str, str]:
-    """By puzzle, a line on answers that cannot all be right."""
-    found = {}
-    for puzzle, runs in grouped(rows, lambda row: row.puzzle).items():
-        proofs = {_claim(run): run for run in runs if run.solved}.values()
-        if any(_contradicts(run, proof) for proof in proofs for run in runs):
-            claims = dict.fromkeys(f"{run.label} {_claim(run)}" for run in runs if _claim(run))
-            found[puzzle] = f"SOLVERS DISAGREE on {puzzle}: {'; '.join(claims)}"
-    return found
-
-
-def _contradicts(run: Row, proof: Row) -> bool:
-    """Whether a run, finished or not, found more than a finished one says there is."""
-    if proof.status == "infeasible":
-        return run.verified or run.count not in ("", "0")
-    if proof.count and run.count:
-        return Decimal(run.count) > Decimal(proof.count)
-    if proof.objective is None or run.objective is None or run.bound is None:
-        return False
-    low, high = sorted([run.objective, run.bound])
-    nearest = min(max(proof.objective, low), high)
-    return abs(proof.objective - nearest) > 2 * math.ulp(nearest)  # more than float noise
-
-
-def _claim(run: Row) -> str:
-    if run.status == "infeasible":
-        return "finds no tiling"
-    if run.count:
-        return f"counts {'' if run.solved else 'at least '}{run.count}"
-    if run.objective is not None:
-        return f"reaches {_number(run.objective)} ({run.status})"
-    return "finds a tiling" if run.verified else ""
 
 
 def _markdown(table: Table) -> str:
