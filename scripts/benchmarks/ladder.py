@@ -9,8 +9,8 @@ import argparse
 import math
 import statistics
 import tempfile
-import time
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -21,6 +21,7 @@ from benchmarks import Peers, Row
 from tilewright.solvers.contract import Request
 from tilewright.solvers.guided.driver import Guide
 from tilewright.solvers.guided.record import Tally
+from tilewright.stopping import Stopped, StopToken
 
 Options = Mapping[str, str]
 
@@ -139,10 +140,11 @@ def _seconds_to_solve(model: tw.Model, options: Options, seconds: float, seed: i
 
 def _run(model: tw.Model, options: Options, seconds: float, workers: int) -> tuple[int, Tally]:
     """The pieces in the best tiling, whole or partial, once verified; and the work done."""
-    request = Request(deadline=time.monotonic() + seconds, workers=workers, options=options)
+    request = Request(stop=StopToken(seconds), workers=workers, options=options)
     guide = Guide(model, request)
-    for _ in guide.run():
-        pass
+    with suppress(Stopped):
+        for _ in guide.run():
+            pass
     assert guide.record
     tiling = model.puzzle.tiling(model.table[guide.record.best], partial=not guide.solved)
     return len(tiling.placements), guide.record.tally

@@ -2,16 +2,14 @@
 
 import inspect
 import os
-import queue
 import subprocess
-import threading
 from pathlib import Path
 
 import pytest
 
 import tilewright as tw
 from shell import COMMAND, refusal, run, run_json
-from tilewright.stopping import OutOfTime, in_time
+from tilewright.stopping import Stopped, StopToken
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
@@ -57,19 +55,9 @@ def test_a_time_limit_holds_while_a_puzzle_is_read(command, tmp_path):
 
 
 def test_building_that_is_given_up_does_not_go_on():
-    puzzle, given_up, outcome = tw.load("t"), threading.Event(), queue.Queue()
-
-    def build():
-        given_up.wait()
-        try:
-            outcome.put(tw.build(puzzle))
-        except OutOfTime as stopped:
-            outcome.put(stopped)
-
-    with pytest.raises(OutOfTime):
-        in_time(build, deadline=0)
-    given_up.set()
-    assert isinstance(outcome.get(), OutOfTime)
+    puzzle = tw.load("t")
+    with StopToken(0).applied(), pytest.raises(Stopped):
+        tw.build(puzzle)
 
 
 def test_misuse_in_python_is_an_input_error(tmp_path):

@@ -34,7 +34,11 @@ def test_a_model_does_not_share_its_costs_with_the_caller():
 
 @pytest.mark.parametrize(
     ("source", "solver"),
-    [("tromino:n=6:hole=3,5", "construct")],
+    [
+        ("tromino:n=6:hole=3,5", "construct"),
+        ("tromino:n=6:hole=3,5", "auto"),
+        ("dominoes:width=40:height=40", "blocks"),
+    ],
 )
 def test_a_solver_that_reads_only_the_geometry_builds_no_matrix(source, solver):
     model = PuzzleModel.of(tw.load(source))

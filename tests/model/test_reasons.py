@@ -26,6 +26,7 @@ from proofs import (
 )
 from tilewright.solvers.proofs import colouring, parity
 from tilewright.solvers.proofs.reasons import cheap_proof, plain_reason, proof
+from tilewright.stopping import StopToken
 
 AMPLE = 600
 
@@ -116,7 +117,7 @@ def test_elimination_finds_marks_exactly_when_trying_them_all_does(small):
     if not plain_reason(model):
         places = np.arange(len(small.region))
         every = (parity.checked(model, n >> places & 1) for n in range(2 ** len(places)))
-        assert any(every) == (parity.find_parity(model, math.inf) is not None)
+        assert any(every) == (parity.find_parity(model, StopToken()) is not None)
 
 
 @given(small_puzzles(), st.integers(0, 1000))

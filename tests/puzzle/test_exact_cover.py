@@ -10,7 +10,7 @@ import tilewright as tw
 from random_problems import all_solutions, as_tuples, random_problem
 from shell import refusal, run, run_json
 from solver_kinds import BACKENDS
-from tilewright.solvers.search.choose import method
+from tilewright.solvers.search.forms import method
 from tilewright.solvers.shards.shard import Shard
 
 PAINTED = "a b | s\na s:red\na s:blue\nb s:red\nb s:blue\n"

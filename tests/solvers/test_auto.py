@@ -13,7 +13,7 @@ import tilewright as tw
 from oracle import small_puzzles
 from proofs import DOMINO, ELL, STRAIGHT, TEE, board, mutilated, optimum, pentomino_copies
 from tilewright.puzzle.goals import GOALS
-from tilewright.solvers import turns
+from tilewright.solvers import registry, scheduler
 from tilewright.solvers.contract import Chosen, Progress, Request
 
 
@@ -48,11 +48,11 @@ def test_auto_gives_the_answer_of_a_brute_force(small, goal):
 
 
 def test_candidates_that_take_turns_are_begun_once_and_keep_their_state(monkeypatch):
-    monkeypatch.setattr(turns, "TURN_SECONDS", 0.05)
-    candidates, seen = [turns.Candidate(name, "") for name in ("search", "guided")], []
+    monkeypatch.setattr(registry, "candidates", lambda solver: ("sparse", "guided"))
+    seen = []
     hopeless = tw.build(tw.Puzzle(tw.rectangle(15, 14), tw.polyominoes(6)))
     before = set(threading.enumerate())
-    with closing(turns.in_turns(candidates, hopeless, Request())) as events:
+    with closing(scheduler.run(hopeless, Request(workers=1))) as events:
         for event in events:
             if isinstance(event, Progress) and (found := re.search(r"(\d+) descents", event.note)):
                 seen.append(("guided", int(found[1])))
@@ -63,7 +63,7 @@ def test_candidates_that_take_turns_are_begun_once_and_keep_their_state(monkeypa
     for solver in "search", "guided":
         done = [figure for name, figure in seen if name == solver]
         assert done == sorted(done)
-    assert not [each for each in set(threading.enumerate()) - before if not each.daemon]
+    assert not set(threading.enumerate()) - before
 
 
 def test_options_and_checkpoints_go_to_one_solver(tmp_path):

@@ -2,13 +2,13 @@
 
 import signal
 import threading
-import time
 
 import pytest
 
 import tilewright as tw
 from tilewright.solvers import registry
 from tilewright.solvers.contract import Found, Request
+from tilewright.stopping import StopToken
 
 slow = pytest.mark.slow
 SMALL = "dominoes:width=4:height=2"
@@ -90,7 +90,7 @@ def test_ctrl_c_brings_out_the_incumbent_that_cbc_keeps_to_itself():
     alarm = threading.Timer(6, signal.pthread_kill, [threading.get_ident(), signal.SIGINT])
     alarm.start()
     with pytest.raises(KeyboardInterrupt):
-        for event in registry.solver("cbc").run(model, Request(deadline=time.monotonic() + 60)):
+        for event in registry.solver("cbc").run(model, Request(stop=StopToken(60))):
             if isinstance(event, Found):
                 areas += [tiling.objective for tiling in model.tilings(event.batch)]
     assert len(areas) == 2

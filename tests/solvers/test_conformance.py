@@ -1,7 +1,6 @@
 """What every exhaustive solver in the registry must do. A new one needs no test of its own."""
 
 import math
-import time
 from contextlib import closing, suppress
 from dataclasses import replace
 
@@ -15,8 +14,9 @@ from oracle import Kind, Small, plain, small_puzzles
 from processes import descendants, running, wait_for
 from solver_kinds import EXHAUSTIVE
 from solver_kinds import OPTIMISERS as OPTIMISING
-from tilewright.solvers import registry
+from tilewright.solvers import registry, scheduler
 from tilewright.solvers.contract import Finished, Found, Request
+from tilewright.stopping import StopToken
 
 LICENSED_VARIABLES = {"gurobi": 2000, "cplex": 1000}
 DOMINO = ((0, 0), (1, 0))
@@ -36,9 +36,9 @@ def skews(side):
 
 
 def answers(solver, model, **request):
-    """The solutions and the last event, straight from the solver: nothing is settled for it."""
+    """The solutions and the last event, before they are verified or filtered."""
     task = "optimise" if model.costs is not None else "list" if "limit" in request else "first"
-    *events, last = registry.solver(solver).run(model, Request(task=task, **request))
+    *events, last = scheduler.run(model, Request(solver=solver, task=task, **request))
     assert isinstance(last, Finished)
     batches = [event.batch for event in events if isinstance(event, Found)]
     return [tiling for batch in batches for tiling in model.tilings(batch)], last
@@ -193,7 +193,7 @@ def test_a_count_past_64_bits_is_exact_or_cut_short(solver):
 def test_running_out_of_time_is_not_taken_for_a_proof(solver):
     before = descendants()
     model = tw.build("dominoes:width=16:height=16")
-    _, last = answers(solver, model, limit=None, deadline=time.monotonic() + 0.3)
+    _, last = answers(solver, model, limit=None, stop=StopToken(0.3))
     assert last.stop == "time"
     assert not running(descendants() - before)
 

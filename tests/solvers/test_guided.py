@@ -5,7 +5,6 @@ import shutil
 import signal
 import subprocess
 import sys
-import time
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -21,10 +20,11 @@ from shapely import affinity
 import tilewright as tw
 from oracle import plain, small_puzzles
 from processes import started, wait_for
-from tilewright.solvers import guided
+from tilewright.solvers import guided, scheduler
 from tilewright.solvers.contract import Finished, Partial, Progress, Request
 from tilewright.solvers.guided.driver import Guide
 from tilewright.solvers.guided.record import Tally
+from tilewright.stopping import StopToken
 
 DOMINO = [(0, 0), (1, 0)]
 TEE = [(0, 0), (1, 0), (2, 0), (1, 1)]
@@ -37,7 +37,7 @@ def solve(puzzle, **keywords):
 
 
 def ending(puzzle, **keywords):
-    *_, last = guided.run(tw.build(puzzle), Request(**keywords))
+    *_, last = scheduler.run(tw.build(puzzle), Request(solver="guided", **keywords))
     return last
 
 
@@ -123,7 +123,7 @@ def test_partial_tilings_only_improve_and_progress_tells_of_them():
 
 
 def test_a_time_limit_ends_the_run():
-    last = ending(HOPELESS, deadline=time.monotonic() + 1, workers=2)
+    last = ending(HOPELESS, stop=StopToken(1), workers=2)
     assert isinstance(last, Finished)
     assert last.stop == "time"
 

@@ -23,9 +23,11 @@ def sinks(
 ) -> Iterator[list[Sink]]:
     """Standard output has JSON if that is asked for, or else text unless there is a file."""
     with ExitStack() as stack:
-        opened: list[Sink] = (
-            [JsonSink(_write)] if json else [] if out else [TextSink(_write, puzzle, style, many)]
-        )
+        opened: list[Sink] = []
+        if json:
+            opened.append(JsonSink(_write))
+        elif not out:
+            opened.append(TextSink(_write, puzzle, style, many).streaming_to(sys.stdout.buffer))
         if out:
             opened.append(stack.enter_context(file_sink(out, puzzle, style, many, size)))
         yield opened

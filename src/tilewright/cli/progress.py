@@ -1,7 +1,6 @@
 """Progress on standard error, once work has lasted a while."""
 
 import sys
-import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from datetime import timedelta
@@ -9,6 +8,7 @@ from decimal import Decimal
 from typing import TYPE_CHECKING
 
 from tilewright.solvers.contract import Chosen, Event, Loaded, Progress
+from tilewright.stopping import Stopwatch
 
 if TYPE_CHECKING:
     from rich.status import Status
@@ -27,7 +27,7 @@ def display(live: bool = True) -> Iterator[Callable[[Event], None]]:
 class _Display:
     def __init__(self, stack: ExitStack, live: bool) -> None:
         self._stack, self._live = stack, live
-        self._start = self._logged = time.monotonic()
+        self._watch, self._logged = Stopwatch(), 0.0
         self._first: tuple[float, float] | None = None
         self._told: set[Chosen] = set()
         self._status: Status | None = None
@@ -40,8 +40,8 @@ class _Display:
             self._first = None
         if not isinstance(event, Progress):
             return
-        now, line = time.monotonic(), self._line(event)
-        if self._live and now - self._start > QUIET_SECONDS:
+        now, line = self._watch.seconds, self._line(event)
+        if self._live and now > QUIET_SECONDS:
             self._show(line)
         elif now - self._logged > LOGGED_EVERY:
             self._logged = now
@@ -56,8 +56,8 @@ class _Display:
         self._status.update(Text(line))
 
     def _line(self, event: Progress) -> str:
-        now = time.monotonic()
-        parts = [_clock(now - self._start)]
+        now = self._watch.seconds
+        parts = [_clock(now)]
         if event.fraction is not None:
             parts.append(f"{event.fraction:.1%} done")
             # A resumed run starts part of the way along.

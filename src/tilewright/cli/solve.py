@@ -35,7 +35,6 @@ def command(
     from tilewright.solvers.contract import Settings
     from tilewright.tasks.save import pour
     from tilewright.tasks.solve import nearest as fewest
-    from tilewright.tasks.solve import stream
     from tilewright.tasks.solve.calls import wanted
     from tilewright.tasks.solve.run import Run
 
@@ -44,10 +43,7 @@ def command(
     with progress.display(live=not printing and not settings["log"]) as hear:
         chosen = Settings(**settings, progress=hear, start=start)
         run = (fewest.NearestRun if moves else Run)(puzzle, chosen, limit, random=random)
-        if not json and stream.suits(run, out, style):
-            result = stream.write(run, out, style)
-        else:
-            with destinations.sinks(run.puzzle, out, json, style, limit != 1, size) as sinks:
-                result = pour(run, sinks)
+        with destinations.sinks(run.puzzle, out, json, style, limit != 1, size) as sinks:
+            result = pour(run, sinks)
     destinations.tell_sheet(out, run.collector.found if limit != 1 else 1)
     output.finish(result, infeasible=1)

@@ -3,7 +3,6 @@
 import asyncio
 import contextvars
 import json
-import math
 import threading
 from collections import deque
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
@@ -12,10 +11,10 @@ from typing import TypeVar
 
 from starlette.concurrency import run_in_threadpool
 
-from tilewright.errors import TilewrightError, hearing_warnings, printable
+from tilewright.errors import TilewrightError, printable
 from tilewright.play.game import Json
 from tilewright.solvers.contract import Event, Progress
-from tilewright.stopping import OutOfTime, awaiting
+from tilewright.stopping import Background, Stopped, StopToken
 
 Work = Callable[["Job"], Iterable[Json]]
 PULSE = 0.2
@@ -45,27 +44,21 @@ async def lines(work: Work, closing: Callable[[], bool]) -> AsyncIterator[str]:
             ready += [{"progress": job.fraction, "note": job.note}] * (going and not ready)
             yield "".join(f"{json.dumps(message)}\n" for message in ready)
     finally:
-        job.cancelled = True
+        job.stop.cancel()
 
 
 async def unless_left(work: Callable[[], T], left: Callable[[], Awaitable[bool]]) -> T:
     """What the work gives. It is given up, with Cancelled, once nobody waits for it."""
 
-    def step() -> list[T]:
-        try:
-            next(waiting)
-        except StopIteration as ended:
-            return [ended.value]
-        return []
-
-    waiting = awaiting(work, math.inf, None)
+    background = Background(work, StopToken(), "tilewright-play")
     try:
-        while not (given := await run_in_threadpool(step)):
+        while not await run_in_threadpool(background.wait, PULSE):
             if await left():
                 raise Cancelled
     finally:
-        waiting.close()
-    return given[0]
+        background.token.cancel()
+        await run_in_threadpool(background.close)
+    return background.result()
 
 
 class Job:
@@ -74,24 +67,15 @@ class Job:
         self.messages: deque[Json] = deque()
         self.fraction: float | None = None
         self.note = ""
-        self.cancelled = False
+        self.stop = StopToken()
         self.over = threading.Event()
 
     def run(self) -> None:
-        """Giving up the wait also stops the work that hears no events, such as building a model."""
-        waiting = awaiting(self._do, math.inf, None)
-        for _ in waiting:
-            if self.cancelled:
-                waiting.close()
-        self.over.wait()  # so that a solver's processes end before the server does
-
-    def _do(self) -> None:
         try:
-            with hearing_warnings(lambda text: self.messages.append({"warning": text})):
+            with self.stop.applied():
                 for message in self._work(self):
                     self.tell(message)
-            self.tell({"done": True})
-        except (Cancelled, OutOfTime):
+        except Stopped:
             pass
         except TilewrightError as error:
             self.messages.append({"error": printable(str(error))})
@@ -100,17 +84,15 @@ class Job:
             raise
         finally:
             self.over.set()
-            if not self.cancelled:
+            if not self.stop.fired:
                 self._wake()
 
     def tell(self, message: Json) -> None:
-        if self.cancelled:
-            raise Cancelled
+        self.stop.check()
         self.messages.append(message)
         self._wake()
 
     def hear(self, event: Event) -> None:
-        if self.cancelled:
-            raise Cancelled
+        self.stop.check()
         if isinstance(event, Progress):
             self.fraction, self.note = event.fraction, event.note

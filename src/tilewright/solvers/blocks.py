@@ -16,22 +16,25 @@ from tilewright.model.model import Model
 from tilewright.model.presolve.problem import Problem
 from tilewright.model.rows import parted
 from tilewright.solvers.contract import (
-    SETTING_UP,
     Events,
     Finished,
     Loaded,
+    Offer,
     Progress,
     Request,
     Tiled,
 )
+from tilewright.solvers.cores import give_way
+from tilewright.solvers.outline import CROWD
+from tilewright.solvers.proofs.reasons import area_reason
 from tilewright.solvers.search.kernels import sparse as kernel
-from tilewright.stopping import OutOfTime, awaiting, stop_if_unwanted
 
 Size = tuple[int, ...]
 """In periods of the lattice, along each axis."""
 Parts = list[tuple[Size, np.ndarray]]
 """Sizes of blocks, each with the corners at which its copies lie."""
 
+CELLS_A_SECOND, LONGEST_HEAD_START = 10_000, 10.0
 MOST_PIECES = 64
 """In one block."""
 BUDGETS = tuple(1000 * 2**k for k in range(10))
@@ -54,25 +57,36 @@ def refusal(model: Model, request: Request) -> str | None:
     return "takes no options" if request.options else None
 
 
+def offer(model: Model, request: Request) -> Offer | None:
+    """It mostly ends within a second. The larger the matrix, the more it is worth sparing."""
+    assert model.on_lattice
+    pieces, cells = model.pieces, model.on_lattice.region.size
+    usable = pieces.counts[:, 1] > 0
+    if not usable.any():
+        return None
+    copies = cells / np.average(pieces.areas[usable], weights=pieces.counts[usable, 0].clip(1))
+    if copies < max(CROWD, 2 * usable.sum()):
+        return None
+    head_start = min(LONGEST_HEAD_START, cells / CELLS_A_SECOND)
+    return Offer("copies of small boxes may fill this one", head_start=head_start)
+
+
 def run(model: Model, request: Request) -> Events:
-    try:
-        blocks = yield from awaiting(lambda: _Blocks(model), request.deadline, SETTING_UP)
-        yield Loaded()
-        for attempt, nodes in enumerate(BUDGETS):
-            for size in blocks.undecided():
-                found = yield from awaiting(
-                    lambda: blocks.completes(size, nodes, request.seed + attempt),  # noqa: B023
-                    request.deadline,
-                    Progress(),
-                )
-                if found is not None:
-                    yield Tiled(found)
-                    yield Finished()
-                    return
-                yield Progress()
-    except OutOfTime:
-        yield Finished("time")
+    assert model.on_lattice
+    if reason := area_reason(model.pieces, model.on_lattice.region.size):
+        yield Finished(reason=reason)
         return
+    blocks = _Blocks(model)
+    for attempt, nodes in enumerate(BUDGETS):
+        for number, size in enumerate(blocks.undecided()):
+            found = blocks.completes(size, nodes, request.seed + attempt)
+            if attempt == number == 0:  # the kernel is compiled by now
+                yield Loaded()
+            if found is not None:
+                yield Tiled(found)
+                yield Finished()
+                return
+            yield Progress()
     yield Finished("limit")
 
 
@@ -111,7 +125,7 @@ class _Blocks:
                 attempts = min(ATTEMPTS, MOST_NODES // nodes)
             problem, table = self._problem(size)
             for attempt in range(seed * ATTEMPTS, seed * ATTEMPTS + attempts):
-                stop_if_unwanted()
+                give_way()
                 outcome = kernel.load(problem, attempt).run(np.zeros(0, np.int32), nodes, 1)
                 if len(outcome.solutions) or not outcome.stack:
                     break
@@ -179,7 +193,7 @@ class _Blocks:
 
 def _filled(size: Size, blocks: list[Size]) -> Parts | None:
     """Blocks that fill a box: cut it into slabs along one axis, those along another, and so on."""
-    stop_if_unwanted()
+    give_way()
     return _slabs(size, blocks, list(range(len(size))))
 
 

@@ -15,12 +15,14 @@ import tempfile
 import threading
 import traceback
 from collections import deque
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any, Self
 
 from tilewright.errors import SolverFailed, TilewrightError, printable
+from tilewright.solvers.cores import must_give_way, paused_by
+from tilewright.stopping import POLL_SECONDS, Background, StopToken
 
 Send = Callable[[Any], None]
 BACKLOG = 1024  # messages unread before the child has to wait
@@ -53,12 +55,16 @@ class Child:
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             env=os.environ | {"PYTHONPATH": path, "OPENBLAS_NUM_THREADS": "1"},
-            start_new_session=True,  # out of Ctrl-C's reach, and one group with its own children
+            # In a group with its own children, out of Ctrl-C's reach. It stays in our session:
+            # only then does the system wake it if we are killed while it is suspended.
+            process_group=0 if os.name == "posix" else None,
         )
-        _in_thread(self._read_messages, self.process.stdout)
+        self._reader = _in_thread(self._read_messages, self.process.stdout)
         self._log_reader = _in_thread(self._read_log, self.process.stderr)
+        self._exits = ExitStack()
 
     def __enter__(self) -> Self:
+        self._exits.enter_context(paused_by(self._suspended))
         return self
 
     def __exit__(self, *error: object) -> None:
@@ -66,6 +72,8 @@ class Child:
         _signal_group(self.process.pid, "SIGKILL")
         self.process.wait()
         self._waiting()  # frees the reader, if the queue was full
+        self._exits.close()
+        self._reader.join(1)
         self._log_reader.join(1)
         with suppress(OSError):
             assert self.process.stdin
@@ -74,7 +82,17 @@ class Child:
 
     def start(self, work: Callable[..., None], arguments: Callable[[], tuple[Any, ...]]) -> None:
         """Large arguments take seconds to make and send, so the caller does not wait for that."""
-        _in_thread(self._write, work, arguments)
+        writer = Background(lambda: self._write(work, arguments), StopToken(), "tilewright-writer")
+        self._exits.callback(writer.abort)
+
+    @contextmanager
+    def _suspended(self) -> Iterator[None]:
+        """While other candidates have the cores."""
+        _signal_group(self.process.pid, "SIGSTOP")
+        try:
+            yield
+        finally:
+            _signal_group(self.process.pid, "SIGCONT")
 
     def interrupt(self) -> None:
         """Pass Ctrl-C to the programs that the work has started."""
@@ -83,11 +101,14 @@ class Child:
 
     def receive(self, timeout: float) -> list[Any]:
         """The messages sent since the last call. If the work raised or died, the last is why."""
-        try:
-            messages = [self._messages.get(timeout=timeout), *self._waiting()]
-        except queue.Empty:
-            return []
-        return [self._cause_of_death() if m is EOFError else m for m in messages]
+        patience = StopToken(timeout)
+        while True:
+            with suppress(queue.Empty):
+                first = self._messages.get(timeout=min(POLL_SECONDS, patience.seconds_left))
+                messages = [first, *self._waiting()]
+                return [self._cause_of_death() if m is EOFError else m for m in messages]
+            if patience.fired or must_give_way():
+                return []
 
     def _waiting(self) -> list[Any]:
         return [self._messages.get_nowait() for _ in range(self._messages.qsize())]
@@ -136,6 +157,8 @@ def crash(name: str, code: int, last_lines: list[str], oom_kills_before: int) ->
 def _serve(folder: str, parent: int) -> None:
     """The child's side. `folder` was made for this child alone."""
     signal.signal(signal.SIGINT, lambda *_: None)  # unlike SIG_IGN, programs do not inherit it
+    if os.name == "posix":  # it comes if the parent dies while we are suspended; see `_die`
+        signal.signal(signal.SIGHUP, lambda *_: None)
     tempfile.tempdir = folder
     channel = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
@@ -181,20 +204,20 @@ def _die(folder: str) -> None:
 
 def _signal_group(leader: int, name: str) -> None:
     if os.name != "posix":
-        kill_tree(leader)
+        signal_tree(leader, {"SIGKILL": "kill", "SIGSTOP": "suspend", "SIGCONT": "resume"}[name])
         return
     with suppress(OSError):  # it has ended already
         os.killpg(leader, signal.Signals[name])
 
 
-def kill_tree(root: int) -> None:
-    """Where there are no process groups: a process's descendants, and then itself."""
+def signal_tree(root: int, action: str) -> None:
+    """Where there are no process groups: kill, suspend or resume a process and its descendants."""
     import psutil
 
     with suppress(psutil.NoSuchProcess):
         for process in *psutil.Process(root).children(recursive=True), psutil.Process(root):
             with suppress(psutil.NoSuchProcess):
-                process.kill()
+                getattr(process, action)()
 
 
 def oom_kills() -> int:

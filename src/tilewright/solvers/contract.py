@@ -1,26 +1,31 @@
-"""What a solver is asked, and how it answers.
+"""What a candidate is asked, and how it answers.
 
-A solver is a module with `refusal`, `run` and `version`, and one line in `solvers/registry.py`.
-`run` is a generator of events that ends with one `Finished`. It yields at least every half second,
-so that its caller can show progress, let it wait, or stop it by closing it. Closing it, or Ctrl-C,
-leaves nothing running. It raises InputError for a wrong option, SolverUnavailable for a licence
-limit, and SolverFailed for a crash.
+A *candidate* is one method of solving: a kernel, a proof, a backend. It is a module that follows
+`Candidate` below, and one line in `solvers/registry.py`. A *solver* is what a user names: one
+candidate, the family `search`, or `auto` for all of them. `solvers/scheduler.py` runs them.
 
-The caller asks `refusal` first, settles models without columns, verifies every solution and drops
-look-alikes.
+`run` is a generator of events that ends with one `Finished`. About five times a second it yields
+`Progress`, or calls `cores.give_way()` where it cannot yield. There it may be kept waiting while
+others have their turn, and there `Stopped` is raised when the run is over. It lets `Stopped`
+pass, and leaves nothing running. It raises InputError for a wrong option, SolverUnavailable for a
+licence limit, and SolverFailed for a crash.
+
+The caller verifies every solution and drops look-alikes.
 """
 
 import math
 import os
-import time
+import threading
 from collections.abc import Callable, Generator, Mapping
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from numbers import Integral, Real
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, Protocol
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol, TypeVar, cast
 
 from tilewright.errors import InputError
 from tilewright.files import StrPath
+from tilewright.stopping import StopToken, stop_after
 
 if TYPE_CHECKING:
     import numpy as np
@@ -28,9 +33,11 @@ if TYPE_CHECKING:
     from tilewright.model.model import Model
     from tilewright.solvers.proofs.reasons import Reason
 
-Stop = Literal["done", "time", "memory", "limit"]
-"""`limit` is one of the solver's own: set by its options, or where a heuristic gives up."""
+Stop = Literal["done", "time", "memory", "limit", "unsafe-option"]
+"""`limit` is one of the solver's own: set by its options, or where a heuristic gives up. With
+`unsafe-option`, a backend ran to its end under an option that may have spoilt the proof."""
 Task = Literal["first", "list", "count", "optimise", "sample"]
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -73,19 +80,14 @@ class Settings:
         if limit is not None and limit < 1:
             raise InputError(f"the limit must be 1 or more, not {limit}")
         if self.keep_mirrors and not self.distinct:
-            raise InputError(
-                "keep mirrors goes with distinct; without that, all tilings count apart"
-            )
+            raise InputError("keep mirrors goes with distinct: give both, or neither")
         if self.start is not None and task != "first":
-            raise InputError(
-                "a start helps to find one tiling or the best, not to list, count or draw"
-            )
+            raise InputError("a start cannot be used with count, --limit, --all or --random")
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
         settled: dict[str, Any] = vars(self) | {
             "task": task,
             "limit": limit,
-            "deadline": time.monotonic()
-            + (math.inf if self.time_limit is None else self.time_limit),
+            "stop": stop_after(self.time_limit),
             "seed": self.seed or 0,
             "workers": self.workers or cores or 1,
             "distinct": self.distinct and task != "first",
@@ -94,6 +96,31 @@ class Settings:
             "progress": None,
         }
         return Request(**settled)
+
+
+class Shared:
+    """What the candidates of one run have in common, such as a presolved model."""
+
+    def __init__(self) -> None:
+        self._made: dict[object, object] = {}
+        self._making = threading.RLock()
+        self.exits = ExitStack()
+        """Is closed when the last candidate has ended."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Nothing of it goes to another process."""
+        return Shared, ()
+
+    def once(self, make: Callable[..., T], *arguments: Any) -> T:
+        """What `make(*arguments)` gave when the first candidate called for it."""
+        with self._making:
+            if make not in self._made:
+                self._made[make] = make(*arguments)
+            return cast(T, self._made[make])
+
+    def close(self) -> None:
+        self._made.clear()
+        self.exits.close()
 
 
 @dataclass(frozen=True)
@@ -109,12 +136,24 @@ class Request(Settings):
     independent, uniform draws, of orbits if `distinct`, and may repeat a solution."""
     limit: int | None = 1
     """How many solutions are wanted; None for all."""
-    deadline: float = math.inf
-    """When to stop, by `time.monotonic`."""
+    text_style: str = ""
+    """If the caller only prints the tiling, the style. A solver may then answer with `Text`."""
+    stop: StopToken = field(default_factory=StopToken)
+    """Fires at the time limit, at Ctrl-C, and when another candidate has the answer."""
+    shared: Shared = field(default_factory=Shared)
 
     @property
     def seconds_left(self) -> float:
-        return max(0.0, self.deadline - time.monotonic())
+        return self.stop.seconds_left
+
+    @property
+    def is_long_run(self) -> bool:
+        return bool(self.checkpoint or self.scheduler)
+
+    @property
+    def for_one_solver(self) -> bool:
+        """Options and checkpoints are a solver's own, so then only the likeliest solver runs."""
+        return bool(self.options) or self.is_long_run
 
     @property
     def many(self) -> bool:
@@ -130,9 +169,14 @@ class Request(Settings):
             return f"cannot take the goal {model.goal}; use highs or cpsat"
         if self.task not in tasks:
             return "finds one tiling only; use search"
-        if (self.checkpoint or self.scheduler) and not long_runs:
+        if self.is_long_run and not long_runs:
             return "takes no checkpoint or scheduler; use search"
         return None
+
+
+@dataclass(frozen=True)
+class Built:
+    """The model's matrix has been built, since a candidate needs it."""
 
 
 @dataclass(frozen=True)
@@ -162,9 +206,17 @@ class Found:
 
 @dataclass(frozen=True)
 class Tiled:
-    """A solution as a table of placements, from a solver that has no model."""
+    """A solution as a table of placements, from a solver that has no matrix."""
 
     table: "np.ndarray"
+
+
+@dataclass(frozen=True)
+class Text:
+    """The next lines of a tiling that is too large to hold, which the solver has checked."""
+
+    lines: bytes
+    is_last: bool = False
 
 
 @dataclass(frozen=True)
@@ -182,6 +234,10 @@ class Progress:
     count: int | None = None
     bound: float | None = None
     note: str = ""
+    forecast: float | None = None
+    """The seconds that it expects still to need, with all the workers to itself."""
+    shards: Mapping[str, float] | None = None
+    """As in `Finished`."""
 
 
 @dataclass(frozen=True)
@@ -199,14 +255,44 @@ class Finished:
 
 SETTING_UP = Progress(note="setting up")
 
-Event = Chosen | Loaded | Found | Tiled | Partial | Progress | Finished
+Event = Built | Chosen | Loaded | Found | Tiled | Text | Partial | Progress | Finished
 Events = Generator[Event, None, None]
 
 
-class Solver(Protocol):
+class Offer(NamedTuple):
+    """How promising a candidate looks for a request. The scheduler goes by nothing else."""
+
+    why: str
+    """Ends the line "auto picked NAME: ..."."""
+    after: float = 0
+    """It joins when others have been solving for so many seconds, or when none is left."""
+    share: float = 1
+    """Its part of the cores' time, against the shares of the others that run."""
+    head_start: float = 0
+    """Candidates further down the registry are not even asked until it has ended, or has been
+    solving for so many seconds. `ALONE` is for one that is sure to answer or give up quickly."""
+    workers: int | None = 1
+    """How many cores it keeps busy; `request.workers` is cut to that. With None it takes any
+    number, and asks `cores.usable` as it goes."""
+    follows: str = ""
+    """The name of a candidate that must have ended before this one begins."""
+
+
+ALONE = math.inf
+"""As a head start. Such a candidate runs in the caller's thread, which is quickest."""
+
+
+class Candidate(Protocol):
     def refusal(self, model: "Model", request: Request) -> str | None:
         """Why it cannot do this work, in words that follow its name; None if it can."""
 
+    def offer(self, model: "Model", request: Request) -> Offer | None:
+        """Asked if it does not refuse, unless the user has named it. None: others are better.
+
+        A candidate without this function runs only when it is named.
+        """
+
     def run(self, model: "Model", request: Request) -> Events: ...
 
-    def version(self) -> str: ...
+    def version(self) -> str:
+        """For tables of results. A member of a family needs none."""

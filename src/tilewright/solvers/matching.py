@@ -9,8 +9,9 @@ from scipy.sparse import csgraph
 
 from tilewright.model.model import Model
 from tilewright.model.presolve.settle import binding_rows, reduced
-from tilewright.solvers.contract import Events, Finished, Found, Loaded, Progress, Request
-from tilewright.stopping import OutOfTime, awaiting
+from tilewright.solvers.contract import ALONE, Events, Finished, Found, Loaded, Offer, Request
+from tilewright.solvers.outline import outline_of
+from tilewright.stopping import in_time
 
 
 def refusal(model: Model, request: Request) -> str | None:
@@ -33,13 +34,14 @@ def refusal(model: Model, request: Request) -> str | None:
     return None
 
 
+def offer(model: Model, request: Request) -> Offer | None:
+    is_large = outline_of(model, request).is_crowded
+    return Offer("every piece has two cells", head_start=ALONE) if is_large else None
+
+
 def run(model: Model, request: Request) -> Events:
     yield Loaded()
-    try:
-        columns = yield from awaiting(partial(_largest, model), request.deadline, Progress())
-    except OutOfTime:
-        yield Finished("time")
-        return
+    columns = in_time(partial(_largest, model), request.stop)
     if columns is not None:
         yield Found(columns[None])
     yield Finished()

@@ -1,4 +1,4 @@
-"""The solvers by name, and whether each is installed here."""
+"""The candidates, the solvers that users name, and whether each is installed here."""
 
 from functools import cache
 from importlib import import_module
@@ -6,41 +6,87 @@ from importlib.util import find_spec
 from typing import NamedTuple, cast
 
 from tilewright.errors import SolverUnavailable, choose
-from tilewright.solvers.contract import Solver
+from tilewright.solvers.contract import Candidate
 
 
 class Entry(NamedTuple):
     module: str
-    about: str
+    """Under `tilewright.solvers`. With `:name`, calling that with the entry's name makes it."""
+    about: str = ""
+    """What `tilewright list` says of it."""
     package: str = "numba"
     extra: bool = False
     """Whether the package comes with the extra of the solver's name, not by default."""
+    family: str | None = None
+    """The solver that it is a part of, if it is not one by itself. "" is a part of every one."""
+    needs_matrix: bool = True
+    """False if it reads only the model's geometry. Put such a candidate above the others."""
 
 
-_B = "solvers.backends"
-SOLVERS = {
-    "auto": Entry("solvers.auto", "picks among these by the model's structure"),
-    "search": Entry("solvers.search.solver", "compiled exact-cover search"),
-    "cbc": Entry(f"{_B}.cbc", "COIN-OR CBC, as bundled with PuLP", "pulp"),
-    "highs": Entry(f"{_B}.highs", "HiGHS", "highspy"),
-    "cpsat": Entry(f"{_B}.cpsat", "OR-Tools CP-SAT", "ortools"),
-    "scip": Entry(f"{_B}.scip", "SCIP", "pyscipopt", extra=True),
-    "gurobi": Entry(
-        f"{_B}.gurobi", "Gurobi (free licence: 2,000 variables or rows)", "gurobipy", True
-    ),
-    "cplex": Entry(f"{_B}.cplex", "CPLEX (free licence: 1,000 variables or rows)", "cplex", True),
-    "windows": Entry("solvers.windows", "large regions, solved a window at a time", "ortools"),
-    "blocks": Entry("solvers.blocks", "large rectangles, from copies of a few small ones"),
-    "matching": Entry("solvers.matching", "pieces of two cells, as a bipartite matching", "scipy"),
-    "guided": Entry("solvers.guided", "beam search for exact covers too large to search out"),
+_KERNEL = Entry("search.tree:Kernel", family="search")
+
+CANDIDATES = {
     "construct": Entry(
-        "solvers.construct", "L-trominoes on a square with one hole, without a model"
+        "construct", "L-trominoes on a square with one hole, without a model", needs_matrix=False
+    ),
+    "blocks": Entry(
+        "blocks", "large rectangles, from copies of a few small ones", needs_matrix=False
+    ),
+    "evident": Entry("proofs.evident", family=""),
+    "matching": Entry("matching", "pieces of two cells, as a bipartite matching", "scipy"),
+    "draws": Entry("merging.draws", family="search"),
+    "draws from a list": Entry("search.uniform", family="search"),
+    "best path": Entry("merging.optimising", family="search"),
+    "glance": Entry("search.glance", family="search"),
+    "merging": Entry("merging.counting", family="search"),
+    "restarts": Entry("search.restarts", family="search"),
+    "filtering": Entry("search.filtering", family="search"),
+    "edges": _KERNEL,
+    "skyline": _KERNEL,
+    "bitboard": _KERNEL,
+    "dense": _KERNEL,
+    "sparse": _KERNEL,
+    "small": _KERNEL,
+    "guided": Entry("guided", "beam search for exact covers too large to search out"),
+    "proof": Entry("proofs.candidate", "shows by a colouring or parity that there is no tiling"),
+    "windows": Entry("windows", "large regions, solved a window at a time", "ortools"),
+    "cbc": Entry("backends.cbc", "COIN-OR CBC, as bundled with PuLP", "pulp"),
+    "highs": Entry("backends.highs", "HiGHS", "highspy"),
+    "cpsat": Entry("backends.cpsat", "OR-Tools CP-SAT", "ortools"),
+    "scip": Entry("backends.scip", "SCIP", "pyscipopt", extra=True),
+    "gurobi": Entry(
+        "backends.gurobi", "Gurobi (free licence: 2,000 variables or rows)", "gurobipy", True
+    ),
+    "cplex": Entry(
+        "backends.cplex", "CPLEX (free licence: 1,000 variables or rows)", "cplex", True
     ),
 }
+"""In the order in which they are asked: what answers at once comes first."""
+
+SOLVERS = {
+    "auto": Entry("auto", "picks among these by the model's structure", needs_matrix=False),
+    "search": Entry("search.family", "compiled exact-cover search"),
+} | {name: entry for name, entry in CANDIDATES.items() if entry.family is None}
+
+KERNELS = tuple(name for name, entry in CANDIDATES.items() if entry is _KERNEL)
 
 
 def named(name: str) -> str:
     return choose("solver", name, SOLVERS)
+
+
+def solver_of(name: str) -> str:
+    """The solver that a result names if this candidate gives the answer."""
+    family = CANDIDATES[name].family
+    return name if family is None else family
+
+
+@cache
+def candidates(solver: str) -> tuple[str, ...]:
+    """Those that a solver's name stands for."""
+    if solver == "auto":
+        return tuple(name for name, entry in CANDIDATES.items() if find_spec(entry.package))
+    return tuple(name for name in CANDIDATES if solver_of(name) in (solver, ""))
 
 
 def missing(name: str) -> str | None:
@@ -62,7 +108,19 @@ def unusable(name: str) -> str | None:
 
 
 @cache
-def solver(name: str) -> Solver:
+def solver(name: str) -> Candidate:
+    """A solver's module. That of `auto` or a family has only `refusal` and `version`."""
     if advice := missing(name):
         raise SolverUnavailable(f"the solver {name} is not installed; run: {advice}")
-    return cast(Solver, import_module(f"tilewright.{SOLVERS[name].module}"))
+    return _load(name, SOLVERS[name])
+
+
+@cache
+def candidate(name: str) -> Candidate:
+    return _load(name, CANDIDATES[name])
+
+
+def _load(name: str, entry: Entry) -> Candidate:
+    path, _, maker = entry.module.partition(":")
+    module = import_module(f"tilewright.solvers.{path}")
+    return cast(Candidate, getattr(module, maker)(name) if maker else module)

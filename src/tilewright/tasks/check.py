@@ -3,7 +3,6 @@
 import os
 import random
 import re
-import time
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -23,6 +22,7 @@ from tilewright.puzzle.model import PuzzleModel
 from tilewright.puzzle.protocol import AnyPuzzle, AnyTiling
 from tilewright.puzzle.saved import saved_json, sizes
 from tilewright.puzzle.saved.options import lists_options, read_covers
+from tilewright.stopping import Stopwatch
 from tilewright.tasks.catalogue.sources import Source, built, puzzle_of, resolve, title
 from tilewright.tasks.result import Result
 
@@ -57,7 +57,7 @@ class Check:
         seed: int | None = None,
         goal: str | None = None,
     ) -> None:
-        self._start, self._title = time.perf_counter(), title(puzzle)
+        self._watch, self._title = Stopwatch(), title(puzzle)
         self._given = resolve(puzzle, goal, seed)
         self._line, self._chance = line, random.Random(seed)
         self.puzzle: Any = puzzle_of(self._given)
@@ -160,7 +160,7 @@ class Check:
             solver=None,
             status="solved" if objective is None else "feasible",
             tilings=tuple(tilings),
-            seconds={"build": 0.0, "solve": time.perf_counter() - self._start},
+            seconds={"build": 0.0, "solve": self._watch.seconds},
             objective=objective,
             goal=self._given.goal,
         )

@@ -6,9 +6,7 @@ as they leave no other tiling. Until then, they bring new differences to light.
 """
 
 import json
-import math
 import os
-import time
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -29,6 +27,7 @@ from tilewright.puzzle.model import PuzzleModel
 from tilewright.puzzle.protocol import AnyPuzzle, AnyTiling
 from tilewright.puzzle.saved.saved_json import table_json
 from tilewright.solvers.contract import Settings
+from tilewright.stopping import StopToken, Stopwatch, stop_after
 from tilewright.tasks import show
 from tilewright.tasks.catalogue.sources import Source, built, resolve, title
 from tilewright.tasks.check import check
@@ -156,17 +155,17 @@ def clues(
     The tiling is `solution`, or the first in that file, or else the one that `solve` finds.
     Time running out, or Ctrl-C, gives the fewest so far, and `complete` is then false.
     """
-    settings, start = Settings(solver, time_limit, seed, workers), time.monotonic()
-    deadline, name = start + (math.inf if time_limit is None else time_limit), title(puzzle)
+    settings, watch = Settings(solver, time_limit, seed, workers), Stopwatch()
+    stop, name = stop_after(time_limit), title(puzzle)
     try:
-        found = prepared(lambda: resolve(puzzle, goal, seed), name, deadline)
+        found = prepared(lambda: resolve(puzzle, goal, seed), name, stop)
         with about(name):
-            model = prepared(lambda: built(found), name, deadline)
+            model = prepared(lambda: built(found), name, stop)
     except CutShort as unread:
         return Clues(unread.result)
     if GOALS[model.goal].measure:
         raise InputError(f"{name}: the goal {model.goal} has no clues; give the goal cover or pack")
-    search, tiling = _Search(model, settings, deadline), _given(model, solution)
+    search, tiling = _Search(model, settings, stop), _given(model, solution)
     result = Result(model.puzzle, None, "solved", (), model.variables, model.constraints)
     try:
         if tiling is None:
@@ -179,7 +178,7 @@ def clues(
         result = replace(result, status="limit", stop=cut.result.stop)
     except KeyboardInterrupt:
         result = replace(result, status="limit", stop="interrupted")
-    seconds = {"build": 0.0, "solve": time.monotonic() - start}
+    seconds = {"build": 0.0, "solve": watch.seconds}
     result = replace(result, tilings=() if tiling is None else (tiling,), seconds=seconds)
     if tiling is None or search.best is None:
         return Clues(result)
@@ -205,8 +204,8 @@ def _given(model: PuzzleModel, solution: AnyTiling | Result | StrPath | None) ->
 
 
 class _Search:
-    def __init__(self, model: PuzzleModel, settings: Settings, deadline: float) -> None:
-        self._model, self._settings, self._deadline = model, settings, deadline
+    def __init__(self, model: PuzzleModel, settings: Settings, stop: StopToken) -> None:
+        self._model, self._settings, self._stop = model, settings, stop
         self._differences: set[Columns] = set()
         self.best: Columns | None = None
         self.least = 0
@@ -231,7 +230,7 @@ class _Search:
 
     def listed(self, fixed: Columns, limit: int) -> Result:
         """Tilings that have these columns."""
-        model, left = self._model, max(0, self._deadline - time.monotonic())
+        model, left = self._model, self._stop.seconds_left
         if fixed:
             model = model.constrain(sorted(fixed), exactly=len(fixed))
         run = Run(model, replace(self._settings, time_limit=left, no_symmetry=limit > 1), limit)
@@ -272,7 +271,7 @@ class _Search:
             integrality=1,
             bounds=Bounds(0, 1),
             constraints=LinearConstraint(meets, lb=1),
-            options={"mip_rel_gap": 0, "time_limit": max(0, self._deadline - time.monotonic())},
+            options={"mip_rel_gap": 0, "time_limit": self._stop.seconds_left},
         )
         if found.status == 1:
             raise CutShort("time ran out", Result(self._model.puzzle, None, "limit", stop="time"))

@@ -1,5 +1,6 @@
 """How large a count's search is, and how long it would take, before it is begun."""
 
+from functools import partial
 from typing import Any
 
 from tilewright.errors import InputError, about
@@ -9,9 +10,10 @@ from tilewright.solvers import registry
 from tilewright.solvers.contract import Settings
 from tilewright.solvers.proofs import reasons
 from tilewright.solvers.search.estimate.forecast import Estimate, forecast
-from tilewright.solvers.search.preparation import Preparation
-from tilewright.tasks.catalogue.sources import Source, model_of, resolve, title
+from tilewright.solvers.search.preparation import preparation_of
+from tilewright.tasks.catalogue.sources import Source, build, title
 from tilewright.tasks.solve.keywords import with_settings
+from tilewright.tasks.solve.loading import prepared
 
 SECONDS = 5.0
 
@@ -23,9 +25,8 @@ def estimate(puzzle: Source, **settings: Any) -> Estimate:
     if registry.named(given.solver) not in ("auto", "search"):
         raise InputError(f"only the solver search can estimate, not {given.solver}")
     request, name = given.request("count", None), title(puzzle)
-    source = resolve(puzzle, given.goal, given.seed)
+    model: Model = prepared(partial(build, puzzle, given.goal, given.seed), name, request.stop)
     with about(name):
-        model: Model = model_of(source)
         if model.costs is not None:
             raise InputError("to estimate a count, give the goal cover or pack")
         impossible = reasons.plain_reason(model)
@@ -34,6 +35,5 @@ def estimate(puzzle: Source, **settings: Any) -> Estimate:
         if impossible or not model.variables:
             empty = not impossible and (model.rows.lo <= 0).all() and (model.rows.hi >= 0).all()
             return Estimate("none", 0, 0, int(empty), 0, 0, 0, request.workers, exact=True)
-        return forecast(
-            Preparation(model, request), SECONDS if given.time_limit is None else given.time_limit
-        )
+        seconds = SECONDS if given.time_limit is None else request.seconds_left
+        return forecast(preparation_of(model, request), seconds)

@@ -19,6 +19,7 @@ from tilewright.puzzle.model import PuzzleModel
 from tilewright.puzzle.protocol import AnyPuzzle, AnyTiling
 from tilewright.puzzle.saved.geojson import features, require_flat
 from tilewright.puzzle.saved.saved_json import tiling_json
+from tilewright.solvers.contract import Text
 from tilewright.tasks import show
 from tilewright.tasks.check import Check
 from tilewright.tasks.clues import Clues
@@ -37,6 +38,19 @@ class Sink(Protocol):
     def close(self, result: Result) -> None: ...
 
 
+class Stream:
+    """Takes the text of a tiling that is too large to hold, straight from the solver."""
+
+    def __init__(self, file: BinaryIO, style: str) -> None:
+        self._file, self.style = file, style
+        self.is_begun = self.is_whole = False
+
+    def add(self, text: Text) -> None:
+        self._file.write(text.lines)
+        self._file.flush()
+        self.is_begun, self.is_whole = True, text.is_last
+
+
 class TextSink:
     """It gathers tilings of up to `cells` cells in all, which suits a file but not a reader."""
 
@@ -45,7 +59,13 @@ class TextSink:
     ) -> None:
         self._write, self._style, self._many = write, style_for(puzzle, style), many
         self._waiting: dict[int, AnyTiling] = {}
+        self.stream: Stream | None = None
         self._room = cells // (puzzle.figure.size if isinstance(puzzle, Puzzle) else 100)
+
+    def streaming_to(self, file: BinaryIO) -> "TextSink":
+        """Let a solver's own text go to this file, which is the one that `write` writes to."""
+        self.stream = Stream(file, self._style or "numbers")
+        return self
 
     def add(self, tiling: AnyTiling, number: int) -> None:
         self._waiting[number] = tiling
@@ -138,6 +158,7 @@ class _Counted:
     def __init__(self, sink: Sink) -> None:
         self._sink = sink
         self.is_empty = True
+        self.stream = _stream_of(sink)
 
     def add(self, tiling: AnyTiling, number: int) -> None:
         self.is_empty = False
@@ -145,6 +166,10 @@ class _Counted:
 
     def close(self, result: Result) -> None:
         self._sink.close(result)
+
+
+def _stream_of(sink: Sink) -> Stream | None:
+    return getattr(sink, "stream", None)
 
 
 @contextmanager
@@ -158,7 +183,10 @@ def file_sink(
     with suppress(Abandoned), _sink_for(path, puzzle, style, many, size) as sink:
         counted = _Counted(sink)
         yield counted
-        if counted.is_empty and Path(path).exists():
+        if counted.stream and counted.stream.is_begun:
+            if not counted.stream.is_whole:
+                raise Abandoned
+        elif counted.is_empty and Path(path).exists():
             warn(f"{path} is left as it was, since there is no tiling to write")
             raise Abandoned
 
@@ -191,7 +219,7 @@ def _sink_for(
     with writing(path) as file:
         write = _encoder(file)
         if suffix == ".txt":
-            yield TextSink(write, puzzle, style, many, GATHERED_CELLS)
+            yield TextSink(write, puzzle, style, many, GATHERED_CELLS).streaming_to(file)
         else:
             yield JsonSink(write) if suffix == ".json" else GeoJsonSink(write)
 
@@ -209,6 +237,8 @@ def pour(work: Run | Check, sinks: list[Sink]) -> Result:
         for sink in sinks:
             sink.add(tiling, number)
 
+    if isinstance(work, Run) and len(sinks) == 1 and (stream := _stream_of(sinks[0])):
+        work.take_text(stream.style, stream.add)
     work.drain(hand_on)
     result = work.result()
     for sink in sinks:

@@ -7,7 +7,7 @@ import pytest
 
 import tilewright as tw
 from oracle import plain
-from tilewright.solvers.contract import Progress
+from tilewright.solvers.contract import Loaded, Progress
 from tilewright.tasks.estimate import estimate
 from tilewright.tasks.solve.calls import counted
 
@@ -25,7 +25,9 @@ BIG_COUNT = 258_584_046_368
     ],
 )
 def test_the_kernel_is_chosen_from_the_structure(puzzle, kernel):
-    assert counted(puzzle, solver="search").method == kernel
+    heard = []
+    counted(puzzle, solver="search", progress=heard.append)
+    assert next(event.method for event in heard if isinstance(event, Loaded)) == kernel
 
 
 def test_a_tiny_puzzle_does_not_load_numba():
@@ -60,7 +62,7 @@ def test_tilings_stream_from_an_endless_search_and_closing_it_ends_its_threads()
     tilings = tw.tilings("dominoes:width=20:height=20", workers=3)
     assert len(set(map(plain, itertools.islice(tilings, 50)))) == 50
     tilings.close()
-    assert not [t for t in set(threading.enumerate()) - before if not t.daemon]
+    assert not set(threading.enumerate()) - before
 
 
 @pytest.mark.parametrize("kernel", ["auto", "sparse"])

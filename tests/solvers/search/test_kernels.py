@@ -11,7 +11,7 @@ from tilewright.model.presolve.problem import Problem
 from tilewright.model.presolve.settle import presolve
 from tilewright.model.presolve.ties import tied
 from tilewright.solvers.merging.merging import Merger
-from tilewright.solvers.search.choose import method
+from tilewright.solvers.search.forms import method
 from tilewright.solvers.shards.shard import Shard
 
 SEEDS = range(150)

@@ -13,9 +13,9 @@ from random_problems import as_tuples
 from tilewright.model.presolve.problem import Problem
 from tilewright.model.rows import padded
 from tilewright.solvers.contract import Request
-from tilewright.solvers.search.choose import choice
 from tilewright.solvers.search.kernels import skyline, sparse
 from tilewright.solvers.search.kernels.skyline import kernel as skyline_kernel
+from tilewright.solvers.search.preparation import Preparation
 from tilewright.solvers.shards.shard import Shard
 
 ROOT = np.zeros(0, dtype=np.int32)
@@ -147,7 +147,7 @@ def test_anything_but_rectangles_covering_a_rectangle_is_left_to_other_kernels(p
 
 def test_an_added_constraint_is_left_to_other_kernels():
     model = tw.build(tw.Puzzle(box(4, 4), [DOMINO]))
-    assert choice(Problem.of(model), Request(task="count", limit=None)).kernels[0] == "skyline"
+    assert Preparation(model, Request(task="count", limit=None)).likeliest == "skyline"
     assert not skyline.suits(Problem.of(model.constrain([0, 1, 2], at_most=1)))
 
 

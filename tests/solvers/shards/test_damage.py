@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 import tilewright as tw
 from tilewright.solvers.contract import Progress
-from tilewright.solvers.search import solver as driver
+from tilewright.solvers.merging import counting
 from tilewright.solvers.shards import ledger, lock
 
 HERE = Path(__file__).parent
@@ -54,8 +54,8 @@ def begun(request, tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         for module, name in (
             (ledger, "SAVE_SECONDS"),
-            (driver, "LAYER_SECONDS"),
-            (driver, "HEARTBEAT"),
+            (counting, "LAYER_SECONDS"),
+            (counting, "REPORT_SECONDS"),
         ):
             patch.setattr(module, name, 0)
         if kind == "guided":

@@ -11,7 +11,7 @@ import pytest
 
 import tilewright as tw
 from tilewright.solvers.contract import Found, Progress
-from tilewright.solvers.search import solver as driver
+from tilewright.solvers.merging import counting
 from tilewright.solvers.shards import ledger
 from tilewright.tasks.solve.calls import counted
 
@@ -132,8 +132,8 @@ def test_a_count_resumes_with_another_kernel(tmp_path, distinct, tilings):
 
 @pytest.mark.parametrize("torn", [False, True])
 def test_merging_resumes_from_its_last_layer_or_begins_again(tmp_path, monkeypatch, torn):
-    monkeypatch.setattr(driver, "LAYER_SECONDS", 0)
-    monkeypatch.setattr(driver, "HEARTBEAT", 0)
+    monkeypatch.setattr(counting, "LAYER_SECONDS", 0)
+    monkeypatch.setattr(counting, "REPORT_SECONDS", 0)
     puzzle, layer, fractions = "tromino:n=3:hole=0,0", tmp_path / "layer.npz", []
     options = {"kernel": "merging"}
 

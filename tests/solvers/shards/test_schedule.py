@@ -1,7 +1,6 @@
 """Shards of a plain tree, whose leaves are the paths of five steps out of three."""
 
 import itertools
-import math
 from contextlib import closing
 
 import numpy as np
@@ -10,6 +9,7 @@ import pytest
 from tilewright.solvers.shards.pool import Harvest, Threads
 from tilewright.solvers.shards.schedule import Account, schedule
 from tilewright.solvers.shards.shard import Shard
+from tilewright.stopping import StopToken
 
 LEAVES = list(itertools.product(range(3), repeat=5))
 
@@ -41,7 +41,7 @@ def test_the_halves_of_a_shard_hold_its_work_in_order(deep):
 def test_every_account_holds_each_leaf_exactly_once(workers):
     found = []
     with closing(Threads(walk, workers)) as pool:
-        for account, batches in schedule(pool, Account(), math.inf):
+        for account, batches in schedule(pool, Account(), StopToken()):
             found += leaves_of(batches)
             left = leaves_of(walk(shard, nodes=999).solutions for shard in account.open)
             assert sorted(found + left) == LEAVES
@@ -51,12 +51,12 @@ def test_every_account_holds_each_leaf_exactly_once(workers):
 
 def test_solutions_asked_for_in_order_come_in_order():
     with closing(Threads(walk, 5)) as pool:
-        steps = schedule(pool, Account(), math.inf, in_order=True)
+        steps = schedule(pool, Account(), StopToken(), in_order=True)
         assert [leaf for _, batches in steps for leaf in leaves_of(batches)] == LEAVES
 
 
 def test_one_shard_is_spread_over_all_workers_at_once():
     start = Account((walk(Shard()).rest,))
     with closing(Threads(walk, 8)) as pool:
-        account, _ = next(schedule(pool, start, math.inf))
+        account, _ = next(schedule(pool, start, StopToken()))
     assert len(account.open) + account.shards >= 8

@@ -2,7 +2,7 @@
 
 from functools import partial
 from importlib import metadata
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -11,7 +11,11 @@ from tilewright.model.programme import Programme
 from tilewright.solvers.backends.job import Job, run_backend
 from tilewright.solvers.backends.job import refusal as refusal
 from tilewright.solvers.backends.options import wrong_value
-from tilewright.solvers.contract import Stop
+from tilewright.solvers.contract import Offer, Request, Stop
+from tilewright.solvers.outline import SMALL_MODEL, outline_of
+
+if TYPE_CHECKING:
+    from tilewright.model.model import Model
 
 # With any of these, enumeration loses solutions and still reports success.
 RESERVED_FOR_LISTING = (
@@ -32,6 +36,8 @@ SAFE_UNLESS_LISTING = """
     use_feasibility_jump use_feasibility_pump use_rins_lns use_sat_inprocessing optimize_with_core
     optimize_with_lb_tree_search absolute_gap_limit relative_gap_limit stop_after_first_solution
 """
+HEDGED_MODEL = 1_000_000
+"""In non-zeros. Up to this size it joins even a search that is likely to do better."""
 UNBOUNDED = 2**62
 
 
@@ -109,6 +115,23 @@ def proto_of(programme: Programme) -> Any:
         proto.objective.coeffs.extend(costs.astype(np.int64).tolist())
         proto.objective.scaling_factor = -1 if programme.maximise else 1
     return proto
+
+
+def offer(model: "Model", request: Request) -> Offer | None:
+    """It does much better with several threads, so it asks for all but one core."""
+    outline, is_small = outline_of(model, request), model.variables <= SMALL_MODEL
+    offer = Offer("it learns from dead ends", workers=max(1, request.workers - 1))
+    if request.options:
+        is_meant = request.task == "optimise" and is_small
+        return offer._replace(workers=request.workers) if is_meant else None
+    if request.task == "optimise":
+        return offer._replace(after=5) if is_small or model.seams else None
+    if request.task != "first" or outline.is_jigsaw:
+        return None
+    if not outline.is_open:
+        return offer._replace(after=10, share=0.25) if model.nonzeros <= HEDGED_MODEL else None
+    # `windows` takes few rules and no marked sides.
+    return offer._replace(after=1 if len(model.side.lo) or model.seams else 10)
 
 
 run = partial(run_backend, "CP-SAT", _solve, exact=True)

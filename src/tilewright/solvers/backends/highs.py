@@ -13,10 +13,13 @@ from tilewright.solvers.backends.highs_library import load, solution_of
 from tilewright.solvers.backends.job import Job, run_backend
 from tilewright.solvers.backends.job import refusal as refusal
 from tilewright.solvers.backends.options import typed, wrong_value
-from tilewright.solvers.contract import Stop
+from tilewright.solvers.contract import Offer, Request, Stop
+from tilewright.solvers.outline import SMALL_MODEL, outline_of
 
 if TYPE_CHECKING:
     from highspy import Highs
+
+    from tilewright.model.model import Model
 
 RESERVED = ("objective_bound", "solve_relaxation")
 SAFE = """
@@ -92,6 +95,18 @@ def _outcome(highs: "Highs") -> tuple[np.ndarray | None, Stop]:
     if status.name not in STOPS or (status.name == "kOptimal" and solution is None):
         raise SolverFailed(f"HiGHS ended with the status {highs.modelStatusToString(status)}")
     return solution, STOPS[status.name]
+
+
+def offer(model: "Model", request: Request) -> Offer | None:
+    outline, is_small = outline_of(model, request), model.variables <= SMALL_MODEL
+    if request.task == "optimise":
+        why = "its bounds prove the optimum"
+        if request.options:  # they are taken to be CP-SAT's if the model is small
+            return None if is_small else Offer(why, workers=request.workers)
+        return Offer(why, after=3 if outline.is_crowded else 0.3)
+    if request.task == "first" and is_small and not (outline.is_tight or request.options):
+        return Offer("its presolve and cuts settle a loose packing", after=0.2, share=2)
+    return None
 
 
 run = partial(run_backend, "HiGHS", _solve)

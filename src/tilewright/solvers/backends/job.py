@@ -6,7 +6,6 @@ limit of its own, and what it has found survives when it is killed.
 """
 
 import math
-import time
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
@@ -23,7 +22,7 @@ from tilewright.solvers.backends.digits import in_digits
 from tilewright.solvers.backends.stages import Stage
 from tilewright.solvers.child import Child, Send
 from tilewright.solvers.contract import Event, Events, Finished, Loaded, Request, Stop
-from tilewright.stopping import HEARTBEAT
+from tilewright.stopping import HEARTBEAT, Stopped, StopToken
 
 if TYPE_CHECKING:
     from tilewright.model.model import Model
@@ -152,7 +151,7 @@ def run_backend(
         child.start(_work, lambda: (solve, request, *_problem(model, answers, exact)))
         try:
             yield from answers.follow(child)
-        except KeyboardInterrupt:
+        except (KeyboardInterrupt, Stopped):
             if late:
                 yield from _last_answers(child, answers)
             raise
@@ -199,8 +198,8 @@ def _spare(model: "Model") -> np.ndarray:
 def _last_answers(child: Child, answers: Answers) -> Iterator[Event]:
     """Solutions and bounds from an interrupted program, whose verdict is not to be trusted."""
     child.interrupt()
-    end = time.monotonic() + GRACE
-    while (left := end - time.monotonic()) > 0:
+    grace = StopToken(GRACE)
+    while left := grace.seconds_left:
         messages = child.receive(min(HEARTBEAT, left))
         late = [m for m in messages if not isinstance(m, Finished | Exception)]
         yield from answers.read(late)

@@ -5,7 +5,7 @@ taken out of a tuple. That slows a search, and more so when threads share the ar
 no array once it returns, so it can borrow its caller's, as it would a C pointer.
 """
 
-from typing import Any
+from typing import Any, cast
 
 from numba import extending, types
 
@@ -28,7 +28,7 @@ def _without_owner(builder: Any, kind: Any, value: Any) -> Any:
         null = value.type.elements[0](None)
         return builder.insert_value(value, null, 0)
     if isinstance(kind, types.BaseTuple):
-        for index, member in enumerate(kind):
+        for index, member in enumerate(cast(Any, kind)):
             changed = _without_owner(builder, member, builder.extract_value(value, index))
             value = builder.insert_value(value, changed, index)
     return value

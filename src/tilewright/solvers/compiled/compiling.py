@@ -17,19 +17,24 @@ from types import FunctionType
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core import event
 from numba.extending import register_jitable
 
+from tilewright.errors import warn
 from tilewright.solvers.compiled.borrowing import borrowed
+from tilewright.stopping import stop_if_unwanted, time_has_run_out
 
 F = TypeVar("F", bound=Callable[..., Any])
+Part = Callable[[Callable[..., Any]], Callable[..., Any]]
+"""numba converts between kinds of integer at each call, so mypy need not check them."""
 
 STALE_SECONDS = 7 * 24 * 3600
 """Code from other sources is kept this long, since another environment may still be using it."""
 
-inlined = register_jitable(error_model="numpy", forceinline=True)
+inlined: Part = register_jitable(error_model="numpy", forceinline=True)
 """For the parts of a kernel. Passing a tuple of arrays in a real call is slow."""
 
-called = register_jitable(error_model="numpy")
+called: Part = register_jitable(error_model="numpy")
 """For a part that is large and seldom needed, and would slow the loop if it were inlined."""
 
 
@@ -46,14 +51,17 @@ def compiled(function: F) -> F:
         kernel = numba.njit(entry, nogil=True, error_model="numpy", cache=True)
     except RuntimeError:  # no folder can be written, so each run compiles afresh
         return cast(F, uncached)
-    folder = Path(kernel.stats.cache_path)
+    folder = Path(str(kernel.stats.cache_path))
     _delete_stale(folder, name, digest)
 
     @wraps(function)
     def call(*arguments: Any) -> Any:
         nonlocal kernel
         try:
-            return kernel(*arguments)
+            if kernel.overloads:
+                return kernel(*arguments)
+            with event.install_listener("numba:run_pass", _Stoppable()):
+                return kernel(*arguments)
         except (OSError, EOFError, pickle.UnpicklingError):
             # Kernels open no files. So the cache is damaged or full, and the kernel has not begun.
             for path in folder.glob(f"*.{name}.{digest}*"):
@@ -63,6 +71,18 @@ def compiled(function: F) -> F:
             return kernel(*arguments)
 
     return cast(F, call)
+
+
+class _Stoppable(event.Listener):
+    """Lets a compilation be stopped between its passes."""
+
+    def on_start(self, started: event.Event) -> None:
+        if time_has_run_out():
+            warn("time ran out while a kernel was being compiled; one longer run will cache it")
+        stop_if_unwanted()
+
+    def on_end(self, ended: event.Event) -> None:
+        """A pass that has ended may have been the last, and then its work is worth keeping."""
 
 
 body: Any = None

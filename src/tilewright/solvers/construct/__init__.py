@@ -14,9 +14,20 @@ from tilewright.model.model import Model
 from tilewright.solvers.construct import text
 from tilewright.solvers.construct.board import CORNER, HoledSquare, pointing
 from tilewright.solvers.construct.rules import rule_for
-from tilewright.solvers.contract import Events, Finished, Request, Tiled
+from tilewright.solvers.contract import (
+    ALONE,
+    Events,
+    Finished,
+    Offer,
+    Progress,
+    Request,
+    Text,
+    Tiled,
+)
 from tilewright.solvers.proofs.reasons import Reason, exhausted
 
+STREAMED_SIDE = 65
+"""A smaller board is verified by its shapes, and printed like any other tiling."""
 BAND_CELLS = 2**17
 """About how many cells are made, checked and written at a time."""
 
@@ -31,8 +42,20 @@ def refusal(model: Model, request: Request) -> str | None:
     return None
 
 
+def offer(model: Model, request: Request) -> Offer:
+    return Offer("the board is a square with one hole", head_start=ALONE)
+
+
 def run(model: Model, request: Request) -> Events:
-    if (placements := table(model)) is not None:
+    square = board(model)
+    assert square
+    if request.text_style in text.STYLES and square.side >= STREAMED_SIDE and square.side % 3:
+        for lines in stream(square, request.text_style):
+            yield Progress()
+            yield Text(lines)
+        yield Text(b"", is_last=True)
+        yield Finished()
+    elif (placements := table(model)) is not None:
         yield Tiled(placements)
         yield Finished()
     elif (cells := _geometry(model).region.size) % 3:

@@ -4,8 +4,9 @@ import numpy as np
 
 from tilewright.model.model import Model
 from tilewright.model.presolve.settle import binding_rows
-from tilewright.solvers.contract import Events, Request
-from tilewright.solvers.search.solver import version as version
+from tilewright.solvers.contract import Events, Offer, Request
+from tilewright.solvers.outline import outline_of
+from tilewright.solvers.search.family import version as version
 
 MOST_CELLS = 100_000
 MOST_SHAPE_CELLS = 2_000_000
@@ -29,6 +30,15 @@ def refusal(model: Model, request: Request) -> str | None:
         ),
     }
     return next((f"cannot take {what}" for what, applies in obstacles.items() if applies), None)
+
+
+def offer(model: Model, request: Request) -> Offer | None:
+    outline = outline_of(model, request)
+    if request.options or not outline.is_jigsaw:
+        return None
+    after = 0 if outline.is_large_jigsaw else 1
+    workers = request.workers if request.scheduler else None
+    return Offer("there are too many different pieces to search out", after, workers=workers)
 
 
 def run(model: Model, request: Request) -> Events:

@@ -5,7 +5,6 @@ This is what runs in a thread, or on a worker of a cluster.
 
 import math
 import threading
-import time
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -28,6 +27,7 @@ from tilewright.solvers.guided.learning import HORIZON, Lesson
 from tilewright.solvers.guided.record import Tally
 from tilewright.solvers.guided.scores import Scores
 from tilewright.solvers.guided.tuning import Tuning
+from tilewright.stopping import StopToken, processor_seconds
 
 NARROWEST = 32
 ENDGAME_NODES = 20_000
@@ -106,19 +106,19 @@ class Descender:
         return Descender, (self.board, self.tuning)
 
     def __call__(self, descent: Descent, seconds: float) -> Descent:
-        started, end = time.thread_time(), time.monotonic() + seconds
+        started, turn = processor_seconds(), StopToken(seconds)
         descent.tally = Tally()
         if not hasattr(self._own, "workspace"):
             self._own.workspace = Workspace(self.board, self.tuning.sites)
             self._own.hole = Hole.on(self.board)
         while not descent.over:
             self._work(descent, self._own.workspace)
-            if time.monotonic() > end:
+            if turn.fired:
                 break
         number = int(descent.beam.merits.argmax())
         if free := int(descent.beam.free[number]):
             descent.offer(Packing(free, path(descent.beam, number)))
-        descent.tally += Tally(descents=int(descent.over), seconds=time.thread_time() - started)
+        descent.tally += Tally(descents=int(descent.over), seconds=processor_seconds() - started)
         return descent
 
     def load(self) -> None:

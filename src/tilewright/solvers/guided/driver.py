@@ -15,7 +15,6 @@ from tilewright.errors import about, printable
 from tilewright.files import require_writable
 from tilewright.model.model import Model
 from tilewright.solvers.contract import (
-    SETTING_UP,
     Events,
     Finished,
     Found,
@@ -23,7 +22,6 @@ from tilewright.solvers.contract import (
     Partial,
     Progress,
     Request,
-    Stop,
 )
 from tilewright.solvers.guided.board import Board, Grid
 from tilewright.solvers.guided.descent import Descender, Descent
@@ -35,7 +33,7 @@ from tilewright.solvers.guided.tuning import Tuning
 from tilewright.solvers.shards.ledger import SAVE_SECONDS, Ledger
 from tilewright.solvers.shards.places import open_ledger, open_pool
 from tilewright.solvers.shards.pool import Pool
-from tilewright.stopping import HEARTBEAT, OutOfTime, awaiting
+from tilewright.stopping import HEARTBEAT, StopToken, Stopwatch
 
 TASK, RECORD_FILE = "guided", "guided.npz"
 LONGEST_UNSAVED = 30.0
@@ -47,7 +45,7 @@ class _Start(NamedTuple):
 
     number: int
     scores: Scores
-    time: float
+    watch: Stopwatch
     whole: bool
     """False if it was resumed."""
 
@@ -64,27 +62,20 @@ class Guide:
         self._exits = ExitStack()
         self._pace = 0.0
         """The wall-clock seconds that the last attempt took for each unit of its width."""
-        self._exhausted, self._began = False, time.monotonic()
+        self._exhausted, self._watch = False, Stopwatch()
 
     def run(self) -> Events:
-        stop: Stop = "limit"
         with self._exits:
-            try:
-                yield from self._work()
-            except OutOfTime:
-                stop = "time"
-        if not self.record:
-            yield Finished(stop)
-            return
-        if self.solved:
+            yield from self._work()
+        if self.record and self.solved:
             yield Found(self.record.best[None])
+        yield Finished("done" if self.solved else "limit", shards=self._shards())
+
+    def _shards(self) -> dict[str, float] | None:
+        if not self.record:
+            return None
         tally = self.record.tally
-        shards = {
-            "total": tally.started,
-            "resumed": self.resumed.descents,
-            "seconds": tally.seconds,
-        }
-        yield Finished("done" if self.solved else stop, shards=shards)
+        return {"total": tally.started, "resumed": self.resumed.descents, "seconds": tally.seconds}
 
     @property
     def solved(self) -> bool:
@@ -95,11 +86,11 @@ class Guide:
         return self.model.cell_rows - int((starts[columns + 1] - starts[columns] - 1).sum())
 
     def _work(self) -> Events:
-        patience = self.request.deadline, SETTING_UP
         if self.tuning.save:
             require_writable(self.tuning.save)
-        grid = yield from awaiting(partial(Grid, self.model), *patience)
-        if not (board := (yield from awaiting(grid.board, *patience))):
+        grid = Grid(self.model)
+        self.request.stop.check()
+        if not (board := grid.board()):
             return
         self.record = Record(Scores.untaught(board))
         if self.tuning.load or self.tuning.save:
@@ -108,12 +99,12 @@ class Guide:
             scores, lessons = self._shelf.load(self.tuning.load)
             self.record = Record(scores, Tally(lessons=lessons))
         if self.request.checkpoint:
-            self._resume((yield from open_ledger(self.request, self._exits)))
+            self._resume(open_ledger(self.request, self._exits))
         self._exits.callback(self._save)
         yield from self._news(None)
         if not self.solved:
             descender = Descender(board, self.tuning)
-            pool = yield from open_pool(descender, self.request, self._exits)
+            pool = open_pool(descender, self.request, self._exits)
             yield Loaded()
             yield from self._descend(grid, descender, pool)
 
@@ -122,12 +113,12 @@ class Guide:
         best, tally = self.record.best, self.record.tally
         if len(best) and not self.solved and not (before and before.best is best):
             yield Partial(best)
-        rate = (tally.endgames - self.resumed.endgames) / max(time.monotonic() - self._began, 1e-3)
+        rate = (tally.endgames - self.resumed.endgames) / max(self._watch.seconds, 1e-3)
         note = f"most pieces placed: {len(best):,}, {rate:,.1f} endgames a second, "
         note += f"{tally.descents:,} descents"
         if self.request.log and before and tally.descents > before.tally.descents:
             print(f"guided: {note}; reached {tally.reached}", file=sys.stderr)
-        yield Progress(note=note)
+        yield Progress(note=note, shards=self._shards())
 
     def _resume(self, ledger: Ledger) -> None:
         assert self.request.checkpoint and self.record
@@ -151,16 +142,20 @@ class Guide:
     def _descend(self, grid: Grid, descender: Descender, pool: Pool[Descent, Descent]) -> Events:
         assert self.record
         running: dict[Future[Descent], _Start] = {}
+        resting: list[tuple[Descent, _Start]] = []
         waiting = list(self.record.flights)
-        allowed, due = self.tuning.descents, time.monotonic() + 1
-        while not (self.solved or self._exhausted) and (running or allowed):
-            if (left := self.request.deadline - time.monotonic()) <= 0:
-                raise OutOfTime
+        allowed, until_save = self.tuning.descents, StopToken(1)
+        while not (self.solved or self._exhausted) and (running or resting or allowed):
+            left = self.request.seconds_left
+            self.request.stop.check()
             turn, before = min(pool.turn, left / 2), self.record
+            while resting and len(running) < pool.width():
+                descent, start = resting.pop(0)
+                running[pool.submit(descent, turn)] = start
             for _ in range(min(allowed, pool.width() - len(running))):
                 number = waiting.pop() if waiting else self.record.tally.started
                 descent = self._begin(descender.board, number, left)
-                start = _Start(number, descent.scores, time.monotonic(), not descent.beam.depth)
+                start = _Start(number, descent.scores, Stopwatch(), not descent.beam.depth)
                 running[pool.submit(descent, turn)] = start
                 allowed -= 1
             if not running:
@@ -173,10 +168,11 @@ class Guide:
                     continue
                 if not self._ledger and (tally := self.record.tally).nodes and tally.seconds:
                     descender.hurry(descent, left * tally.nodes / tally.seconds)
-                running[pool.submit(descent, turn)] = start
-            if (now := time.monotonic()) > due:
+                resting.append((descent, start))
+            if until_save.fired:
+                saving = Stopwatch()
                 self._save()
-                due = now + min(max(SAVE_SECONDS, 50 * (time.monotonic() - now)), LONGEST_UNSAVED)
+                until_save = StopToken(min(max(SAVE_SECONDS, 50 * saving.seconds), LONGEST_UNSAVED))
             yield from self._news(before)
 
     def _begin(self, board: Board, number: int, seconds_left: float) -> Descent:
@@ -208,6 +204,6 @@ class Guide:
             scores = self.record.scores.pooled(start.scores, descent.scores, rivals)
             self.record = replace(self.record, scores=scores)
         elif start.whole:
-            self._pace = (time.monotonic() - start.time) / descent.width
+            self._pace = start.watch.seconds / descent.width
         # A beam that dropped nothing would only be repeated.
         self._exhausted |= not descent.narrowed

@@ -11,7 +11,6 @@ that covers their rounding errors.
 import math
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -23,17 +22,16 @@ from tilewright.model.presolve.corner import cornered
 from tilewright.model.presolve.problem import Problem
 from tilewright.model.presolve.ties import tied
 from tilewright.solvers.contract import (
-    SETTING_UP,
     Events,
     Finished,
     Found,
     Loaded,
     Progress,
-    Request,
 )
+from tilewright.solvers.cores import give_way
 from tilewright.solvers.merging.frontier import Frontier
 from tilewright.solvers.merging.prices import prices
-from tilewright.stopping import OutOfTime, awaiting, stop_if_unwanted
+from tilewright.stopping import seconds_left
 
 FIRST_WIDTH, WIDENING = 128, 4
 LP_SECONDS = 3.0
@@ -50,30 +48,27 @@ class Swept(NamedTuple):
     """No state that was dropped for want of room could gain more. None if none was."""
 
 
-def best(model: Model, problem: Problem, request: Request, memory: float) -> Events:
+def best(model: Model, problem: Problem, memory: float) -> Events:
     assert model.costs is not None
     costs, sign = WholeCosts.of(model.costs), 1 if model.maximise else -1
-    step, deadline = step_of(costs.whole), request.deadline
+    step = step_of(costs.whole)
     gains = sign * costs.whole // step
     needed = None  # what a solution must gain to beat the best so far
     problem = problem.changed(allowed=problem.allowed & cornered(model))
-    try:
-        paths = yield from awaiting(partial(_Paths, problem, gains), deadline, SETTING_UP)
-        yield Loaded("merging")
-        for width in paths.widths(memory):
-            sweep = partial(paths.sweep, width, needed)
-            columns, hope = yield from awaiting(sweep, deadline, Progress())
-            if columns is not None:
-                needed = sum(gains[columns].tolist()) + 1
-                yield Found(columns[None])
-            if hope is None or (needed is not None and hope < needed):
-                yield Finished()
-                return
-            yield Progress(bound=costs.shown_bound(sign * step * hope, model.maximise))
-    except OutOfTime:
-        yield Finished("time")
-    else:
-        yield Finished("memory")
+    paths = _Paths(problem, gains)
+    yield Loaded("merging")
+    for width in paths.widths(memory):
+        columns, hope = paths.sweep(width, needed)
+        if columns is not None:
+            needed = sum(gains[columns].tolist()) + 1
+            yield Found(columns[None])
+        if hope is None or (needed is not None and hope < needed):
+            optimum = None if needed is None else sign * step * (needed - 1)
+            bound = None if optimum is None else costs.shown_bound(optimum, model.maximise)
+            yield Finished(bound=bound)
+            return
+        yield Progress(bound=costs.shown_bound(sign * step * hope, model.maximise))
+    yield Finished("memory")
 
 
 class _Paths:
@@ -109,7 +104,7 @@ class _Paths:
     def sweep(self, width: int, needed: int | None) -> Swept:
         """Seek the best solution that gains at least what is needed."""
         if width == FIRST_WIDTH * WIDENING:  # the LP is spared where one narrow sweep is enough
-            tighter = prices(self._problem, self._gains, self._weights, LP_SECONDS)
+            tighter = prices(self._problem, self._gains, self._weights, seconds_left(LP_SECONDS))
             self._prices = min(self._prices, tighter, key=lambda each: round(each.bound, 3))
         frontier, (bound, laid, bare, slack), hope = self._frontier, self._prices, -math.inf
         floor = -math.inf if needed is None else needed / self._unit - slack
@@ -117,7 +112,7 @@ class _Paths:
         gained = np.zeros((len(self._limbs), len(keys)), dtype=np.int64)
         bounds, laid, trail = np.full(len(keys), bound), np.append(laid, 0), []
         for cell, moves, columns in self._steps:
-            stop_if_unwanted()
+            give_way()
             if not (len(keys) and columns):
                 return Swept(None, self._whole_bound(hope))
             lost = bare[self._problem.order[cell]] * frontier.bare(cell, keys)

@@ -26,8 +26,8 @@ def draws(problem: Problem, count: int, seed: int, memory: float) -> np.ndarray:
         [np.c_[frontier.start, np.ones(1, np.uint64)][frontier.hopeless :]],
     )
     for cell in range(frontier.cells):
-        stop_if_unwanted()
-        *_, layer = maker.advance(frontier.moves(cell), layers[-1])
+        for layer in maker.advance(frontier.moves(cell), layers[-1]):  # noqa: B007
+            stop_if_unwanted()
         layers.append(np.array(layer))
         if (memory := memory - 2 * layers[-1].nbytes) < 0:
             raise TooManyStates

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property, partial
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from tilewright.solvers import cores
 from tilewright.solvers.merging.frontier import Moves
 
 if TYPE_CHECKING:
@@ -36,10 +37,11 @@ class Layers:
         self._picked = np.empty(
             (2 ** (workers.bit_length() - 1), 2 * merging_core.BLOCK), np.uint64
         )
+        self._threads = ThreadPoolExecutor(len(self._picked), "tilewright-merging")
 
-    @cached_property
-    def _threads(self) -> ThreadPoolExecutor:
-        return ThreadPoolExecutor(len(self._picked))
+    def close(self) -> None:
+        """End its threads."""
+        self._threads.shutdown()
 
     def advance(self, moves: Moves, layer: np.ndarray) -> Iterator[np.ndarray | None]:
         """Yields None at each pause, then the next layer. It lasts until two more are begun."""
@@ -74,9 +76,14 @@ class Layers:
     def _step(
         self, moves: Moves, states: np.ndarray, tables: list["Table"], sizes: list[int]
     ) -> list[int]:
-        if len(tables) == 1:
-            return [self._core.advance(moves, states, tables[0], sizes[0])]
-        return list(self._threads.map(partial(self._core.advance, moves, states), tables, sizes))
+        advance, at_once = partial(self._core.advance, moves, states), cores.usable(len(tables))
+        if at_once == 1:
+            return list(map(advance, tables, sizes))
+        grown: list[int] = []
+        for first in range(0, len(tables), at_once):
+            some = slice(first, first + at_once)
+            grown += self._threads.map(advance, tables[some], sizes[some])
+        return grown
 
     def _tables(self, bits: int, width: int, parts: int) -> list["Table"]:
         words = min(3 * 2**bits // 4 * width, self._most_words)

@@ -75,6 +75,12 @@ class Merger:
         """Whether the sweep has crossed the board often enough for its layers to stop growing."""
         return self.place.term > 0 or self.place.cell > 2 * self._first.bits
 
+    @property
+    def states_left(self) -> int:
+        """How many more states the first sweep has to carry, if its layers grow no further."""
+        cells_left = 1 if self.place.term else len(self._order) - self.place.cell
+        return max(1, self.width * cells_left)
+
     @cached_property
     def _layers(self) -> Layers:
         return Layers(self._memory, self._workers)
@@ -83,6 +89,9 @@ class Merger:
         """Compile the kernel, if this is its first use here."""
         nothing = np.zeros((0, self._frontier.words + 1), dtype=np.uint64)
         list(self._layers.advance(self._frontier.moves(0), nothing))
+
+    def close(self) -> None:
+        self._layers.close()
 
     def work(self) -> Iterator[None]:
         """Go on from `place`, pausing often."""

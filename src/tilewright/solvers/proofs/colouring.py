@@ -6,7 +6,6 @@ that a proof can be checked from the picture and the pieces' counts.
 """
 
 import math
-import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from typing import NamedTuple
@@ -18,7 +17,7 @@ from tilewright.model.model import Model
 from tilewright.model.programme import Programme
 from tilewright.solvers.backends.highs_library import loaded, solution_of
 from tilewright.solvers.proofs.patterns import Pattern, patterns, placement_weights
-from tilewright.stopping import HEARTBEAT, stop_if_unwanted
+from tilewright.stopping import POLL_SECONDS, StopToken, stop_if_unwanted
 
 NONZEROS_A_SECOND = 100_000
 """A linear programme with more than this for each second left is not begun."""
@@ -53,19 +52,17 @@ def checked(model: Model, weights: np.ndarray) -> Colouring | None:
 
 
 def find_colouring(
-    model: Model, deadline: float, tidy_seconds: float = 0, most_entries: float = math.inf
+    model: Model, budget: StopToken, tidy_seconds: float = 0, most_entries: float = math.inf
 ) -> Colouring | None:
     """A colouring, if one is found in time. `tidy_seconds` more may go on smaller weights."""
-    for pattern in patterns(model, deadline):
-        if pattern.matrix.nnz > min(
-            most_entries, NONZEROS_A_SECOND * (deadline - time.monotonic())
-        ):
+    for pattern in patterns(model, budget):
+        if pattern.matrix.nnz > min(most_entries, NONZEROS_A_SECOND * budget.seconds_left):
             return None
-        ray = _certificate(model, pattern, deadline)
+        ray = _certificate(model, pattern, budget)
         for weights in () if ray is None else _roundings(ray):
             if found := checked(model, weights[pattern.classes]):
-                return _tidied(model, pattern, found, time.monotonic() + tidy_seconds)
-            if time.monotonic() > deadline + tidy_seconds:
+                return _tidied(model, pattern, found, StopToken(tidy_seconds))
+            if budget.extended(tidy_seconds).fired:
                 return None
     return None
 
@@ -78,11 +75,11 @@ def _roundings(ray: np.ndarray) -> Iterator[np.ndarray]:
         yield weights // (np.gcd.reduce(weights) or 1)
 
 
-def _tidied(model: Model, pattern: Pattern, found: Colouring, deadline: float) -> Colouring:
+def _tidied(model: Model, pattern: Pattern, found: Colouring, budget: StopToken) -> Colouring:
     """Ask an integer programme for ever smaller weights, until it finds none."""
     while (largest := int(abs(found.weights).max())) > 1 and pattern.matrix.nnz <= TIDY_NONZEROS:
         for bound in sorted({1, math.isqrt(largest), largest // 2, largest - 1}):
-            ray = _certificate(model, pattern, (time.monotonic() + deadline) / 2, bound)
+            ray = _certificate(model, pattern, StopToken(budget.seconds_left / 2), bound)
             if ray is not None and (
                 smaller := checked(model, np.rint(ray).astype(np.int64)[pattern.classes])
             ):
@@ -94,7 +91,7 @@ def _tidied(model: Model, pattern: Pattern, found: Colouring, deadline: float) -
 
 
 def _certificate(
-    model: Model, pattern: Pattern, deadline: float, bound: int | None = None
+    model: Model, pattern: Pattern, budget: StopToken, bound: int | None = None
 ) -> np.ndarray | None:
     """By class, the weights of a certificate with the least absolute sum; integers if bounded.
 
@@ -110,7 +107,7 @@ def _certificate(
     reach, free = np.full(classes, bound or np.inf), np.full(len(least), np.inf)
     upper = np.r_[reach, np.where(endless, 0, free), reach, free]
     costs = np.tile(np.r_[pattern.size, np.zeros(len(least))], 2)
-    values = _minimise(costs, matrix, lower, upper, bound is not None, deadline)
+    values = _minimise(costs, matrix, lower, upper, bound is not None, budget)
     return None if values is None else np.subtract(*values.reshape(2, -1))[:classes]
 
 
@@ -120,10 +117,10 @@ def _minimise(
     lower: np.ndarray,
     upper: np.ndarray,
     whole: bool,
-    deadline: float,
+    budget: StopToken,
 ) -> np.ndarray | None:
     """The best `0 ≤ x ≤ upper` with `matrix @ x ≥ lower` that HiGHS finds in time."""
-    if (seconds := deadline - time.monotonic()) <= 0:
+    if not (seconds := budget.seconds_left):
         return None
     programme = Programme.of_rows(
         matrix, lower, np.full(len(lower), np.inf), upper=upper, integer=whole, costs=costs
@@ -133,7 +130,7 @@ def _minimise(
     with ThreadPoolExecutor(1) as thread:  # so that this one hears Ctrl-C
         try:
             running = thread.submit(highs.run)
-            while not wait([running], HEARTBEAT).done:
+            while not wait([running], POLL_SECONDS).done:
                 stop_if_unwanted()
         finally:
             highs.cancelSolve()

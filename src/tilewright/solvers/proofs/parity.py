@@ -2,7 +2,6 @@
 other way round. One exists when the model's equations have no solution modulo 2.
 """
 
-import time
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -10,8 +9,9 @@ import numpy as np
 from scipy import sparse
 
 from tilewright.model.model import Model
+from tilewright.solvers.cores import give_way
 from tilewright.solvers.proofs.patterns import patterns, placement_weights
-from tilewright.stopping import stop_if_unwanted
+from tilewright.stopping import StopToken
 
 MOST_ROWS = 12_000
 """Elimination holds a square of bits of this side."""
@@ -33,9 +33,9 @@ class _Sums(NamedTuple):
     odd: np.ndarray
 
 
-def find_parity(model: Model, deadline: float) -> Parity | None:
+def find_parity(model: Model, budget: StopToken) -> Parity | None:
     sums = _known_sums(model)
-    for pattern in patterns(model, deadline):
+    for pattern in patterns(model, budget):
         classes = len(pattern.size)
         markable = np.flatnonzero(pattern.required == pattern.size)
         if len(markable) + len(sums.odd) > MOST_ROWS or not len(markable):
@@ -43,7 +43,7 @@ def find_parity(model: Model, deadline: float) -> Parity | None:
         matrix = sparse.block_diag([sparse.eye_array(classes).tocsr()[markable], sums.members])
         equations = sparse.csc_array(matrix.astype(np.int32) @ pattern.matrix)
         totals = np.r_[pattern.size[markable] % 2, sums.odd]
-        if (chosen := _contradiction(equations, totals, deadline)) is not None:
+        if (chosen := _contradiction(equations, totals, budget)) is not None:
             marked = markable[chosen[: len(markable)]]
             return checked(model, np.isin(pattern.classes, marked).astype(np.int64))
     return None
@@ -92,7 +92,9 @@ def _area_sum(model: Model) -> tuple[np.ndarray, int] | None:
     return loose // unit % 2 == 1, (model.cell_rows - fixed) // unit % 2
 
 
-def _contradiction(matrix: sparse.csc_array, totals: np.ndarray, end: float) -> np.ndarray | None:
+def _contradiction(
+    matrix: sparse.csc_array, totals: np.ndarray, budget: StopToken
+) -> np.ndarray | None:
     """A mask of rows whose entries add up to even in each column, and whose totals do not.
 
     Bit k of `sets[i]` says that row i is in set k. The sets span all that are even in the columns
@@ -104,8 +106,8 @@ def _contradiction(matrix: sparse.csc_array, totals: np.ndarray, end: float) -> 
     sets = np.zeros((len(rows), len(rows) // 8 + 1), dtype=np.uint8)
     sets[rows, rows // 8] = 1 << rows % 8
     for start, stop in pairwise(matrix.indptr.tolist()):
-        stop_if_unwanted()
-        if time.monotonic() > end:
+        give_way()
+        if budget.fired:
             return None
         odd = np.bitwise_xor.reduce(sets[matrix.indices[start:stop]])
         if odd.any():

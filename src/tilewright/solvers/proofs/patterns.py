@@ -4,7 +4,6 @@ A proof that repeats with a short period is the easiest to read, and is found on
 size, since placements a period apart count as one.
 """
 
-import time
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -12,6 +11,8 @@ import numpy as np
 from scipy import sparse
 
 from tilewright.model.model import Model
+from tilewright.solvers.cores import give_way
+from tilewright.stopping import StopToken
 
 PERIODS = (1, 2, 3, 4, 5, 6, 8)
 
@@ -26,11 +27,12 @@ class Pattern(NamedTuple):
     """By class, its cells, and how many of them must be covered."""
 
 
-def patterns(model: Model, deadline: float) -> Iterator[Pattern]:
+def patterns(model: Model, budget: StopToken) -> Iterator[Pattern]:
     """Periodic patterns, the shortest first; then each cell in a class of its own."""
     cells = len(model.cells)
     for period in PERIODS:
-        if time.monotonic() > deadline:
+        give_way()
+        if budget.fired:
             return
         kinds = model.cells[:, -1]
         _, classes = np.unique(_keys(kinds, model.cells[:, :-1], period), return_inverse=True)
@@ -40,7 +42,7 @@ def patterns(model: Model, deadline: float) -> Iterator[Pattern]:
         shapes = piece * (orientation.max(initial=0) + 1) + orientation
         _, kept = np.unique(_keys(shapes, model.table[:, 2:], period), return_index=True)
         yield _pattern(model, classes, model.matrix[:, kept])
-    if time.monotonic() < deadline:
+    if not budget.fired:
         yield _pattern(model, np.arange(cells), model.matrix)
 
 

@@ -1,7 +1,6 @@
 """Reasons for "no tiling", each in one sentence."""
 
 import math
-import time
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -10,10 +9,12 @@ import numpy as np
 
 from tilewright.errors import quoted
 from tilewright.model.model import Model, reencoded
+from tilewright.model.pieces import Pieces
 from tilewright.model.presolve.settle import reduced
 from tilewright.solvers.proofs.colouring import Colouring, find_colouring
 from tilewright.solvers.proofs.parity import Parity, find_parity
 from tilewright.solvers.proofs.patterns import placement_weights
+from tilewright.stopping import StopToken
 
 NONZEROS_A_SECOND = 5_000_000
 """A model with more than this for each second allowed is too large to look for a proof in."""
@@ -35,7 +36,8 @@ class Reason:
 def plain_reason(model: Model) -> Reason | None:
     """A proof that there is no tiling from areas, a piece that fits nowhere, or a bare cell."""
     pieces, required = model.pieces, model.lo[: len(model.cells)] > 0
-    if text := _areas(pieces.areas, pieces.counts, required):
+    needed, room = int(required.sum()), len(required)
+    if text := _areas(pieces.areas, pieces.counts, needed, room):
         return Reason("area", text)
     model, premise = _presolved(model)
     placed = np.bincount(model.table[:, 0], minlength=len(pieces.names)) > 0
@@ -48,10 +50,16 @@ def plain_reason(model: Model) -> Reason | None:
         marks = (np.arange(len(model.cells)) == cells[0]) * 1 if model.lattice else None
         return Reason("cell", premise + model.wording.describe_bare(cells[0]), marks)
     if not placed.all() and (
-        text := _areas(pieces.areas, np.where(placed[:, None], pieces.counts, 0), required)
+        text := _areas(pieces.areas, np.where(placed[:, None], pieces.counts, 0), needed, room)
     ):
         return Reason("area", f"{premise}leaving out pieces that fit nowhere, {text}")
     return None
+
+
+def area_reason(pieces: Pieces, cells: int) -> Reason | None:
+    """A proof from areas alone that the pieces cannot cover so many cells."""
+    text = _areas(pieces.areas, pieces.counts, cells, cells)
+    return Reason("area", text) if text else None
 
 
 def _presolved(model: Model) -> tuple[Model, str]:
@@ -78,17 +86,17 @@ def proof(model: Model, seconds: float, tidy_seconds: float = 0) -> Reason | Non
     """A colouring, or else a parity proof. `tidy_seconds` more may go on smaller weights."""
     if not within_reach(model, seconds):
         return None
-    end = time.monotonic() + seconds
+    budget = StopToken(seconds)
     model, premise = _presolved(model)
     if model.seams:
         model = reencoded(model, model.encoding.without_seams())
     # In a hurry, parity goes before the colourings that need a large LP.
     colouring = find_colouring(
-        model, end - seconds / 3, tidy_seconds, math.inf if tidy_seconds else QUICK_LP
+        model, budget.within(2 * seconds / 3), tidy_seconds, math.inf if tidy_seconds else QUICK_LP
     )
-    parity = None if colouring else find_parity(model, end)
+    parity = None if colouring else find_parity(model, budget)
     if not (colouring or parity or tidy_seconds) and model.nonzeros > QUICK_LP:
-        colouring = find_colouring(model, end)
+        colouring = find_colouring(model, budget)
     if colouring:
         names = model.pieces.names
         lightest = {names[piece]: weight for piece, weight in colouring.lightest.items()}
@@ -142,8 +150,7 @@ def _counting(model: Model, parity: Parity) -> str:
     )
 
 
-def _areas(areas: np.ndarray, counts: np.ndarray, required: np.ndarray) -> str | None:
-    needed, room = int(required.sum()), len(required)
+def _areas(areas: np.ndarray, counts: np.ndarray, needed: int, room: int) -> str | None:
     spare: dict[int, float] = defaultdict(float)
     least = 0
     for size, (lo, hi) in zip(areas.tolist(), counts.tolist(), strict=True):

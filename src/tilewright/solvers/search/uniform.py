@@ -11,9 +11,23 @@ from tilewright.errors import SolverUnavailable
 from tilewright.model import symmetry
 from tilewright.model.model import Model
 from tilewright.model.rows import padded
-from tilewright.solvers.contract import Events, Finished, Found, Progress, Request
+from tilewright.solvers import scheduler
+from tilewright.solvers.contract import ALONE, Events, Finished, Found, Offer, Progress, Request
 
 MOST_ENTRIES = 30_000_000
+
+
+def refusal(model: Model, request: Request) -> str | None:
+    return None if request.task == "sample" else "only draws"
+
+
+def offer(model: Model, request: Request) -> Offer:
+    return Offer("it lists and counts fastest", head_start=ALONE, workers=None)
+
+
+def run(model: Model, request: Request) -> Events:
+    """As a candidate of `search`, it has the rest of that family make the list."""
+    return by_listing(scheduler.run, model, replace(request, solver="search"))
 
 
 def by_listing(run: Callable[[Model, Request], Events], model: Model, request: Request) -> Events:

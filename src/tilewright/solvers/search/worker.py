@@ -1,7 +1,6 @@
 """One turn of work on a shard. This is what runs in a thread, or on a worker of a cluster."""
 
 import threading
-import time
 from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any
@@ -12,11 +11,12 @@ from tilewright.model.presolve.problem import Problem
 from tilewright.model.presolve.ties import leading
 from tilewright.model.rows import Rows
 from tilewright.solvers.contract import Request
-from tilewright.solvers.search.choose import form_for, method
+from tilewright.solvers.search.forms import form_for, method
 from tilewright.solvers.search.kernels.contract import Kernel, Outcome
 from tilewright.solvers.search.symmetry_breaking import SymmetryBreak, stabilisers
 from tilewright.solvers.shards.pool import Harvest
 from tilewright.solvers.shards.shard import Shard
+from tilewright.stopping import StopToken, Stopwatch, processor_seconds
 
 BATCH_ENTRIES = 2**17
 """About how many column numbers a turn may hand back."""
@@ -64,14 +64,15 @@ class Worker:
 
     def __call__(self, shard: Shard, seconds: float) -> Harvest:
         self.load()
-        started, end = time.thread_time(), time.monotonic() + seconds
+        started, turn = processor_seconds(), StopToken(seconds)
         rest: Shard | None = shard
         batches, found, nodes, room = [], 0, 0, self._room
-        while rest and room and ((now := time.monotonic()) < end or not nodes):
-            budget = int(self._rate * min(CALL_SECONDS, max(end - now, seconds / 2))) + 1
+        while rest and room and not (nodes and turn.fired):
+            budget = int(self._rate * min(CALL_SECONDS, max(turn.seconds_left, seconds / 2))) + 1
+            call = Stopwatch()
             outcome = self.run(rest.path, budget, room)
             if outcome.nodes >= budget:
-                rate = outcome.nodes / max(time.monotonic() - now, 1e-6)
+                rate = outcome.nodes / max(call.seconds, 1e-6)
                 self._rate = min(rate, 8 * self._rate)
             rest, nodes = rest.after(outcome.stack), nodes + max(1, outcome.nodes)
             if len(outcome.solutions) and (worth := self.job.worth(outcome.solutions)):
@@ -79,7 +80,7 @@ class Worker:
                 if self.job.request.task != "count":
                     batches.append(outcome.solutions)
                     room = max(0, room - len(outcome.solutions))
-        return Harvest(found, _joined(batches), rest, nodes, time.thread_time() - started)
+        return Harvest(found, _joined(batches), rest, nodes, processor_seconds() - started)
 
     def load(self) -> None:
         """Set up the kernel, and compile it if this is its first use here."""

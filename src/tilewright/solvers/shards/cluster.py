@@ -1,6 +1,5 @@
 """Running shards on a Dask cluster. Workers need tilewright installed, and no shared files."""
 
-import time
 import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Future
@@ -9,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Generic
 
 from tilewright.errors import InputError, SolverFailed, SolverUnavailable, printable, quoted
 from tilewright.solvers.shards.pool import Result, Task
+from tilewright.stopping import StopToken, Stopwatch
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 CONNECT_SECONDS = 10
 
 
-def connect(address: str) -> "Client":
+def connect(address: str, stop: StopToken) -> "Client":
     try:
         from distributed import Client
     except ImportError:
@@ -25,8 +25,10 @@ def connect(address: str) -> "Client":
             "(the extra tilewright[cluster])"
         ) from None
     try:
-        return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        patience = max(1.0, min(CONNECT_SECONDS, stop.seconds_left))
+        return Client(address, timeout=patience, set_as_default=False)
     except (OSError, ValueError) as error:
+        stop.check()
         raise InputError(f"no Dask scheduler at {quoted(address)}: {_line(error)}") from None
 
 
@@ -42,17 +44,21 @@ class Cluster(Generic[Task, Result]):
         with warnings.catch_warnings(action="ignore", category=UserWarning):
             self._work = self._client.submit(_held, work, pure=False)
         self._executor = self._client.get_executor(pure=False)
-        self._width, self._asked = 0, -float("inf")
+        self._width = 0
+        self._since_asked: Stopwatch | None = None
 
     def width(self) -> int:
         if self._client.status != "running":
             raise SolverFailed(f"{self._name} was lost")
-        if time.monotonic() > self._asked + 1:
-            self._asked = time.monotonic()
+        if self._since_asked is None or self._since_asked.seconds > 1:
+            self._since_asked = Stopwatch()
             # Asked without waiting, since a scheduler that has gone does not answer.
             assert self._client.loop
             self._client.loop.add_callback(self._count_threads)
         return self._width
+
+    def spare(self) -> int:
+        return 0 if self._width == 1 else 1 + self._width // 4
 
     async def _count_threads(self) -> None:
         try:

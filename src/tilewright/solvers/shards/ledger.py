@@ -2,7 +2,6 @@
 
 import io
 import os
-import time
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
@@ -17,6 +16,7 @@ from tilewright.errors import InputError, printable, quoted
 from tilewright.inputs import note_input
 from tilewright.solvers.shards.lock import RunLock
 from tilewright.solvers.shards.schedule import Account
+from tilewright.stopping import StopToken
 
 FORMAT = 2
 SAVE_SECONDS = 5.0
@@ -72,7 +72,7 @@ class Ledger:
         self._state = self._saved = _State()
         for name in ("run.json", *STATES):  # the files that `--out` could name
             note_input(self._folder / name)
-        self._due = time.monotonic() + SAVE_SECONDS / 5
+        self._until_save = StopToken(SAVE_SECONDS / 5)
         with self._faults():
             self._folder.mkdir(parents=True, exist_ok=True)
             if not self._lock.acquire():
@@ -124,7 +124,7 @@ class Ledger:
                     end = file.truncate()
         # One assignment, so that Ctrl-C cannot part an account from its solutions.
         self._state = _State(self._saved.serial + 1, account, end)
-        if time.monotonic() > self._due:
+        if self._until_save.fired:
             self.save()
 
     def save(self) -> None:
@@ -135,7 +135,7 @@ class Ledger:
             with self._faults(), self._solutions.open("r+b") as file:
                 os.fsync(file.fileno())
         self.write(STATES[state.serial % 2], _sealed(state))
-        self._saved, self._due = state, time.monotonic() + SAVE_SECONDS
+        self._saved, self._until_save = state, StopToken(SAVE_SECONDS)
 
     def solutions(self) -> Iterator[np.ndarray]:
         """The solutions recorded so far, in batches."""

@@ -4,6 +4,8 @@ import errno
 from contextlib import suppress
 from pathlib import Path
 
+from tilewright.stopping import stop_if_unwanted
+
 LEASE_SECONDS = 30.0
 ENOTSUPP = 524
 """Linux's internal "not supported", which some cluster file systems let through."""
@@ -37,8 +39,14 @@ class RunLock:
                     on_compromise=lambda _: setattr(self, "lost", True),
                     thread_local=False,
                 )
-                self._lock.acquire(timeout=1.5 * LEASE_SECONDS)
+                self._lock.acquire(timeout=1.5 * LEASE_SECONDS, cancel_check=_keep_waiting)
         return self._lock.is_locked
 
     def release(self) -> None:
         self._lock.release()
+
+
+def _keep_waiting() -> bool:
+    """filelock asks this whether to give up. A stopped run raises instead."""
+    stop_if_unwanted()
+    return False

@@ -1,11 +1,13 @@
 """Where shards run: the protocol, and threads of this process."""
 
-from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
+from tilewright.solvers import cores
 from tilewright.solvers.shards.shard import Shard
 
 
@@ -34,6 +36,9 @@ class Pool(Protocol[Task, Result]):
     def width(self) -> int:
         """How many tasks can run at once just now."""
 
+    def spare(self) -> int:
+        """How many more may be submitted, to wait in a queue so that no worker falls idle."""
+
     def submit(self, task: Task, seconds: float) -> Future[Result]: ...
 
     def result(self, future: Future[Result]) -> Result: ...
@@ -46,12 +51,24 @@ class Threads(Generic[Task, Result]):
         self._work = work
         self._workers = workers
         self._executor = ThreadPoolExecutor(workers, thread_name_prefix="tilewright-shard")
+        self._submitted: list[Future[Result]] = []
 
     def width(self) -> int:
-        return self._workers
+        return cores.usable(self._workers)
+
+    def spare(self) -> int:
+        """While other candidates hold some cores, an idle thread would start a spare task."""
+        return 1 + self._workers // 4 if 1 < self._workers == self.width() else 0
 
     def submit(self, task: Task, seconds: float) -> Future[Result]:
-        return self._executor.submit(self._work, task, seconds)
+        future = self._executor.submit(self._work, task, seconds)
+        self._submitted = [each for each in self._submitted if not each.done()] + [future]
+        return future
+
+    @contextmanager
+    def at_rest(self) -> Iterator[None]:
+        wait(self._submitted)
+        yield
 
     def result(self, future: Future[Result]) -> Result:
         return future.result()

@@ -9,7 +9,7 @@ import numpy as np
 
 from tilewright.solvers.shards.pool import Harvest, Pool
 from tilewright.solvers.shards.shard import Shard
-from tilewright.stopping import HEARTBEAT
+from tilewright.stopping import HEARTBEAT, StopToken, Stopwatch
 
 SHORTEST_TURN = 0.004
 
@@ -54,26 +54,32 @@ class _Slot:
 
 
 def schedule(
-    pool: ShardPool, account: Account, deadline: float, *, in_order: bool = False
+    pool: ShardPool,
+    account: Account,
+    stop: StopToken,
+    *,
+    listing: bool = False,
+    in_order: bool = False,
 ) -> Generator[tuple[Account, list[np.ndarray]], None, None]:
-    """Run the open shards until none is left or time is up. Yield each new account, and the
+    """Run the open shards until none is left or the token fires. Yield each new account, and the
     solutions that it adds; `in_order`, they are held back until all earlier ones are out.
 
     Work is handed out only while the caller keeps asking, so a slow reader needs no buffer.
     """
     slots = [_Slot(shard) for shard in account.open]
-    start = time.monotonic()
-    while slots and (now := time.monotonic()) < deadline:
+    worked = 0.0
+    while slots and (seconds_left := stop.seconds_left):
+        watch = Stopwatch()
         # Short turns at first spread a small search; long ones keep a large one cheap.
-        turn = min(pool.turn, SHORTEST_TURN + (now - start) / 8, (deadline - now) / 2 + 0.001)
+        turn = min(pool.turn, SHORTEST_TURN + worked / 8, seconds_left / 2 + 0.001)
         width = pool.width()
-        # A few shards wait in the queue, so that no worker waits for this thread.
-        wanted = width if in_order or width == 1 else width + 1 + width // 4
+        # Solutions that are listed must be verified, and that needs the core which found them.
+        wanted = width if listing or in_order else width + pool.spare()
         _divide(slots, wanted)
         if len(slots) < width:  # a shard can be divided further only between its turns
             turn = min(turn, pool.turn / 10)
         running = _start(pool, slots, wanted, turn)
-        patience = min(HEARTBEAT, deadline - now)
+        patience = min(HEARTBEAT, seconds_left)
         if not running:
             time.sleep(patience / 4)
         wait(running, patience, FIRST_COMPLETED)
@@ -85,6 +91,7 @@ def schedule(
             slots[at : at + 1] = _successors(harvest, cut=in_order and width > 1)
         solutions = _release(slots, in_order)
         account = replace(account, open=tuple(slot.shard for slot in slots if slot.shard))
+        worked += watch.seconds
         yield account, solutions
     if held := _release(slots, in_order=False):
         yield account, held

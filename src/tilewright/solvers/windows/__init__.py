@@ -5,7 +5,6 @@ that there is no tiling, only in the second way. Otherwise it gives up at last.
 """
 
 import sys
-import time
 from collections.abc import Iterator
 from importlib import metadata
 from itertools import chain
@@ -18,7 +17,9 @@ from tilewright.model.model import Model
 from tilewright.model.presolve.settle import binding_rows, reduced
 from tilewright.solvers.answers import Answers, Bound, Solution, most_placed
 from tilewright.solvers.child import Child, Send
-from tilewright.solvers.contract import Events, Finished, Loaded, Partial, Request
+from tilewright.solvers.contract import Events, Finished, Loaded, Offer, Partial, Request
+from tilewright.solvers.outline import outline_of
+from tilewright.stopping import Stopwatch
 
 REPORT_SECONDS = 0.5
 
@@ -33,6 +34,17 @@ def refusal(model: Model, request: Request) -> str | None:
             "and only rules and constraints that fix or forbid; use cpsat"
         )
     return None
+
+
+def offer(model: Model, request: Request) -> Offer | None:
+    outline, why = outline_of(model, request), "parts of the region can be solved apart"
+    if request.options:
+        return None
+    if request.task == "optimise":
+        return Offer(why, after=0 if outline.is_crowded else 3)
+    if outline.is_small or outline.is_jigsaw:
+        return None
+    return Offer(why, after=0.5 if outline.is_crowded else 1.5)
 
 
 def run(model: Model, request: Request) -> Events:
@@ -83,9 +95,9 @@ def _work(send: Send, model: Model, costs: np.ndarray | None, request: Request) 
 
 def _at_times(changes: Iterator[bool]) -> Iterator[None]:
     """After an urgent change, and at the end; else seldom, since each report is verified."""
-    told = time.monotonic()
+    silence = Stopwatch()
     for urgent in changes:
-        if urgent or time.monotonic() > told + REPORT_SECONDS:
+        if urgent or silence.seconds > REPORT_SECONDS:
             yield
-            told = time.monotonic()
+            silence.lap()
     yield

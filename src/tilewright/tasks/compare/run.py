@@ -1,7 +1,6 @@
 """One run of a comparison, in a process of its own that is watched for time and memory."""
 
 import pickle
-import time
 from contextlib import suppress
 from dataclasses import replace as changed
 from decimal import Decimal
@@ -13,10 +12,9 @@ from msgspec.structs import replace
 from tilewright.errors import InputError, SolverUnavailable, printable
 from tilewright.limits import DEFAULTS, limit, with_limits
 from tilewright.puzzle.model import PuzzleModel
-from tilewright.puzzle.protocol import AnyPuzzle
 from tilewright.solvers.child import Child, Send
-from tilewright.solvers.contract import Settings
-from tilewright.tasks.catalogue.sources import built
+from tilewright.solvers.contract import Built, Event, Settings
+from tilewright.stopping import StopToken, Stopwatch
 from tilewright.tasks.compare.rows import REFUSED, Row
 from tilewright.tasks.result import Result
 from tilewright.tasks.solve.run import Run
@@ -31,7 +29,7 @@ def measured(row: Row, puzzle: bytes, options: dict[str, str]) -> Row:
     settings = Settings(row.solver, row.time_limit, row.seed, row.threads, options=options)
     sizes = {name: limit(name) for name in DEFAULTS}
     facts: dict[str, Any] = {}
-    peak, deadline = 0.0, time.monotonic() + START_UP
+    peak, deadline = 0.0, StopToken(START_UP)
     with Child("the run") as child:
         child.start(_work, lambda: (puzzle, settings, row.task == "count", sizes))
         process = psutil.Process(child.process.pid)
@@ -39,12 +37,12 @@ def measured(row: Row, puzzle: bytes, options: dict[str, str]) -> Row:
             peak = max(peak, _megabytes(process))
             if peak > row.memory_limit_mb:
                 facts |= {"status": "memory", "message": "killed at the memory limit"}
-            elif time.monotonic() > deadline:
+            elif deadline.fired:
                 facts |= {"status": "limit", "message": "killed at the time limit"}
             else:
                 for message in child.receive(SAMPLE):
                     if message == "started":
-                        deadline = time.monotonic() + row.time_limit + OVERRUN
+                        deadline = StopToken(row.time_limit + OVERRUN)
                     elif "status" not in facts:
                         facts |= _facts(message)
     return replace(row, peak_memory_mb=round(peak, 1), **facts)
@@ -74,30 +72,30 @@ def _megabytes(process: psutil.Process) -> float:
 def _work(
     send: Send, puzzle: bytes, settings: Settings, counting: bool, sizes: dict[str, int]
 ) -> None:
-    given, wanted = pickle.loads(puzzle), None if counting else 1
-    run = Run(given, settings, wanted, counting)
-    send("started")
+    """The child's side. The model's size is sent at once, since the run may be killed later."""
+
+    def hear(event: Event) -> None:
+        if isinstance(event, Built):
+            send(_size(run.model, watch.seconds))
+
+    watch = Stopwatch()
     with with_limits(**sizes):
-        if not run.direct:
-            model = _built(given, send)
-            settings = changed(settings, time_limit=run.request.seconds_left)
-            run = Run(model, settings, wanted, counting)
+        wanted = None if counting else 1
+        run = Run(pickle.loads(puzzle), changed(settings, progress=hear), wanted, counting)
+        send("started")
+        watch.lap()
         verified = sum(not tiling.partial for tiling in run.tilings())
     facts = _outcome(result := run.result(), counting) | {"verified": verified > 0}
-    if result.reason and "load" not in result.seconds and not run.direct:
+    if result.reason and "load" not in result.seconds and result.variables is not None:
         facts["message"] = "settled before the solver was called"
-    elif settings.solver == "auto":
-        facts["message"] = f"chose {run.result().solver}"
+    if settings.solver == "auto" and result.solver != "auto":
+        facts["message"] = f"chose {result.solver}"
     send(facts)
 
 
-def _built(given: AnyPuzzle | PuzzleModel, send: Send) -> PuzzleModel:
-    start = time.perf_counter()
-    model = built(given)
-    seconds = time.perf_counter() - start
+def _size(model: PuzzleModel, seconds: float) -> dict[str, Any]:
     size = {name: getattr(model, name) for name in ("variables", "constraints", "nonzeros")}
-    send(size | {"model_hash": model.digest, "build_seconds": round(seconds, 4)})
-    return model
+    return size | {"model_hash": model.digest, "build_seconds": round(seconds, 4)}
 
 
 def _outcome(result: Result, counting: bool) -> dict[str, Any]:

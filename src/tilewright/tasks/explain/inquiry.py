@@ -1,7 +1,6 @@
 """Why a puzzle has no tiling, and what would help."""
 
 import math
-import time
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -13,6 +12,7 @@ from tilewright.puzzle.lattice.puzzle import Puzzle
 from tilewright.puzzle.piece import MOVES, Piece
 from tilewright.solvers.contract import Settings
 from tilewright.solvers.proofs import reasons
+from tilewright.stopping import Stopwatch
 from tilewright.tasks.catalogue.sources import Source, build, title
 from tilewright.tasks.explain.explanation import Explanation, PartialCover
 from tilewright.tasks.result import Result
@@ -48,10 +48,10 @@ class Inquiry:
     """A goal's objective plays no part: the question is whether there is any tiling at all."""
 
     def __init__(self, source: Source, settings: Settings) -> None:
-        self._start, self._settings, self._title = time.monotonic(), settings, title(source)
-        self._deadline = settings.request("first", 1).deadline
+        self._watch, self._settings, self._title = Stopwatch(), settings, title(source)
+        self._stop = settings.request("first", 1).stop
         model = prepared(
-            partial(build, source, settings.goal, settings.seed), self._title, self._deadline
+            partial(build, source, settings.goal, settings.seed), self._title, self._stop
         )
         self._constrained = bool(model.added)
         self._found = Explanation(
@@ -66,7 +66,7 @@ class Inquiry:
 
     def explanation(self) -> Explanation:
         """Ctrl-C ends it like a time limit."""
-        built = time.monotonic()
+        building = self._watch.lap()
         try:
             self._decide()
             if self._found.reason and self._model.lattice:
@@ -74,7 +74,7 @@ class Inquiry:
                 self._cover_most(self.puzzle)
         except KeyboardInterrupt:
             self._note(stop="interrupted")
-        seconds = {"build": built - self._start, "solve": time.monotonic() - built}
+        seconds = {"build": building, "solve": self._watch.seconds}
         return replace(self._found, seconds=seconds)
 
     def _decide(self) -> None:
@@ -140,7 +140,7 @@ class Inquiry:
         return run.result(tuple(run.tilings()))
 
     def _left(self, most: float) -> float:
-        return max(0.0, min(most, self._deadline - time.monotonic()))
+        return min(most, self._stop.seconds_left)
 
     def _note(self, **fields: Any) -> None:
         self._found = replace(self._found, **fields)

@@ -2,7 +2,6 @@
 
 import json
 import re
-import time
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -15,6 +14,7 @@ from tilewright.errors import InputError, about
 from tilewright.puzzle.model import PuzzleModel
 from tilewright.puzzle.names import piece_named
 from tilewright.solvers.contract import Settings
+from tilewright.stopping import Stopwatch
 from tilewright.tasks.catalogue.sources import Source, build, title
 from tilewright.tasks.result import Result
 from tilewright.tasks.solve.loading import prepared
@@ -25,9 +25,9 @@ FEW_CHOICES = 300
 
 
 def counted_by(source: Source, by: str, settings: Settings) -> Result:
-    started, request = time.monotonic(), settings.request("count", None)
+    watch, request = Stopwatch(), settings.request("count", None)
     model = prepared(
-        partial(build, source, settings.goal, settings.seed), title(source), request.deadline
+        partial(build, source, settings.goal, settings.seed), title(source), request.stop
     )
     names = model.puzzle.names
 
@@ -77,7 +77,7 @@ def counted_by(source: Source, by: str, settings: Settings) -> Result:
         status="limit" if not result.complete else "solved" if keyed else "infeasible",
         constraints=model.constraints,
         variables=model.variables,
-        seconds={"build": 0.0, "solve": time.monotonic() - started},
+        seconds={"build": 0.0, "solve": watch.seconds},
         count=sum(keyed.values()),
         counts=dict(sorted(keyed.items())),
         distinct=request.distinct,

@@ -1,7 +1,6 @@
 """Following a solver's events: verifying what it finds, and keeping the best."""
 
 import math
-import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import replace
@@ -24,6 +23,7 @@ from tilewright.solvers.contract import (
     Progress,
     Request,
     Stop,
+    Text,
     Tiled,
 )
 
@@ -38,6 +38,7 @@ class Collector:
 
     def __init__(self, puzzle: AnyPuzzle, request: Request) -> None:
         self._puzzle, self._request = puzzle, request
+        self._overtime = request.stop.extended(GRACE)
         self.found = 0
         self.held: AnyTiling | None = None
         """The best tiling so far, or the best partial one. It is given out at the end."""
@@ -69,6 +70,8 @@ class Collector:
                         yield from self._accept(batch)
                     case Tiled(table):
                         self.held, self.found = self._puzzle.tiling(table), 1
+                    case Text(is_last=True):
+                        self.found = 1
                     case Partial(columns) if not self.found:
                         self.held = self._puzzle.tiling(
                             self.view.named.table[columns], partial=True
@@ -93,7 +96,8 @@ class Collector:
         tightest = min if bounds and self.view.named.maximise else max
         if self.held and self.found and (reached := self.held.objective) is not None:
             bounds = [b for b in bounds if tightest(b, reached) == reached]
-        count = self.end.count if new.count is None else new.count
+        # A solver that counts by listing may finish after another has given a count so far.
+        count = self.end.count if new.count is None and new.stop != "done" else new.count
         self.end = replace(new, count=count, bound=tightest(bounds, default=None))
 
     def _accept(self, batch: np.ndarray) -> Iterator[AnyTiling]:
@@ -120,4 +124,4 @@ class Collector:
             self.held, self.found, self._best = tiling, 1, value
 
     def _late(self) -> bool:
-        return time.monotonic() > self._request.deadline + GRACE
+        return self._overtime.fired

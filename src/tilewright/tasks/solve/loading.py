@@ -1,7 +1,6 @@
 """Reading a puzzle and building its model within a time limit."""
 
 import sys
-import time
 from collections.abc import Callable
 from contextlib import redirect_stdout
 from types import SimpleNamespace
@@ -9,7 +8,7 @@ from typing import TypeVar, cast
 
 from tilewright.errors import CutShort
 from tilewright.puzzle.protocol import AnyPuzzle
-from tilewright.stopping import OutOfTime, in_time
+from tilewright.stopping import Stopped, StopToken, Stopwatch, in_time
 from tilewright.tasks.result import Result
 
 LEAST_SECONDS = 1.0
@@ -18,14 +17,14 @@ LEAST_SECONDS = 1.0
 T = TypeVar("T")
 
 
-def prepared(work: Callable[[], T], name: str, deadline: float) -> T:
+def prepared(work: Callable[[], T], name: str, stop: StopToken) -> T:
     """What the work gives. If time runs out, CutShort's result knows only the puzzle's name."""
-    start = time.monotonic()
+    watch = Stopwatch()
     try:
-        with redirect_stdout(sys.stdout):  # a script that is given up would keep it redirected
-            return in_time(work, max(deadline, start + LEAST_SECONDS))
-    except OutOfTime:
+        with redirect_stdout(sys.stdout):  # a script that is left asleep would keep it redirected
+            return in_time(work, stop.at_least(LEAST_SECONDS))
+    except Stopped:
         unread = cast(AnyPuzzle, SimpleNamespace(name=name, cell_size=None))
-        seconds = {"build": time.monotonic() - start, "solve": 0.0}
+        seconds = {"build": watch.seconds, "solve": 0.0}
         result = Result(unread, None, "limit", seconds=seconds, stop="time")
         raise CutShort(result.summary(), result) from None

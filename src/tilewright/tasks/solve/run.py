@@ -2,12 +2,10 @@
 
 import os
 import secrets
-import time
 from collections.abc import Callable, Generator
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import numpy as np
 
@@ -17,21 +15,22 @@ from tilewright.model.model import Model
 from tilewright.puzzle.goals import GOALS
 from tilewright.puzzle.model import PuzzleModel
 from tilewright.puzzle.protocol import AnyTiling
-from tilewright.solvers import registry
+from tilewright.solvers import registry, scheduler
 from tilewright.solvers.contract import (
+    Built,
     Chosen,
     Event,
     Events,
     Finished,
     Found,
     Loaded,
-    Request,
     Settings,
     Task,
+    Text,
 )
 from tilewright.solvers.proofs import reasons
-from tilewright.stopping import OutOfTime, in_time
-from tilewright.tasks.catalogue.sources import Source, built, model_of, puzzle_of, resolve, title
+from tilewright.stopping import Stopped, Stopwatch, in_time
+from tilewright.tasks.catalogue.sources import Source, model_of, puzzle_of, resolve, title
 from tilewright.tasks.check import first_saved
 from tilewright.tasks.result import Result, Status
 from tilewright.tasks.solve.collector import Collector
@@ -64,26 +63,24 @@ class Run:
         if random and settings.seed is None:
             self.request = replace(self.request, seed=secrets.randbelow(2 * 10**9))
         self.solver, self._method = registry.named(settings.solver), ""
-        self._clock, self._seconds = time.perf_counter(), {"build": 0.0, "solve": 0.0}
+        registry.solver(self.solver)  # so that one that is not installed is told now
+        self._watch, self._seconds = Stopwatch(), {"build": 0.0, "solve": 0.0}
         self._title = title(source)
         read = partial(resolve, source, settings.goal, settings.seed)
-        self._given: Any = prepared(read, self._title, self.request.deadline)
-        self.puzzle = puzzle_of(self._given)
-        with about(self._title):
-            self._given = model_of(self._given)
-        self.model: PuzzleModel = self._given
-        self._model: PuzzleModel | None = None
+        given = prepared(read, self._title, self.request.stop)
+        self.puzzle = puzzle_of(given)
         self._interrupted, self._proves = False, proves
+        self._write_text: Callable[[Text], object] | None = None
         self._put_off: Callable[[], reasons.Reason] | None = None
         with about(self._title):
-            if GOALS[self._given.goal].measure:
+            self.model = model_of(given)
+            if GOALS[self.model.goal].measure:
                 self._optimise()
-            self.collector = Collector(self.puzzle, self.request)
-            self.direct = self._is_direct()
-            """Whether `construct` is to answer from the puzzle, so that no model is built."""
+        self.collector = Collector(self.puzzle, self.request)
+        self.collector.view = Anonymous(self.model, self.model)
 
     def _optimise(self) -> None:
-        goal, request = self._given.goal, self.request
+        goal, request = self.model.goal, self.request
         if request.many:
             raise InputError(
                 f"the goal {goal} asks for one best tiling; "
@@ -93,25 +90,24 @@ class Run:
             raise InputError(f"the goal {goal} takes no checkpoint or scheduler")
         self.request = replace(request, task="optimise")
 
-    def _is_direct(self) -> bool:
-        registry.solver(self.solver)  # so that one that is not installed is told now
-        if self.solver == "construct":
-            self.require_taken(self._given)
-        eligible = self.solver in ("auto", "construct")
-        return eligible and not registry.solver("construct").refusal(self._given, self.request)
-
     def require_taken(self, model: PuzzleModel) -> None:
         if cause := registry.solver(self.solver).refusal(model, self.request):
             raise SolverUnavailable(f"{self._title}: {self.solver} {cause}")
 
+    def take_text(self, style: str, write: Callable[[Text], object]) -> None:
+        """Let a solver give a huge tiling as text in this style, in place of the tiling itself."""
+        self.request, self._write_text = replace(self.request, text_style=style), write
+
     def tilings(self) -> Generator[AnyTiling, None, None]:
         try:
             with about(self._title):
+                self.lap("build")
                 yield from self.collector.follow(self._events(), self.hear)
         except KeyboardInterrupt:
             self._interrupted = True
-        except OutOfTime:
-            self.lap("build")
+        except scheduler.Refused as cause:
+            raise SolverUnavailable(f"{self._title}: {cause}") from None
+        except Stopped:
             self.collector.stop("time")
         except MemoryError:
             self.collector.stop("memory")
@@ -132,40 +128,25 @@ class Run:
                 self._interrupted = True
 
     def _events(self) -> Events:
-        request, model, reason = self.request, self._given, None
-        if not self.direct:
-            reason = in_time(
-                self._build, max(request.deadline, time.monotonic() + LEAST_SECONDS / 2)
-            )
-            model = self.collector.view.model
-        self.lap("build")
-        if reason:
-            yield Finished(reason=reason)
-            return
-        if request.start is not None and not self.direct:
-            columns, whole = self._start(self.model)
+        request = replace(self.request, solver=self.solver)
+        if request.start is not None:
+            columns, whole = in_time(self._start, request.stop.at_least(LEAST_SECONDS))
             request = replace(request, start=columns)
             if whole:
                 yield Found(columns[None])
             if whole and request.task == "first":
                 yield Finished()
-        if self.direct or model.variables:
+        if request.distinct and request.task == "list":
             # A solver cannot tell how many of its solutions will be dropped as look-alikes.
-            asked = (
-                replace(request, limit=None)
-                if request.distinct and request.task == "list"
-                else request
-            )
-            events = registry.solver(self.solver).run(model, asked)
-        else:
-            events = _without_columns(model, request)
-        with closing(events):
+            request = replace(request, limit=None)
+        anonymous = self._forget_names if request.distinct else None
+        with closing(scheduler.run(self.model, request, anonymous)) as events:
             for event in events:
                 yield self._with_reason(event) if isinstance(event, Finished) else event
 
-    def _start(self, model: PuzzleModel) -> tuple[np.ndarray, bool]:
+    def _start(self) -> tuple[np.ndarray, bool]:
         """The start's columns, and whether they are a solution as they stand."""
-        start = self.request.start
+        model, start = self.model, self.request.start
         if isinstance(start, str | os.PathLike):
             try:
                 start = first_saved(model, start)
@@ -185,28 +166,32 @@ class Run:
         except WrongTiling:
             return columns, False
 
-    def _build(self) -> reasons.Reason | None:
-        """Returns the reason, if it is plain that there is no tiling."""
-        model = self._model = built(self._given)
-        self.require_taken(model)
-        reason = reasons.plain_reason(model)
-        merged = self.request.distinct and not reason
-        self.collector.view = (
-            forget_names(model, self.request.keep_mirrors) if merged else Anonymous(model, model)
-        )
-        return reason
+    def _forget_names(self) -> Model:
+        self.collector.view = forget_names(self.model, self.request.keep_mirrors)
+        return self.collector.view.model
 
     def _with_reason(self, end: Finished) -> Finished:
-        if end.stop != "done" or end.reason or end.count or self.collector.found or not self._model:
+        """If a solver has found that there is no tiling, look for a short proof of it."""
+        if end.stop != "done" or end.reason or end.count or self.collector.found:
             return end
+        model, request = self.model, self.request
+        exhausted = replace(end, reason=reasons.exhausted(model))
+        seconds = min(PROOF_SECONDS, request.seconds_left)
+        if request.task == "count" or not self._has_matrix:
+            return exhausted
+        if not reasons.within_reach(model, seconds):
+            return exhausted
+        if not self._proves:
+            self._put_off = partial(_short_reason, model, seconds)
+            return exhausted
         self.lap("solve")
-        seconds = min(PROOF_SECONDS, self.request.seconds_left) * (self.request.task != "count")
-        if not self._proves and reasons.within_reach(self._model, seconds):
-            self._put_off = partial(_short_reason, self._model, seconds)
-            return replace(end, reason=reasons.exhausted(self._model))
-        reason = _short_reason(self._model, seconds)
+        reason = _short_reason(model, seconds)
         self.lap("proof")
         return replace(end, reason=reason)
+
+    @property
+    def _has_matrix(self) -> bool:
+        return self.model.encoder.is_made
 
     def hear(self, event: Event) -> None:
         if isinstance(event, Chosen):
@@ -214,16 +199,19 @@ class Run:
         if isinstance(event, Loaded):
             self._method = event.method
             self.lap("solve" if "load" in self._seconds else "load")
+        if isinstance(event, Text) and self._write_text:
+            self._write_text(event)
         if self._progress:
             self._progress(event)
+        if isinstance(event, Built):
+            self.lap("build")
 
     def lap(self, stage: str) -> None:
-        now = time.perf_counter()
-        self._seconds[stage] = self._seconds.get(stage, 0.0) + now - self._clock
-        self._clock = now
+        self._seconds[stage] = self._seconds.get(stage, 0.0) + self._watch.lap()
 
     def result(self, tilings: tuple[AnyTiling, ...] = ()) -> Result:
-        got, model, request = self.collector, self._model, self.request
+        got, request = self.collector, self.request
+        model = self.model if self._has_matrix else None
         stop = "interrupted" if self._interrupted else got.end.stop
         held = None if got.end.reason else got.held
         objective = held.objective if held and got.found else None
@@ -243,7 +231,7 @@ class Run:
             objective=objective,
             bound=got.end.bound if stop != "done" and request.task == "optimise" else objective,
             stop=stop,
-            goal=self._given.goal,
+            goal=self.model.goal,
             method=self._method,
             reason=self._put_off or got.end.reason,  # type: ignore[arg-type]
             shards=got.end.shards,
@@ -253,12 +241,3 @@ class Run:
 
 def _short_reason(model: PuzzleModel, seconds: float) -> reasons.Reason:
     return reasons.cheap_proof(model, seconds) or reasons.exhausted(model)
-
-
-def _without_columns(model: Model, request: Request) -> Events:
-    """Backends disagree about such a model, so it is settled here."""
-    if (model.rows.lo <= 0).all() and (model.rows.hi >= 0).all():
-        yield Found(
-            np.zeros(((request.task == "sample" and request.limit) or 1, 0), dtype=np.int32)
-        )
-    yield Finished()

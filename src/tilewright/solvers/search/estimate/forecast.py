@@ -1,14 +1,20 @@
-"""What a count would take, by the method that `choose` gives."""
+"""What a count would take, by the quickest of the methods that it would try."""
 
-import time
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
+from tilewright.solvers.merging.counting import is_likely, merger_for
 from tilewright.solvers.merging.layers import TooManyStates
-from tilewright.solvers.search.choose import MERGING
-from tilewright.solvers.search.estimate.sampling import Figure
-from tilewright.solvers.search.preparation import SAMPLE_SECONDS, Preparation
+from tilewright.solvers.merging.merging import Merger
+from tilewright.solvers.registry import KERNELS
+from tilewright.solvers.search import filtering
+from tilewright.solvers.search.estimate.sampling import Figure, Tree, sample
+from tilewright.solvers.search.family import TRIAL_SECONDS
+from tilewright.solvers.search.options import MERGING
+from tilewright.solvers.search.preparation import Preparation
+from tilewright.solvers.search.worker import Worker
+from tilewright.stopping import StopToken, Stopwatch
 
 UNITS = {"years": 365.25 * 86400, "days": 86400, "hours": 3600, "minutes": 60}
 
@@ -43,42 +49,59 @@ class Estimate:
 
 
 def forecast(prepared: Preparation, seconds: float) -> Estimate:
-    """Takes about so many seconds, once the kernels are compiled."""
-    start, order, choice = time.monotonic(), len(prepared.group), prepared.choice
-    merged = _merged(prepared, seconds / 3) if choice.merging_first else None
+    """Sample each method that a count would try, and give the figures of the quickest.
+
+    It takes about so many seconds, once the kernels are compiled.
+    """
+    merger = merger_for(prepared, prepared.request.workers) if is_likely(prepared) else None
+    workers = _workers(prepared, with_rivals=seconds > 8 * TRIAL_SECONDS)
+    for worker in workers:
+        worker.load()
+    budget, seed = StopToken(seconds), prepared.request.seed
+    merged = _merged(merger, len(prepared.group), seconds / 3) if merger else None
     if merged and merged.exact:
         return merged
-    tree = prepared.tree(seconds / 10)
+    trees: dict[Worker, Tree] = {}
+    for worker in workers:
+        trees[worker] = sample(worker, min(TRIAL_SECONDS, seconds / 10), seed)
+        if trees[worker].exact:
+            break
+    best = min(trees, key=lambda worker: (not trees[worker].exact, trees[worker].seconds))
+    tree = trees[best]
     if not tree.exact:
-        if seconds > 8 * SAMPLE_SECONDS:
-            prepared.reconsider(fruitless=False)
-        tree = prepared.tree(max(seconds / 4, start + seconds - time.monotonic()))
+        tree = sample(best, max(seconds / 10, budget.seconds_left), seed)
+    order, threads = len(prepared.group), prepared.request.workers
     count = Figure(*(n // order if tree.exact else n / order for n in tree.found))
-    workers = prepared.request.workers
-    time_taken = Figure(*(n / tree.rate / workers for n in tree.nodes))
-    if merged and not tree.exact and (choice.forced or merged.seconds < time_taken.value):
+    time_taken = Figure(*(n / tree.rate / threads for n in tree.nodes))
+    if merged and not tree.exact and (prepared.options.kernel or merged.seconds < time_taken.value):
         return replace(merged, tilings=count.value, tilings_error=count.error)
-    return Estimate(prepared.worker.kernel, *tree.nodes, *count, *time_taken, workers, tree.exact)
+    return Estimate(best.kernel, *tree.nodes, *count, *time_taken, threads, tree.exact)
 
 
-def _merged(prepared: Preparation, seconds: float) -> Estimate | None:
+def _workers(prepared: Preparation, with_rivals: bool) -> list[Worker]:
+    likeliest, model, request = prepared.likeliest, prepared.model, prepared.request
+    kernels = [likeliest]
+    if with_rivals and prepared.options.kernel not in KERNELS:
+        kernels += [name for name in KERNELS if name != likeliest and prepared.promise(name)]
+    workers = [prepared.worker(kernel, prepared.breaking(kernel)) for kernel in kernels]
+    if filtering.offer(model, request):
+        workers.append(prepared.worker(likeliest, prepared.breaking(likeliest, filtering=True)))
+    return workers
+
+
+def _merged(merger: Merger, order: int, seconds: float) -> Estimate | None:
     """Merge for a while. Layers may go on growing, so an unfinished figure is a rough one."""
-    if not (merger := prepared.merger):
-        return None
-    start = time.monotonic()
-    with suppress(TooManyStates):
+    watch = Stopwatch()
+    with closing(merger), suppress(TooManyStates):
         for _ in merger.work():
-            if time.monotonic() > start + seconds:
+            if watch.seconds > seconds:
                 break
-        spent = time.monotonic() - start
         if merger.done:
-            count = merger.place.total // len(prepared.group)
-            return Estimate(MERGING, merger.states, 0, count, 0, spent, 0, 1, True)
+            count = merger.place.total // order
+            return Estimate(MERGING, merger.states, 0, count, 0, watch.seconds, 0, 1, True)
         if merger.steady:
-            states = merger.states + merger.width * (1 - merger.fraction) * len(
-                prepared.problem.cells
-            )
-            total = spent * states / merger.states
+            states = merger.states + merger.states_left
+            total = watch.seconds * states / merger.states
             return Estimate(MERGING, states, states, 0, 0, total, total, 1, False)
     return None
 

@@ -6,9 +6,8 @@ them for those that were dropped. Every round is unbiased.
 """
 
 import math
-import time
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -17,6 +16,7 @@ import numpy as np
 from tilewright.solvers.search.worker import Worker
 from tilewright.solvers.shards.schedule import Account
 from tilewright.solvers.shards.shard import Fork, Shard
+from tilewright.stopping import StopToken, Stopwatch, stop_if_unwanted
 
 FIRST_POPULATION = 4
 ROUNDS = 6
@@ -62,16 +62,20 @@ class _Brood(NamedTuple):
 
 
 def sample(worker: Worker, seconds: float, seed: int) -> Tree:
-    """Time the start of the search, and sample the rest."""
+    """Time the start of the search, and sample the rest, all within so many seconds. If a first
+    sample says that the search would end in the time left, it is searched out instead."""
     worker.load()
-    begun = _searched(worker, Account(), seconds * TIMING_SHARE)
+    budget = StopToken(seconds)
+    begun = _searched(worker, Account(), StopToken(seconds * TIMING_SHARE))
     if begun.open:
         rate = begun.nodes / begun.seconds
-        nodes, found = Sampler(worker, rate, seed).weigh(begun.open, seconds * (1 - TIMING_SHARE))
-        nodes, found = nodes.plus(begun.nodes), found.plus(begun.found)
-        if nodes.value / rate > seconds:
-            return Tree(nodes, found, rate)
-        begun = _searched(worker, begun, seconds)
+        sampler = Sampler(worker, rate, seed)
+        nodes, found = sampler.weigh(begun.open, budget.seconds_left / 4, budget)
+        if nodes.value / rate > budget.seconds_left:
+            if budget.seconds_left > seconds / 3:
+                nodes, found = sampler.weigh(begun.open, budget.seconds_left, budget)
+            return Tree(nodes.plus(begun.nodes), found.plus(begun.found), rate)
+        begun = _searched(worker, begun, budget)
     rate = begun.nodes / begun.seconds
     if not begun.open:
         return Tree(Figure(begun.nodes), Figure(begun.found), rate, exact=True)
@@ -80,11 +84,11 @@ def sample(worker: Worker, seconds: float, seed: int) -> Tree:
     return Tree(Figure(size, size), Figure(finds, finds), rate)
 
 
-def _searched(worker: Worker, account: Account, seconds: float) -> Account:
-    """Go on with a search of one shard for so much processor time."""
-    end = account.seconds + seconds
-    while account.open and account.seconds <= end:
-        harvest = worker(account.open[0], seconds / 8)
+def _searched(worker: Worker, account: Account, budget: StopToken) -> Account:
+    """Go on with a search of one shard, for at least one turn."""
+    while account.open and not (account.shards and budget.fired):
+        stop_if_unwanted()
+        harvest = worker(account.open[0], min(0.1, budget.seconds_left / 2))
         harvest = harvest._replace(seconds=max(harvest.seconds, 1e-6))
         account = replace(account.plus(harvest), open=(harvest.rest,) if harvest.rest else ())
     return account
@@ -96,22 +100,24 @@ class Sampler:
         self._random = np.random.default_rng(abs(seed))
         problem = worker.job.problem
         self._areas = np.r_[np.diff(problem.cover.indptr), np.ones(len(problem.cells), int)]
-        self.stopped = False
-        """Another thread may set it to end the sampling at once."""
 
-    def weigh(self, shards: Iterable[Shard], seconds: float) -> tuple[Figure, Figure]:
-        """The nodes that these begun shards hold, and what they add to the count."""
-        end, roots = time.monotonic() + seconds, self._roots(shards)
+    def weigh(
+        self, shards: Iterable[Shard], seconds: float, at_most: StopToken
+    ) -> tuple[Figure, Figure]:
+        """The nodes that these begun shards hold, and what they add to the count.
 
-        def late() -> bool:
-            return self.stopped or time.monotonic() > end + seconds
-
+        Rounds are begun for so many seconds. One that is under way ends when `at_most` fires.
+        """
+        roots, allowed = self._roots(shards), StopToken(seconds)
         rounds, population = list[tuple[int, float, float]](), FIRST_POPULATION
-        while not rounds or (time.monotonic() < end and not self.stopped):
-            now = time.monotonic()
-            rounds.append((population, *self._round(roots, population, late)))
+        while not (rounds and allowed.fired):
+            watch = Stopwatch()
+            figures = self._round(roots, population, at_most)
+            if at_most.fired and rounds:  # a round that was cut short is too low
+                break
+            rounds.append((population, *figures))
             # Where most branches die young, a few large rounds see further than many small ones.
-            if time.monotonic() - now < seconds / ROUNDS / 2:
+            if watch.seconds < seconds / ROUNDS / 2:
                 population *= 2
         populations, sizes, counts = zip(*rounds, strict=True)
         return _mean(sizes, populations), _mean(counts, populations)
@@ -125,7 +131,7 @@ class Sampler:
         return roots
 
     def _round(
-        self, roots: dict[int, list[_Brood]], population: int, late: Callable[[], bool]
+        self, roots: dict[int, list[_Brood]], population: int, at_most: StopToken
     ) -> tuple[float, float]:
         """One estimate of the nodes and of the count; too low if the time ends first."""
         nodes = found = 0.0
@@ -135,7 +141,8 @@ class Sampler:
             kept, broods = self._thinned(broods + roots.get(depth, []), population), []
             depth += 1
             for path, area, weight in kept:
-                if late():
+                stop_if_unwanted()
+                if at_most.fired and nodes:
                     return nodes, found
                 outcome = self._worker.run(path, self._leaf, 64)
                 nodes += weight * (1 if outcome.stack else max(1, outcome.nodes))

@@ -6,7 +6,8 @@ from tilewright.model.presolve.exclusive import Exclusive
 from tilewright.model.presolve.problem import Problem
 from tilewright.model.rows import owner_of_entries
 from tilewright.model.sweep import anchors, ranks, tie_breaks
-from tilewright.solvers.search.kernels.contract import Level, Outcome
+from tilewright.solvers.search.kernels import dense
+from tilewright.solvers.search.kernels.contract import Level, Outcome, Promise
 from tilewright.solvers.search.kernels.fields import Field, pack
 from tilewright.solvers.search.kernels.stack import Stack
 
@@ -21,6 +22,14 @@ def suits(problem: Problem) -> bool:
     layout = _Layout(problem)
     size = layout.cells * layout.pages * (layout.near + layout.far) * 2048
     return layout.near <= 8 and layout.bits <= 64 and size <= MOST_TABLE_BYTES
+
+
+def promise(problem: Problem) -> Promise:
+    """In a solid, or with no space at all, the first free cell seldom has the fewest ways on."""
+    is_solid = problem.centres.shape[1] == 3 and np.ptp(problem.centres, axis=0).min() >= 2
+    if not problem.spatial or (is_solid and dense.promise(problem)):
+        return "possible"
+    return "likely"
 
 
 def preference(problem: Problem) -> np.ndarray:

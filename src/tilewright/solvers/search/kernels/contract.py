@@ -4,16 +4,19 @@ A *step* is an integer: `j ≥ 0` chooses column j, and `~i` leaves the optional
 *path* is a sequence of steps that fit together, and stands for all the solutions that agree with
 it. Paths are in the problem's terms, so that a search begun by one kernel can be ended by another.
 
-A kernel is a module that follows `Method`, and one line in `choose.py`. It imports numba only
-inside `load`.
+A kernel is a module that follows `Method`, and one line in `solvers/registry.py`. It imports
+numba only inside `load`.
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 import numpy as np
 
 from tilewright.model.presolve.problem import Problem
+
+Promise = Literal["likely", "possible"] | None
+"""The first likely kernel in the registry begins. If it takes long, all with any promise join."""
 
 
 class Level(NamedTuple):
@@ -52,6 +55,9 @@ class Method(Protocol):
 
     def suits(self, problem: Problem) -> bool:
         """Whether the kernel can search this problem, whichever columns are allowed."""
+
+    def promise(self, problem: Problem) -> Promise:
+        """Whether it would be the quickest kernel, if it suits."""
 
     def preference(self, problem: Problem) -> np.ndarray:
         """A score for each column. Where symmetry lets one of several stay, the highest does."""

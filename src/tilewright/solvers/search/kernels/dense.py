@@ -8,8 +8,9 @@ from scipy import sparse
 
 from tilewright.model.presolve.exclusive import Exclusive
 from tilewright.model.presolve.problem import Problem
+from tilewright.model.presolve.ties import tied
 from tilewright.model.sweep import anchors, ranks, tie_breaks
-from tilewright.solvers.search.kernels.contract import Outcome
+from tilewright.solvers.search.kernels.contract import Outcome, Promise
 from tilewright.solvers.search.kernels.fields import bit_set
 from tilewright.solvers.search.kernels.stack import Stack
 
@@ -17,6 +18,7 @@ FINDS_ONE = True
 MOST_MOVES = 8192
 MOST_ROWS = 2048
 SHORT_MOVE = 16
+FEW_ROWS = 200
 
 
 def suits(problem: Problem) -> bool:
@@ -35,6 +37,12 @@ def _follows_from_area(problem: Problem, packed: Exclusive) -> bool:
         len(sizes) == 1 and packed.required[:cells].all() and (packed.tally.toarray() == 1).all()
     )
     return bool(alike and (lo <= cells // sizes[0]).all() and (hi >= cells // sizes[0]).all())
+
+
+def promise(problem: Problem) -> Promise:
+    """It reads each open row whole and counts no empty cells; where that tells, `sparse` wins."""
+    is_short = problem.required.sum() <= FEW_ROWS and problem.required[: len(problem.cells)].all()
+    return "likely" if (is_short or not problem.spatial) and suits(tied(problem)) else None
 
 
 def preference(problem: Problem) -> np.ndarray:

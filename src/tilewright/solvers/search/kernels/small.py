@@ -8,7 +8,7 @@ from tilewright.model.presolve.exclusive import Exclusive
 from tilewright.model.presolve.problem import Problem
 from tilewright.model.rows import owner_of_entries
 from tilewright.model.sweep import tie_breaks
-from tilewright.solvers.search.kernels.contract import Level, Outcome
+from tilewright.solvers.search.kernels.contract import Level, Outcome, Promise
 
 FINDS_ONE = True
 MOST_ENTRIES = 4_000_000
@@ -16,6 +16,11 @@ MOST_ENTRIES = 4_000_000
 
 def suits(problem: Problem) -> bool:
     return problem.columns * (len(problem.required) + len(problem.lo)) <= MOST_ENTRIES
+
+
+def promise(problem: Problem) -> Promise:
+    """It runs in the glance, or when it is asked for."""
+    return None
 
 
 def preference(problem: Problem) -> np.ndarray:

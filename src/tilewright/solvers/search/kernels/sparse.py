@@ -8,7 +8,8 @@ from scipy import sparse
 from tilewright.model.presolve.exclusive import Exclusive
 from tilewright.model.presolve.problem import Problem
 from tilewright.model.sweep import anchors, ranks, tie_breaks
-from tilewright.solvers.search.kernels.contract import Outcome
+from tilewright.solvers.search.kernels import dense
+from tilewright.solvers.search.kernels.contract import Outcome, Promise
 from tilewright.solvers.search.kernels.fields import bit_set
 from tilewright.solvers.search.kernels.stack import Stack
 
@@ -21,6 +22,10 @@ FINDS_ONE = True
 
 def suits(problem: Problem) -> bool:
     return True
+
+
+def promise(problem: Problem) -> Promise:
+    return None if dense.promise(problem) else "likely"
 
 
 def preference(problem: Problem) -> np.ndarray:

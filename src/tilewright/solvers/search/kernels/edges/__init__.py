@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from tilewright.model.presolve.problem import Problem
-from tilewright.solvers.search.kernels.contract import Level, Outcome
+from tilewright.solvers.search.kernels.contract import Level, Outcome, Promise
 from tilewright.solvers.search.kernels.edges.tables import (
     MOST_KEYS,
     Tables,
@@ -44,6 +44,10 @@ def suits(problem: Problem) -> bool:
         and (np.maximum(problem.lo, 0) <= problem.hi).all()
         and (sum(problem.hi.tolist()) == places or not problem.lo.any())
     )
+
+
+def promise(problem: Problem) -> Promise:
+    return "likely"
 
 
 def preference(problem: Problem) -> np.ndarray:

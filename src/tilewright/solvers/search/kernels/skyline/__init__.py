@@ -3,7 +3,7 @@
 import numpy as np
 
 from tilewright.model.presolve.problem import Problem
-from tilewright.solvers.search.kernels.contract import Kernel
+from tilewright.solvers.search.kernels.contract import Kernel, Promise
 from tilewright.solvers.search.kernels.skyline.stock import stock_of
 
 FINDS_ONE = True
@@ -11,6 +11,10 @@ FINDS_ONE = True
 
 def suits(problem: Problem) -> bool:
     return stock_of(problem) is not None
+
+
+def promise(problem: Problem) -> Promise:
+    return "likely" if problem.spatial else "possible"
 
 
 def preference(problem: Problem) -> np.ndarray:

@@ -1,0 +1,46 @@
+"""What the candidates of the solver `search` have in common."""
+
+from importlib import metadata
+
+from tilewright.model.model import Model
+from tilewright.solvers import registry
+from tilewright.solvers.contract import Offer, Request
+from tilewright.solvers.merging.merging import MOST_ENTRIES
+from tilewright.solvers.outline import outline_of
+from tilewright.solvers.search.options import MERGING, Options
+
+TRIAL_SECONDS = 0.4
+"""The likeliest method works alone for so long. Most puzzles end sooner, and pay for no rival."""
+HUGE_MODEL = 10_000_000
+"""In non-zeros. Merely setting up a search takes long, and much memory."""
+
+
+def refusal(model: Model, request: Request) -> str | None:
+    if request.task != "optimise":
+        return None
+    if Options.read(request.options).kernel not in ("", MERGING):
+        return "optimises only by the kernel merging"
+    if model.nonzeros > MOST_ENTRIES:
+        return f"optimises models of up to {MOST_ENTRIES:,} non-zeros; use highs or windows"
+    return None
+
+
+def version() -> str:
+    return f"tilewright {metadata.version('tilewright')}, numba {metadata.version('numba')}"
+
+
+def why(request: Request) -> str:
+    return "it lists and counts fastest" if request.many else "the model is an exact cover"
+
+
+def tree_offer(model: Model, request: Request) -> Offer:
+    """How promising it is to search the tree, by whichever kernel suits best."""
+    offer = Offer(why(request), workers=None)
+    if request.many or request.solver != "auto" or request.options:
+        return offer._replace(head_start=TRIAL_SECONDS)
+    outline = outline_of(model, request)
+    if outline.is_large_jigsaw and not registry.candidate("guided").refusal(model, request):
+        return offer._replace(after=600 if model.nonzeros > HUGE_MODEL else 5, share=0.1)
+    if outline.is_open:
+        return offer._replace(share=0.3, head_start=TRIAL_SECONDS / 4)
+    return offer._replace(head_start=TRIAL_SECONDS if outline.is_small else TRIAL_SECONDS / 4)
