@@ -43,7 +43,7 @@ def solutions(puzzle, laid=()):
 
 def as_solution(layout):
     tiles = layout.puzzle.tiles
-    return tuple((n, view(tiles[n].sides, turns)) for n, turns, *_ in layout.table.tolist())
+    return tuple((n, view(tiles[n].sides, turns)) for n, turns, *_ in layout.arrangement.tolist())
 
 
 def turned(board, columns, turns):

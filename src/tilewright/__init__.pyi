@@ -19,14 +19,14 @@ from .puzzle.cover.exact_cover import ExactCover as ExactCover
 from .puzzle.edges.layout import Layout as Layout
 from .puzzle.edges.puzzle import EdgePuzzle as EdgePuzzle
 from .puzzle.edges.tile import Tile as Tile
-from .puzzle.lattice.puzzle import Puzzle as Puzzle
-from .puzzle.lattice.tiling import Placement as Placement
 from .puzzle.lattice.tiling import Tiling as Tiling
 from .puzzle.piece import Piece as Piece
+from .puzzle.protocol import Placement as Placement
 from .puzzle.sets import piece_set as piece_set
 from .puzzle.sets import polyforms as polyforms
 from .puzzle.sets import polyominoes as polyominoes
 from .puzzle.sheet import from_sheet as from_sheet
+from .puzzle.statement import Puzzle as Puzzle
 from .puzzle.vector_files import from_dxf as from_dxf
 from .puzzle.vector_files import from_svg as from_svg
 from .puzzle.vector_files import pieces_from as pieces_from

@@ -74,7 +74,7 @@ def test_the_check_of_a_rule_accepts_just_the_tilings_that_keep_it(lattice, rule
     plane.rules = []
     for tiling in tw.tilings(plane.puzzle()):
         try:
-            kept += bool(ruled.verified(tiling.table, tiling.table[:, 0] * 0, 1))
+            kept += bool(ruled.decode(tiling.table, tiling.table[:, 0] * 0, 1))
         except tw.WrongTiling as fault:
             assert f"breaks the rule {next(iter(ruled.rules[0]))}" in str(fault)
     assert kept == expected

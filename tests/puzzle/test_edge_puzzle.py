@@ -54,7 +54,9 @@ def test_verification_accepts_exactly_the_solutions():
         for order in itertools.permutations(range(size)):
             for turns in itertools.product(range(4), repeat=size):
                 try:
-                    layout = puzzle.tiling(np.column_stack([order, turns, puzzle.given[:, 2:]]))
+                    layout = puzzle.tiling(
+                        puzzle.table_of(np.column_stack([order, turns, puzzle.given[:, 2:]]))
+                    )
                 except tw.WrongTiling:
                     continue
                 accepted.add(as_solution(layout))
@@ -65,19 +67,36 @@ def test_verification_accepts_exactly_the_solutions():
     ("table", "fault"),
     [
         ([[0, 0, 0, 0]], 'tile "2" is missing'),
-        ([[0, 0, 0, 0], [0, 0, 1, 0]], 'tile "1" is used 2 times'),
-        ([[0, 0, 0, 0], [1, 0, 0, 0]], "row 0, column 1 is empty"),
-        ([[0, 0, 0, 0], [1, 0, -1, 1]], 'tile "2" is off the board'),
+        ([[1, 0, 0, 0], [1, 0, 1, 0]], 'tile "1" is missing'),
+        ([[0, 0, 0, 0], [1, 0, 0, 0]], "row 0, column 1 is not covered"),
+        ([[0, 0, 0, 0], [1, 0, -1, 1]], 'tile "2" reaches outside the region'),
         ([[0, 0, 1, 0], [1, 0, 0, 0]], 'tile "1" is fixed, but has been moved'),
-        ([[0, 1, 0, 0], [1, 0, 1, 0]], 'tile "1" may not turn'),
-        ([[0, 0, 0, 0], [1, 1, 1, 0]], "a at row 0, column 0 does not match z at row 0, column 1"),
+        ([[0, 1, 0, 0], [1, 0, 1, 0]], 'tile "1": it may not turn'),
         ([[0, 0, 0, 0], [1, 0, 1, 0]], "row 0, column 1 shows y on the border, not z"),
     ],
 )
 def test_a_wrong_layout_is_told_by_what_is_wrong(table, fault):
     puzzle = tw.EdgePuzzle([tw.Tile("zazz", fixed=True), "zyzA"], rows=1, border="z")
     with pytest.raises(tw.WrongTiling, match=fault):
-        puzzle.tiling(np.array(table))
+        puzzle.tiling(puzzle.table_of(np.array(table)))
+
+
+def test_sides_that_do_not_match_are_named():
+    puzzle = tw.EdgePuzzle([tw.Tile("zazz", fixed=True), "zyzA"], rows=1)
+    fault = "a on row 0, column 0 does not match z on row 0, column 1"
+    with pytest.raises(tw.WrongTiling, match=fault):
+        puzzle.tiling(np.array([[0, 0, 0, 0], [1, 1, 1, 0]]))
+
+
+def test_an_orientation_that_a_tile_has_not_is_not_taken_for_the_next_tiles():
+    puzzle = tw.EdgePuzzle(["aaaa", "AAAA"], rows=1)
+    with pytest.raises(tw.WrongTiling, match='tile "1" has no orientation 1'):
+        puzzle.tiling(np.array([[0, 1, 0, 0], [1, 0, 1, 0]]))
+
+
+def test_a_layout_has_placements_as_any_tiling_has():
+    layout = next(tw.tilings(tw.EdgePuzzle([tw.Tile("zzaz", fixed=True), "Ayyy"], columns=1)))
+    assert [p.shape.centroid.coords[0] for p in layout.placements] == [(0, 0), (0, -1)]
 
 
 def test_a_tile_that_looks_the_same_half_turned_has_two_orientations():
@@ -123,7 +142,7 @@ def test_a_saved_layout_is_the_same_puzzle_already_solved(tmp_path):
         if layout := tw.solve(puzzle := random_puzzle(seed)).tiling:
             tw.save(layout, tmp_path / "saved.txt")
             again = tw.load(tmp_path / "saved.txt")
-            assert again.tiling(again.given).text() == layout.text()
+            assert again.tiling(again.table_of(again.given)).text() == layout.text()
             assert tw.count(again) == tw.count(puzzle), seed
 
 

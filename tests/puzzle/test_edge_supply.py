@@ -8,7 +8,8 @@ import pytest
 import tilewright as tw
 from solver_kinds import BACKENDS, EXHAUSTIVE
 from tilewright.model.model import digests
-from tilewright.puzzle.edges.tile_list import parse_tile_lists, tile_list
+from tilewright.puzzle.edges.tile_file import parse_tile_lists
+from tilewright.puzzle.edges.tile_list import tile_list
 
 COUNTS = {None: (1, 1), 2: (2, 2), "any": (0, 9), (0, 1): (0, 1)}
 

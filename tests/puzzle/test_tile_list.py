@@ -5,7 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tilewright as tw
-from tilewright.puzzle.edges.tile_list import parse_tile_lists, tile_list
+from tilewright.puzzle.edges.tile_file import parse_tile_lists
+from tilewright.puzzle.edges.tile_list import tile_list
 
 CLEAN = "c a C D 0\nD a c B 1\nA c d B 0\nd C A b 3"
 

@@ -178,12 +178,23 @@ def test_the_best_partial_cover_keeps_to_the_counts_and_the_fixed_pieces():
     assert cover.tiling.partial
 
 
-def test_an_edge_puzzle_says_what_was_not_tried(tmp_path):
+def test_an_edge_puzzle_names_labels_without_a_partner(tmp_path):
     explanation = tw.explain(tw.EdgePuzzle([tw.Tile("AAAB")] * 4))
     assert "A has no partner a" in explanation.reason.text
-    assert "not sought for edge puzzles" in str(explanation)
     explanation.save(tmp_path / "why.svg")
     assert "No tiling" in (tmp_path / "why.svg").read_text()
+
+
+def test_an_edge_puzzle_with_too_few_tiles_for_its_top_row_has_a_colouring(tmp_path):
+    """Only three tiles can lie in the top row, which has four places."""
+    tops, bottoms = ["zzaz"] * 3, ["azzz"] * 5
+    puzzle = tw.EdgePuzzle([*tops, *bottoms], 2, match="equal", border="z", moves="slide")
+    explanation = tw.explain(puzzle)
+    assert explanation.reason.kind == "colouring"
+    top, bottom = explanation.reason.weights.reshape(2, 4)
+    printed = [line.split() for line in str(explanation).split("\n\n")[1].splitlines()]
+    assert printed == [list(map(str, top)), list(map(str, bottom))]
+    explanation.save(tmp_path / "why.svg")
 
 
 def test_an_unsettled_question_exits_with_three():

@@ -62,5 +62,5 @@ def test_each_edge_hint_is_one_move_nearer_from_wherever_the_tiles_lie():
             table[places, 1] = (table[places, 1] + (len(places) == 1)) % 4
             left, moves, followed = len(moves) - 1, hints.moves(table), followed + 1
             assert len(moves) == left
-        assert puzzle.tiling(table) if moves == [] else tw.count(puzzle) == 0
+        assert puzzle.tiling(puzzle.table_of(table)) if moves == [] else tw.count(puzzle) == 0
     assert followed > 50

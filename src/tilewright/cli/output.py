@@ -6,7 +6,7 @@ from typing import cast
 import typer
 
 from tilewright.errors import printable
-from tilewright.puzzle.lattice.statement import ShapePuzzle
+from tilewright.puzzle.lattice.shapes import ShapePuzzle
 from tilewright.puzzle.protocol import AnyPuzzle
 from tilewright.tasks.result import Result
 

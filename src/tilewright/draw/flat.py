@@ -10,7 +10,7 @@ from tilewright.draw.marks import in_frame, marks_scene
 from tilewright.draw.scene import CLEAR, LABEL_WIDTH, PAPER, Label, Patch, Scene, joined, rings
 from tilewright.errors import printable
 from tilewright.geometry.figure import Figure
-from tilewright.puzzle.lattice.statement import ShapePuzzle
+from tilewright.puzzle.lattice.shapes import ShapePuzzle
 from tilewright.puzzle.lattice.tiling import Tiling
 
 MOST_LABELS = 300

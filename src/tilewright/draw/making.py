@@ -6,7 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from tilewright.draw import cutting
-from tilewright.draw.parts import Size, kit, region_form
+from tilewright.draw.parts import Size, kit
+from tilewright.draw.views import view_of
 from tilewright.errors import InputError, about, warn
 from tilewright.files import StrPath, writing
 from tilewright.puzzle.protocol import AnyPuzzle
@@ -27,7 +28,7 @@ def size_for(path: StrPath | None, cell: float | None, gap: float | None) -> Siz
 
 def require_makeable(puzzle: AnyPuzzle, path: StrPath) -> None:
     with about(path):
-        if region_form(puzzle).cubes is not None and Path(path).suffix.lower() in SHEETS:
+        if view_of(puzzle).region_form().cubes is not None and Path(path).suffix.lower() in SHEETS:
             raise InputError("solid pieces cannot be cut from a sheet; write .stl")
 
 
@@ -42,7 +43,7 @@ def make(puzzle: AnyPuzzle, path: StrPath, size: Size, table: np.ndarray | None 
 
             size = replace(size, gap=max(size.gap, LEAST_GAP))
             data = to_stl(kit(puzzle, size, table, apart=True), size)
-            if getattr(puzzle, "is_marked", True):
+            if view_of(puzzle).has_marks:
                 warn("STL holds no colours or labels; mark the pieces by hand")
     with writing(path) as file:
         file.write(data)

@@ -7,7 +7,7 @@ from tilewright.draw.scene import LABEL_WIDTH, Label, Patch, Scene
 from tilewright.errors import printable
 from tilewright.geometry.figure import Figure
 from tilewright.puzzle.lattice.marks import partner
-from tilewright.puzzle.lattice.statement import ShapePuzzle
+from tilewright.puzzle.lattice.shapes import ShapePuzzle
 
 
 def marks_scene(puzzle: ShapePuzzle, figure: Figure, spot: float = 0.4) -> Scene:

@@ -1,26 +1,20 @@
 """A puzzle as things to make: its pieces and their tray, in millimetres."""
 
 from dataclasses import dataclass
-from functools import singledispatch
 from numbers import Real
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import shapely
 
 from tilewright.draw.colours import colour
-from tilewright.draw.edges import tiles_scene
-from tilewright.draw.marks import marks_scene
 from tilewright.draw.scene import PAPER, Scene
+from tilewright.draw.views import view_of
+from tilewright.draw.views.view import Form
 from tilewright.errors import InputError, quoted
-from tilewright.geometry.figure import Figure
-from tilewright.geometry.lattices import CUBE, SQUARE
-from tilewright.puzzle.edges.statement import TilePuzzle
-from tilewright.puzzle.lattice.statement import ShapePuzzle
 from tilewright.puzzle.protocol import AnyPuzzle
 
 MOST_PARTS = 2_000
-MOST_CELLS = 100_000
 RIM = 0.5
 """Of the tray, in cell sides."""
 
@@ -39,15 +33,6 @@ class Size:
                 f"gap must be from 0 to {self.cell / 4:g} millimetres, a quarter of the cell, "
                 f"not {self.gap!r}"
             )
-
-
-class Form(NamedTuple):
-    """A piece or a region, in cell sides."""
-
-    outline: shapely.Geometry
-    """From above."""
-    marks: Scene
-    cubes: np.ndarray | None = None
 
 
 class Part(NamedTuple):
@@ -76,14 +61,15 @@ class Kit(NamedTuple):
 
 def kit(puzzle: AnyPuzzle, size: Size, table: np.ndarray | None, apart: bool) -> Kit:
     """The pieces of a table, lying as they do there unless `apart`; or all that may be needed."""
-    region = region_form(puzzle)
+    view = view_of(puzzle)
+    region = view.region_form()
     tray = _part("tray", PAPER, region, size.cell, size.gap / 2)
     plate = shapely.box(*(tray.outline.bounds + RIM * size.cell * np.array([-1, -1, 1, 1])))
     rows = _supply(puzzle) if table is None else table
     _require_few(len(rows))
     pieces = []
     for piece, orientation, *position in rows.tolist():
-        form, name = _piece_form(puzzle, piece, orientation, position), puzzle.names[piece]
+        form, name = view.piece_form(piece, orientation, position), puzzle.names[piece]
         pieces.append(_part(name, colour(piece), form, size.cell, -size.gap / 2))
         if form.outline.geom_type != "Polygon":
             raise falls_apart(name, "its cells are not joined")
@@ -137,46 +123,3 @@ def _shelved(sizes: np.ndarray) -> np.ndarray:
         places[k] = x, y
         x, top = x + sizes[k, 0], max(top, y + sizes[k, 1])
     return places
-
-
-@singledispatch
-def region_form(puzzle: Any) -> Form:
-    raise InputError(f"{puzzle.name} has no shapes to make")
-
-
-@region_form.register
-def _(puzzle: ShapePuzzle) -> Form:
-    if len(puzzle.axes) == 3 and puzzle.frame.lattice is not CUBE:
-        raise InputError(f"pieces of the {puzzle.lattice} lattice cannot be made; cubes can")
-    if (cells := max(puzzle.figure.size, puzzle.areas.max())) > MOST_CELLS:
-        raise InputError(f"it has {cells:,} cells to make, past the limit of {MOST_CELLS:,}")
-    return _form(puzzle, puzzle.figure, np.zeros(2), spot=1)
-
-
-@region_form.register
-def _(puzzle: TilePuzzle) -> Form:
-    return Form(shapely.box(-0.5, 0.5 - puzzle.rows, puzzle.columns - 0.5, 0.5), Scene([], []))
-
-
-@singledispatch
-def _piece_form(puzzle: Any, piece: int, orientation: int, position: list[int]) -> Form:
-    slide = (np.array(position) @ np.array(puzzle.frame.lattice.translations))[:2]
-    return _form(puzzle, puzzle.orientations[piece][orientation], slide, spot=0.4)
-
-
-@_piece_form.register
-def _(puzzle: TilePuzzle, piece: int, orientation: int, position: list[int]) -> Form:
-    centre = np.array(position) * (1, -1)
-    marks = tiles_scene(puzzle, [puzzle.tiles[piece].lying(orientation)]).shifted(centre)
-    return Form(shapely.box(*centre - 0.5, *centre + 0.5), marks)
-
-
-def _form(puzzle: ShapePuzzle, figure: Figure, slide: np.ndarray, spot: float) -> Form:
-    if figure.lattice is CUBE:
-        below = Figure(SQUARE, np.unique(figure.cells[:, [0, 1, 3]], axis=0))
-        return Form(below.outline, Scene([], []), figure.cells[:, :3])
-    basis = figure.lattice.basis
-    return Form(
-        shapely.transform(figure.outline, lambda points: points @ basis + slide),
-        marks_scene(puzzle, figure, spot).mapped(basis, 1).shifted(slide),
-    )

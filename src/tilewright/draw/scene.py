@@ -43,6 +43,11 @@ class Scene(NamedTuple):
         points = np.concatenate(corners)
         return np.array([points.min(axis=0), points.max(axis=0)])
 
+    @property
+    def span(self) -> float:
+        """Its width or its height, whichever is greater."""
+        return float(np.ptp(self.bounds, axis=0).max())
+
     def shifted(self, by: np.ndarray) -> "Scene":
         return Scene(
             [patch._replace(rings=[ring + by for ring in patch.rings]) for patch in self.patches],

@@ -10,8 +10,7 @@ from tilewright.geometry.cells import CellIndex, ordered
 from tilewright.geometry.figure import Figure
 from tilewright.geometry.lattice import Lattice
 from tilewright.geometry.lattices import SQUARE
-from tilewright.puzzle.fixing import cell_owners
-from tilewright.puzzle.lattice.statement import ShapePuzzle
+from tilewright.puzzle.lattice.shapes import ShapePuzzle
 from tilewright.puzzle.lattice.tiling import Tiling
 
 # Seen from the right (+x), the front (−y) and above (+z).
@@ -55,7 +54,7 @@ def board_scene(puzzle: ShapePuzzle, given: np.ndarray) -> Scene:
     if not len(given):
         return region
     colours = list(map(colour, given[:, 0].tolist()))
-    layers = _layers_scene(puzzle, given, cell_owners(puzzle, given), colours, ruled=True)
+    layers = _layers_scene(puzzle, given, puzzle.unchecked_owners(given), colours, ruled=True)
     return arranged([region, layers], columns=2, gap=1)
 
 

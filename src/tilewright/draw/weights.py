@@ -5,10 +5,10 @@ import textwrap
 import numpy as np
 
 from tilewright.draw.colours import PALETTE
+from tilewright.draw.grid_text import cell_grid
 from tilewright.draw.scene import LABEL_WIDTH, PAPER, Label, Patch, Scene, arranged
-from tilewright.draw.text import cell_grid
 from tilewright.geometry.lattices import SQUARE
-from tilewright.puzzle.lattice.statement import ShapePuzzle
+from tilewright.puzzle.lattice.shapes import ShapePuzzle
 
 MOST_DRAWN = 10_000
 MOST_LABELLED = 1_700

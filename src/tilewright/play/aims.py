@@ -3,7 +3,7 @@
 import numpy as np
 
 from tilewright.puzzle.edges.puzzle import EdgePuzzle
-from tilewright.puzzle.lattice.puzzle import Puzzle
+from tilewright.puzzle.lattice.puzzle import LatticePuzzle
 from tilewright.puzzle.rules.rule import Rule
 
 GOALS = {
@@ -16,7 +16,7 @@ GOALS = {
 }
 
 
-def of_shapes(puzzle: Puzzle) -> list[str]:
+def of_shapes(puzzle: LatticePuzzle) -> list[str]:
     aims = [f"{GOALS[puzzle.goal]}."]
     aims += map(_rule, puzzle.conditions)
     aims += [f"The tiling must have {name} symmetry." for name in puzzle.symmetry]
@@ -28,7 +28,7 @@ def of_shapes(puzzle: Puzzle) -> list[str]:
     return aims
 
 
-def _colour_rules(puzzle: Puzzle) -> list[str]:
+def _colour_rules(puzzle: LatticePuzzle) -> list[str]:
     """A cell without a colour goes with any, whether it is a piece's or the region's."""
     on_region = puzzle.figure.paint[:, 0] >= 0
     faces = (*puzzle.drawn, *puzzle.backs)
@@ -45,7 +45,7 @@ def _colour_rules(puzzle: Puzzle) -> list[str]:
     return rules
 
 
-def grounds(puzzle: Puzzle) -> dict[str, list[str]]:
+def grounds(puzzle: LatticePuzzle) -> dict[str, list[str]]:
     """For each colour that does not just lie on itself, those that it may lie on."""
     names = puzzle.mark_names
     suited = {
@@ -55,7 +55,7 @@ def grounds(puzzle: Puzzle) -> dict[str, list[str]]:
     return {own: on for own, on in suited.items() if on != [own]}
 
 
-def matching(puzzle: Puzzle | EdgePuzzle) -> str:
+def matching(puzzle: LatticePuzzle | EdgePuzzle) -> str:
     how = "be equal" if puzzle.match == "equal" else "match, as A matches a"
     border = f", and the border must show {puzzle.border}" * (puzzle.border is not None)
     return f"Touching sides must {how}{border}."

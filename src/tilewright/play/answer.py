@@ -12,7 +12,7 @@ from tilewright.errors import CutShort, InputError, printable
 from tilewright.play import aims
 from tilewright.play.draft import Draft, count_of, puzzle_from
 from tilewright.play.game import Json, why_none
-from tilewright.play.shelf import require_playable
+from tilewright.play.shelf import game_of
 from tilewright.puzzle.goals import GOALS
 from tilewright.puzzle.model import PuzzleModel
 from tilewright.puzzle.piece import bounds
@@ -36,7 +36,7 @@ def answers(draft: Draft, hear: Hear) -> Iterator[Json]:
         yield {"balance": _balance(draft)}
     try:
         puzzle = puzzle_from(draft)
-        require_playable(puzzle)
+        game_of(puzzle)  # refuses what the page could not play
         model = built(puzzle)
     except InputError as lack:
         text = printable(str(lack)).removesuffix(", as in 3x4")  # rows and columns have fields

@@ -17,8 +17,8 @@ from tilewright.geometry.words import from_word, to_word
 from tilewright.play.pairs import spellings
 from tilewright.puzzle.edges.puzzle import EdgePuzzle
 from tilewright.puzzle.edges.tile import Tile
-from tilewright.puzzle.lattice.puzzle import Puzzle
 from tilewright.puzzle.piece import Count, Piece, distinct_names
+from tilewright.puzzle.statement import Puzzle
 
 Cells = dict[Annotated[str, msgspec.Meta(pattern=r"^-?\d{1,9},-?\d{1,9},\d{1,2}$")], str]
 """The colour of each cell "x,y,kind", or no text if it has none."""

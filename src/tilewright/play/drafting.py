@@ -1,7 +1,8 @@
 """What the editor starts from: its lattices and menus, and puzzles and pieces as drafts."""
 
+from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import shapely
@@ -16,7 +17,8 @@ from tilewright.play.draft import Cells, Draft, DraftPiece, DraftRule, DraftTile
 from tilewright.play.game import Json
 from tilewright.play.outlines import on_screen
 from tilewright.puzzle.edges.puzzle import EdgePuzzle
-from tilewright.puzzle.lattice.puzzle import Puzzle
+from tilewright.puzzle.lattice.puzzle import LatticePuzzle
+from tilewright.puzzle.lattice.shapes import ShapePuzzle
 from tilewright.puzzle.model import PuzzleModel
 from tilewright.puzzle.piece import Count, bounds
 from tilewright.puzzle.protocol import AnyPuzzle
@@ -65,16 +67,15 @@ def of_set(name: str, lattice: str) -> Json:
     pieces = piece_set(name, grid.name)
     if len(pieces) < SMALLEST_SET_USED_ONCE:
         pieces = [replace(piece, count="any") for piece in pieces]
-    return of_pieces(Puzzle(cell, pieces, grid.name), lattice)
+    return of_pieces(LatticePuzzle(cell, pieces, grid.name), lattice)
 
 
-def of_pieces(puzzle: AnyPuzzle, lattice: str) -> Json:
+def of_pieces(found: AnyPuzzle, lattice: str) -> Json:
     """Each keeps the count and the moves that it has in its puzzle."""
-    with about(puzzle.name):
-        if not isinstance(puzzle, Puzzle) or puzzle.lattice != lattice:
-            raise InputError(
-                f"its pieces are for {puzzle.lattice}, and the drawing is on {lattice}"
-            )
+    with about(found.name):
+        if found.lattice != lattice or lattice not in LATTICES:
+            raise InputError(f"its pieces are for {found.lattice}, and the drawing is on {lattice}")
+    puzzle = cast(LatticePuzzle, found)
     pieces = [_piece(puzzle, number) for number in range(len(puzzle.pieces))]
     for piece in pieces:
         piece.moves = piece.moves or str(puzzle.moves) * (puzzle.moves != "flip")
@@ -85,12 +86,13 @@ def of_pieces(puzzle: AnyPuzzle, lattice: str) -> Json:
 def of_puzzle(found: AnyPuzzle | PuzzleModel) -> Json:
     if isinstance(found, PuzzleModel):
         raise InputError("its script adds constraints, which the editor cannot hold")
-    if not isinstance(found, Puzzle | EdgePuzzle):
+    drafters: dict[str, Callable[[Any], Draft]] = {"lattice": _of_shapes, "edges": _of_tiles}
+    if found.kind not in drafters:
         raise InputError("the editor draws puzzles of shapes and of tiles")
-    draft = _of_tiles(found) if isinstance(found, EdgePuzzle) else _of_shapes(found)
-    draft.name, draft.source, draft.goal = found.name, found.source, found.goal
-    draft.match, draft.border = found.match, found.border or ""
-    return {"draft": draft, "colours": _fills(found) if isinstance(found, Puzzle) else {}}
+    draft, puzzle = drafters[found.kind](found), cast(ShapePuzzle, found)
+    draft.name, draft.source, draft.goal = puzzle.name, puzzle.source, puzzle.goal
+    draft.match, draft.border = puzzle.match, puzzle.border or ""
+    return {"draft": draft, "colours": {} if draft.tiles else _fills(puzzle)}
 
 
 def _of_tiles(puzzle: EdgePuzzle) -> Draft:
@@ -107,7 +109,7 @@ def _of_tiles(puzzle: EdgePuzzle) -> Draft:
     return Draft("edges", tiles=tiles, rows=str(puzzle.rows), columns=str(puzzle.columns))
 
 
-def _of_shapes(puzzle: Puzzle) -> Draft:
+def _of_shapes(puzzle: LatticePuzzle) -> Draft:
     lattice, joins = flat_lattice(puzzle.lattice), puzzle.surface.translations.tolist()
     spare = puzzle.cells[~puzzle.required] if puzzle.optional is not None else puzzle.cells[:0]
     by_axis = bool(joins) and isinstance(puzzle.wrap[0], str)
@@ -125,7 +127,7 @@ def _of_shapes(puzzle: Puzzle) -> Draft:
     )
 
 
-def _piece(puzzle: Puzzle, number: int) -> DraftPiece:
+def _piece(puzzle: LatticePuzzle, number: int) -> DraftPiece:
     piece: Any = puzzle.pieces[number]
     front, back = (_painted(puzzle, face[number]) for face in (puzzle.drawn, puzzle.backs))
     draft = DraftPiece(
@@ -145,7 +147,7 @@ def _piece(puzzle: Puzzle, number: int) -> DraftPiece:
     return draft
 
 
-def _rule(puzzle: Puzzle, rule: Rule) -> DraftRule:
+def _rule(puzzle: LatticePuzzle, rule: Rule) -> DraftRule:
     if isinstance(rule, Zone):
         pieces, count = _names(rule.table.get("pieces", "")), _count(rule.table.get("count"))
         return DraftRule("zone", pieces, count, zone=_plain(puzzle.cells[rule.cells]))
@@ -169,12 +171,12 @@ def _plain(cells: np.ndarray) -> Cells:
     return {",".join(map(str, cell)): "" for cell in cells.tolist()}
 
 
-def _painted(puzzle: Puzzle, figure: Figure) -> Cells:
+def _painted(puzzle: LatticePuzzle, figure: Figure) -> Cells:
     names = [*puzzle.mark_names, ""]
     return {c: names[k] for c, k in zip(_plain(figure.cells), figure.paint[:, 0], strict=True)}
 
 
-def _fills(puzzle: Puzzle) -> dict[str, str]:
+def _fills(puzzle: ShapePuzzle) -> dict[str, str]:
     figures = (puzzle.figure, *puzzle.drawn, *puzzle.backs)
     used = {k for each in figures if each.marks is not None for k in each.paint[:, 0].tolist()}
     names = puzzle.mark_names

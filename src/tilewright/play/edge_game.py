@@ -1,4 +1,4 @@
-"""An edge puzzle on the page. Positions are in board order, and steps name places by number."""
+"""An edge puzzle on the page. Positions are arrangements in board order."""
 
 import json
 from functools import cached_property
@@ -7,8 +7,10 @@ from typing import Any
 import numpy as np
 
 from tilewright.draw.colours import NAMED
+from tilewright.errors import WrongTiling, quoted
 from tilewright.play import aims
 from tilewright.play.game import Game, Json
+from tilewright.puzzle.edges.layout import Layout
 from tilewright.puzzle.edges.moves import Move, moves_to
 from tilewright.puzzle.edges.puzzle import EdgePuzzle
 from tilewright.puzzle.edges.tile_list import blocks_of, tile_list
@@ -54,14 +56,46 @@ class EdgeGame(Game[EdgePuzzle]):
         return "either" if partner == label else "head" if label < partner else "tail"
 
     def checked(self, table: np.ndarray) -> np.ndarray:
-        return self.puzzle.arranged(table, np.zeros(len(table), dtype=np.int64), 1)[0]
+        puzzle = self.puzzle
+        position = table[np.lexsort((table[:, 2], table[:, 3]))]
+        if not np.array_equal(position[:, 2:], puzzle.given[:, 2:]):
+            raise WrongTiling("each place must have one tile")
+        for tile in np.setdiff1d(puzzle.given[:, 0], position[:, 0]).tolist():
+            raise WrongTiling(f"tile {quoted(puzzle.names[tile])} is missing")
+        for tile in np.flatnonzero(puzzle.pinned & (position[:, 0] != puzzle.given[:, 0])).tolist():
+            raise WrongTiling(f"tile {quoted(puzzle.names[tile])} is fixed, but has been moved")
+        self.table_of(position)  # refuses a tile that is turned, though it may not be
+        return position
+
+    def table_of(self, position: np.ndarray) -> np.ndarray:
+        return self.puzzle.table_of(position)
+
+    def position_of(self, tiling: Layout) -> np.ndarray:
+        return tiling.arrangement
+
+    @property
+    def _ways(self) -> int:
+        return 4
+
+    def _mismatched(self, position: np.ndarray) -> np.ndarray:
+        """By place and side, whether its label fails its neighbour's or the border's."""
+        puzzle = self.puzzle
+        shown = [puzzle.tiles[tile].shows(turns) for tile, turns in position[:, :2].tolist()]
+        wrong = np.zeros((len(shown), 4), dtype=bool)
+        for (place, side), other in np.ndenumerate(puzzle.surface.across):
+            label = shown[place][side]
+            if other < 0:
+                wrong[place, side] = puzzle.border not in (None, label)
+            else:
+                wrong[place, side] = puzzle.partner(label) != shown[other][side - 2]
+        return wrong
 
     def start(self, how: str, hear: Hear) -> Json:
         table = origin = self.puzzle.given
         if how in ("nearly", "solved"):
             if not (solutions := self._hints.solutions(hear)):
                 raise self._no_solution(hear)
-            table = origin = self._chance.choice(solutions).table
+            table = origin = self._chance.choice(solutions).arrangement
         for _ in range(SCRAMBLES if how in ("nearly", "shuffled") else 0):
             table = self._shuffled(origin) if how == "shuffled" else self._nudged(origin)
             if self.fault(table):
@@ -90,7 +124,7 @@ class EdgeGame(Game[EdgePuzzle]):
 
     def judge(self, table: np.ndarray) -> Json:
         rows, columns = self.puzzle.rows, self.puzzle.columns
-        wrong, fault = self.puzzle.mismatched(table[None])[0], self.fault(table)
+        wrong, fault = self._mismatched(table), self.fault(table)
         sides = wrong.reshape(rows, columns, 4)
         inner = np.concatenate([sides[:, 1:, 3].ravel(), sides[1:, :, 0].ravel()])
         text = f"{np.sum(~inner)} of {len(inner)} edges match."
@@ -103,7 +137,7 @@ class EdgeGame(Game[EdgePuzzle]):
 
     def steps(self, table: np.ndarray, target: np.ndarray | None, hear: Hear) -> list[Json]:
         if target is not None:
-            return list(map(self._step, moves_to(self.puzzle.tiling(target), table)))
+            return list(map(self._step, moves_to(self.puzzle.tiling(self.table_of(target)), table)))
         if (moves := self._hints.moves(table, hear)) is None:
             raise self._no_solution(hear)
         return list(map(self._step, moves))
@@ -125,4 +159,4 @@ class EdgeGame(Game[EdgePuzzle]):
         if not text.lstrip().startswith("{"):
             saved = blocks_of(text, self.puzzle)[0]
             return self.checked(arrangement(self.puzzle, saved))
-        return self.checked(next(read_tables(self.puzzle, text))[0])
+        return self.checked(self.puzzle.arrangement(next(read_tables(self.puzzle, text))[0]))

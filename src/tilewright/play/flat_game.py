@@ -7,7 +7,7 @@ import numpy as np
 from tilewright.errors import WrongTiling, quoted
 from tilewright.play import outlines
 from tilewright.play.game import Game, Json
-from tilewright.puzzle.lattice.puzzle import Puzzle
+from tilewright.puzzle.lattice.puzzle import LatticePuzzle
 from tilewright.puzzle.saved.saved_json import read_tables
 from tilewright.tasks.hints.shapes import Hear, Hints, Route
 
@@ -19,7 +19,7 @@ _MEASURES = {
 }
 
 
-class FlatGame(Game[Puzzle]):
+class FlatGame(Game[LatticePuzzle]):
     @cached_property
     def _hints(self) -> Hints:
         return Hints(self.model)

@@ -16,8 +16,7 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 
 from tilewright.errors import CutShort, InputError, WrongTiling, printable, quoted, warn
-from tilewright.puzzle.edges.puzzle import EdgePuzzle
-from tilewright.puzzle.lattice.puzzle import Puzzle
+from tilewright.puzzle.lattice.shapes import ShapePuzzle
 from tilewright.puzzle.model import PuzzleModel
 from tilewright.puzzle.protocol import AnyPuzzle, AnyTiling
 from tilewright.puzzle.saved.saved_json import FORMAT, table_json
@@ -29,7 +28,7 @@ from tilewright.tasks.solve.calls import count, solve, tilings
 
 Json = dict[str, Any]
 Rows = list[tuple[int, ...]]
-Kind = TypeVar("Kind", Puzzle, EdgePuzzle)
+Kind = TypeVar("Kind", bound=ShapePuzzle)
 MOST_LISTED = 1000
 MOST_PLACEMENTS_LISTED = 200_000
 MOST_REMARKS = 4
@@ -116,13 +115,25 @@ class Game(ABC, Generic[Kind]):
         if any(len(row) != width for row in rows):
             raise InputError(f"the request cannot be read: a placement has {width} numbers")
         table = np.array(rows, dtype=np.int64).reshape(-1, width)
-        if ((table[:, :2] < 0) | (table[:, :2] >= self.puzzle.looks.look.shape)).any():
+        if ((table[:, :2] < 0) | (table[:, :2] >= (len(self.puzzle.names), self._ways))).any():
             raise InputError("a position has a piece or an orientation that the puzzle has not")
         return self.checked(table)
 
     def tiling(self, table: np.ndarray) -> AnyTiling:
         """Of the puzzle as it was opened."""
-        return self.puzzle.tiling(table)
+        return self.puzzle.tiling(self.table_of(table))
+
+    def table_of(self, position: np.ndarray) -> np.ndarray:
+        """A position as the puzzle's own table. Most games use that as it is."""
+        return position
+
+    def position_of(self, tiling: Any) -> np.ndarray:
+        return np.asarray(tiling.table)
+
+    @property
+    def _ways(self) -> int:
+        """One more than the greatest orientation that a position may have."""
+        return int(self.puzzle.looks.look.shape[1])
 
     def load(self, text: str) -> np.ndarray:
         """A saved position. If it was saved from another puzzle, an error or a warning says so."""
@@ -149,9 +160,10 @@ class Game(ABC, Generic[Kind]):
     def fault(self, table: np.ndarray) -> str | None:
         """Why the position is not a tiling, if it is not."""
         try:
-            self.puzzle.tiling(table)
+            placements = self.table_of(table)
+            self.puzzle.tiling(placements)
             if self._model:
-                self._model.tiling(self._model.columns(table))
+                self._model.tiling(self._model.columns(placements))
         except WrongTiling as fault:
             return str(fault)
         return None
@@ -166,13 +178,13 @@ class Game(ABC, Generic[Kind]):
             result = solve(model, progress=hear)
             if not result.complete:
                 raise CutShort(result.summary(), result)
-            yield from ({"solution": best.table.tolist()} for best in result.tilings)
+            yield from ({"solution": self.position_of(best).tolist()} for best in result.tilings)
             total = len(result.tilings)
         else:
             total = placements = 0
             for tiling in tilings(model, limit=MOST_LISTED, progress=hear):
                 self.remember(tiling)
-                yield {"solution": tiling.table.tolist()}
+                yield {"solution": self.position_of(tiling).tolist()}
                 total, placements = total + 1, placements + len(tiling.table)
                 if total == MOST_LISTED or placements > MOST_PLACEMENTS_LISTED:
                     total = count(model, progress=hear)

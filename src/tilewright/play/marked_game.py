@@ -10,7 +10,7 @@ from tilewright.play.flat_game import FlatGame
 from tilewright.play.game import Json
 from tilewright.puzzle.edges.puzzle import EdgePuzzle
 from tilewright.puzzle.edges.tile_list import blocks_of
-from tilewright.puzzle.lattice.puzzle import Puzzle
+from tilewright.puzzle.lattice.puzzle import LatticePuzzle
 from tilewright.puzzle.piece import Piece
 from tilewright.puzzle.protocol import AnyTiling
 from tilewright.puzzle.saved.layouts import arrangement
@@ -36,7 +36,7 @@ class MarkedGame(FlatGame):
                 )
             )
         same = {key: getattr(tiles, key) for key in ("goal", "name", "source", "match", "border")}
-        super().__init__(Puzzle(rectangle(tiles.columns, tiles.rows), pieces, **same))
+        super().__init__(LatticePuzzle(rectangle(tiles.columns, tiles.rows), pieces, **same))
         self.stated = tiles
 
     def _shown(self, piece: int) -> list[tuple[str, ...]]:
@@ -52,7 +52,7 @@ class MarkedGame(FlatGame):
         for piece, orientation, x, y in table.tolist():
             ways = [*map(tiles.tiles[piece].shows, range(8))]
             rows.append([piece, ways.index(self._shown(piece)[orientation]), x, tiles.rows - 1 - y])
-        return np.array(rows, dtype=np.int64).reshape(-1, 4)
+        return tiles.table_of(np.array(rows, dtype=np.int64).reshape(-1, 4))
 
     def tiling(self, table: np.ndarray) -> AnyTiling:
         return self._tiles.tiling(self._as_tiles(table))
@@ -63,7 +63,7 @@ class MarkedGame(FlatGame):
     def loaded(self, text: str) -> np.ndarray:
         tiles = self._tiles
         if text.lstrip().startswith("{"):
-            table = next(read_tables(tiles, text))[0]
+            table = tiles.arrangement(next(read_tables(tiles, text))[0])
         else:
             table = arrangement(tiles, blocks_of(text, tiles)[0])
         rows = []

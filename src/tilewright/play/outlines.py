@@ -13,7 +13,7 @@ from tilewright.geometry.figure import Figure
 from tilewright.geometry.lattice import Lattice
 from tilewright.play import aims
 from tilewright.play.game import Json
-from tilewright.puzzle.lattice.puzzle import Puzzle
+from tilewright.puzzle.lattice.puzzle import LatticePuzzle
 from tilewright.puzzle.rules.zone import Zone
 from tilewright.stopping import stop_if_unwanted
 
@@ -28,7 +28,7 @@ def cells_path(lattice: Lattice, cells: np.ndarray) -> str:
     return _path(on_screen(lattice, lattice.cell_corners(cells)))
 
 
-def board(puzzle: Puzzle) -> Json:
+def board(puzzle: LatticePuzzle) -> Json:
     lattice, cells = puzzle.frame.lattice, puzzle.cells
     loops = [on_screen(lattice, ring) for ring in rings(puzzle.figure.outline)]
     corners = np.concatenate(loops)
@@ -46,7 +46,9 @@ def board(puzzle: Puzzle) -> Json:
     }
 
 
-def _paint(puzzle: Puzzle, figure: Figure, centre: np.ndarray, spot: float = 0.5) -> list[Json]:
+def _paint(
+    puzzle: LatticePuzzle, figure: Figure, centre: np.ndarray, spot: float = 0.5
+) -> list[Json]:
     """Colours and labels about a centre: paths with their fills, then words with their places."""
     patches, labels = marks_scene(puzzle, figure, spot)
 
@@ -82,7 +84,7 @@ class _Drawing(NamedTuple):
         return {"path": _path(self.loops), "box": box, "room": [*self.middle.tolist(), self.radius]}
 
 
-def piece(puzzle: Puzzle, number: int) -> Json:
+def piece(puzzle: LatticePuzzle, number: int) -> Json:
     """Each orientation says which one a `turn` and a `flip` lead to, if the piece has them."""
     figures, most = puzzle.orientations[number], float(puzzle.counts[number, 1])
     lattice, moves = puzzle.frame.lattice, _moves(puzzle, number)
@@ -110,7 +112,7 @@ def piece(puzzle: Puzzle, number: int) -> Json:
     }
 
 
-def _moves(puzzle: Puzzle, number: int) -> dict[str, np.ndarray]:
+def _moves(puzzle: LatticePuzzle, number: int) -> dict[str, np.ndarray]:
     lattice, own = puzzle.frame.lattice, puzzle.pieces[number]
     allowed = lattice.moves("slide" if own.fixed else own.moves or str(puzzle.moves))
     # The last of the turns is one step clockwise, and the mirror comes after them.

@@ -2,7 +2,7 @@
 
 import secrets
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +14,8 @@ from tilewright.play.game import Game, Json
 from tilewright.play.marked_game import MarkedGame
 from tilewright.play.solid_game import SolidGame
 from tilewright.puzzle.edges.puzzle import EdgePuzzle
-from tilewright.puzzle.lattice.puzzle import Puzzle
+from tilewright.puzzle.lattice.puzzle import LatticePuzzle
+from tilewright.puzzle.lattice.shapes import ShapePuzzle
 from tilewright.puzzle.model import PuzzleModel
 from tilewright.puzzle.protocol import AnyPuzzle
 from tilewright.puzzle.writer import puzzle_file
@@ -24,25 +25,40 @@ MOST_GAMES = 8
 MOST_CELLS, MOST_PIECES = 20_000, 1000
 
 
-def require_playable(puzzle: AnyPuzzle) -> None:
-    if not isinstance(puzzle, Puzzle | EdgePuzzle):
-        raise InputError("it has no shapes for the page to show; use `tilewright solve`")
-    if len(puzzle.names) > MOST_PIECES:
-        raise InputError(f"the page plays at most {MOST_PIECES:,} pieces")
-    room = puzzle.rows * puzzle.columns if isinstance(puzzle, EdgePuzzle) else puzzle.figure.size
-    if max(room, *puzzle.areas) > MOST_CELLS:
+def _game_of_shapes(puzzle: LatticePuzzle, model: PuzzleModel | None) -> Game:
+    _require_few_cells(puzzle)
+    return (SolidGame if len(puzzle.axes) == 3 else FlatGame)(puzzle, model)
+
+
+def _game_of_tiles(puzzle: EdgePuzzle, model: PuzzleModel | None) -> Game:
+    _require_few_cells(puzzle)
+    if puzzle.is_rearranged:
+        return EdgeGame(puzzle, model)
+    if model:
+        raise InputError("the page takes added constraints only where each tile is used once")
+    return MarkedGame(puzzle)
+
+
+def _require_few_cells(puzzle: ShapePuzzle) -> None:
+    if max(puzzle.figure.size, *puzzle.areas) > MOST_CELLS:
         raise InputError(f"the page plays shapes of at most {MOST_CELLS:,} cells")
 
 
+GAMES: dict[str, Callable[[Any, PuzzleModel | None], Game]] = {
+    "lattice": _game_of_shapes,
+    "edges": _game_of_tiles,
+}
+"""By kind of puzzle, what makes its game."""
+
+
 def game_of(found: AnyPuzzle | PuzzleModel) -> Game:
-    puzzle: Any = puzzle_of(found)
-    model = found if isinstance(found, PuzzleModel) else None
-    require_playable(puzzle)
-    if isinstance(puzzle, EdgePuzzle):
-        if not puzzle.is_plain and model:
-            raise InputError("the page takes added constraints only where each tile is used once")
-        return EdgeGame(puzzle, model) if puzzle.is_plain else MarkedGame(puzzle)
-    return (SolidGame if len(puzzle.axes) == 3 else FlatGame)(puzzle, model)
+    """Raises InputError if the page cannot play it."""
+    puzzle = puzzle_of(found)
+    if puzzle.kind not in GAMES:
+        raise InputError("it has no shapes for the page to show; use `tilewright solve`")
+    if len(puzzle.names) > MOST_PIECES:
+        raise InputError(f"the page plays at most {MOST_PIECES:,} pieces")
+    return GAMES[puzzle.kind](puzzle, found if isinstance(found, PuzzleModel) else None)
 
 
 class Closed(InputError):

@@ -15,7 +15,7 @@ from tilewright.geometry.cell_array import cell_array
 from tilewright.geometry.lattices import SPHERE
 from tilewright.geometry.parts import parts
 from tilewright.limits import require
-from tilewright.puzzle.lattice.puzzle import Puzzle
+from tilewright.puzzle.lattice.puzzle import LatticePuzzle
 from tilewright.puzzle.piece import Piece
 
 CAVEAT = "tilewright finds assemblies; it does not test whether they can be taken apart"
@@ -76,7 +76,7 @@ class _PlainTree(TreeBuilder):
         raise InputError("it has a DOCTYPE, which no BurrTools file has")
 
 
-def parse_xmpuzzle(text: str, name: str, problem: object = None) -> Puzzle:
+def parse_xmpuzzle(text: str, name: str, problem: object = None) -> LatticePuzzle:
     try:
         root = fromstring(text.lstrip(), XMLParser(target=_PlainTree()))
     except ParseError as error:
@@ -110,7 +110,7 @@ def parse_xmpuzzle(text: str, name: str, problem: object = None) -> Puzzle:
     return puzzle
 
 
-def _differences(puzzle: Puzzle) -> list[str]:
+def _differences(puzzle: LatticePuzzle) -> list[str]:
     """Why the distinct tilings of this puzzle may not be as many as BurrTools' assemblies."""
     mirror = np.array(puzzle.frame.lattice.mirror)
     first_alike: dict[frozenset[bytes], str] = {}
@@ -152,7 +152,7 @@ def _number(element: Element, key: str) -> int:
     return int(text)
 
 
-def _puzzle(root: Element, problem: Element, lattice: str, name: str) -> Puzzle:
+def _puzzle(root: Element, problem: Element, lattice: str, name: str) -> LatticePuzzle:
     shapes, palette = root.findall("shapes/voxel"), len(root.findall("colors/color"))
     if len(results := problem.findall("result")) != 1 or _number(results[0], "id") >= len(shapes):
         raise InputError("it has no result shape, or several")
@@ -189,7 +189,7 @@ def _puzzle(root: Element, problem: Element, lattice: str, name: str) -> Puzzle:
         and (holes := _number(problem, "maxHoles")) < len(spare)
     ):
         rules = [{"zone": {"cells": spare.tolist()}, "count": [len(spare) - holes, len(spare)]}]
-    return Puzzle(
+    return LatticePuzzle(
         cell_array(region.cells),
         pieces,
         lattice,

@@ -18,12 +18,13 @@ from tilewright.puzzle.cover.dlx_file import parse_dlx
 from tilewright.puzzle.edges.order import USUAL, read_order, reordered, require_clear_order
 from tilewright.puzzle.edges.puzzle import EdgePuzzle
 from tilewright.puzzle.edges.tile import Tile
-from tilewright.puzzle.edges.tile_list import parse_tile, parse_tile_lists
-from tilewright.puzzle.lattice.puzzle import Puzzle
+from tilewright.puzzle.edges.tile_file import parse_tile_lists
+from tilewright.puzzle.edges.tile_list import parse_tile
 from tilewright.puzzle.piece import Piece
 from tilewright.puzzle.protocol import AnyPuzzle
 from tilewright.puzzle.sets import by_name, piece_set
 from tilewright.puzzle.sheet import from_sheet
+from tilewright.puzzle.statement import Puzzle
 from tilewright.puzzle.tables import VECTOR_FILES, ShapeTable, parse_toml, typed
 from tilewright.puzzle.vector_files import VectorFiles
 

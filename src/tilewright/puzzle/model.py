@@ -80,7 +80,7 @@ class PuzzleModel(Model):
         batch = np.sort(batch, axis=1)
         owners, slots = np.nonzero(batch >= 0)
         columns = batch[owners, slots]
-        tilings: Sequence[AnyTiling] = self.puzzle.verified(self.table[columns], owners, len(batch))
+        tilings: Sequence[AnyTiling] = self.puzzle.decode(self.table[columns], owners, len(batch))
         if len(self.side.lo) and (row := self.side.broken(batch).max(initial=-1)) >= 0:
             raise WrongTiling(f"it breaks the added constraint c{len(self.lo) + row}")
         if self.costs is None and self.puzzle.weights is None:

@@ -70,6 +70,11 @@ def bounds(count: Count | None, default: tuple[float, float]) -> tuple[float, fl
     )
 
 
+def as_count(bounds: Sequence[float]) -> Count:
+    """The least and the most copies, as a piece's `count` is written."""
+    return [int(each) if each < math.inf else "any" for each in bounds]
+
+
 def _copies(count: Any) -> float:
     if str(count).strip().lower() == "any":
         return math.inf

@@ -1,26 +1,33 @@
-"""What every kind of puzzle, and of tiling, offers to the model, the solvers and the files.
+"""What every kind of puzzle, and of tiling, offers to the rest of the program.
+
+A kind of puzzle is three functions: `encode` gives its model, `decode` verifies a solver's answer
+against the shapes, and its view in `draw/views/` gives the scene. The other methods word its
+messages and its files. No code outside a kind asks which kind it holds.
 
 A *table* has a row for each placement: its piece, its orientation, then its position.
 """
 
+import json
 import pkgutil
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import FrozenInstanceError, dataclass
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 import msgspec
 import numpy as np
+import shapely
 
+from tilewright.errors import InputError
 from tilewright.geometry.looks import Isometry, Looks
 from tilewright.model.encoding import Encoding
+from tilewright.model.frozen import freeze
 from tilewright.model.geometry import Geometry
 from tilewright.model.lazy import Lazy
 from tilewright.model.model import Model, Symmetry
 from tilewright.model.objective import Objective
 from tilewright.model.pieces import Pieces
 from tilewright.puzzle.goals import GOALS
-from tilewright.puzzle.rules.rule import Rule
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -40,32 +47,67 @@ class SavedPlacement(msgspec.Struct, frozen=True):
     option: int | None = None
 
 
-class AnyPuzzle(ABC):
-    """A frozen dataclass. A kind may make each of these a field or a property."""
+class TextFormat(NamedTuple):
+    """How a kind's tilings are read back from the text in which they are printed."""
+
+    split: Callable[[str], list[Any]]
+    """The text of each tiling, with whatever tells where it stood."""
+    read: Callable[[list[Any]], Iterator["AnyTiling"]]
+    """The verified tilings of some of those."""
+
+
+class AnyPuzzle:
+    """A frozen dataclass. A kind may make each of these attributes a field or a property."""
 
     __dataclass_fields__: ClassVar[dict[str, Any]]
+    kind: ClassVar[str]
+    """The name of its view in `draw/views/`, and of its game on the page."""
     name: str
     source: str
     lattice: str
     goal: str
     axes: Sequence[str]
+    """The names of a position's coordinates."""
     names: list[str]
+    """The pieces'."""
     cell_size: float | None
     area_lost: float
     counts: np.ndarray
+    """By piece, its least and most copies."""
     pinned: np.ndarray
+    """By piece, whether it is fixed in place."""
     areas: np.ndarray
     weights: np.ndarray | None
-    """By piece: its least and most copies, whether it is fixed, its cells, and its objective."""
+    """By piece, what one copy adds to the objective; None if the goal has no objective."""
     required: np.ndarray
+    """By cell, whether it must be covered."""
     looks: Looks
     isometries: list[Isometry]
-    imposed: list[Isometry]
-    conditions: list[Rule]
 
-    @abstractmethod
+    @property
+    def is_rearranged(self) -> bool:
+        """Whether the pieces start on the board, and swaps and turns lead to every tiling."""
+        return False
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise FrozenInstanceError(f"cannot assign to {name!r}; use dataclasses.replace")
+
     def encode(self) -> Model:
         """The puzzle's model. This is quick: the matrix is built when it is first used."""
+        raise NotImplementedError
+
+    def decode(
+        self, table: np.ndarray, owners: np.ndarray, total: int, partial: bool = False
+    ) -> Sequence["AnyTiling"]:
+        """Verify `total` tilings at once, without the matrix. Raises WrongTiling if one is wrong.
+
+        `owners` says, in ascending order, which tiling each row of the table belongs to.
+        """
+        raise NotImplementedError
+
+    def tiling(self, table: np.ndarray, partial: bool = False) -> Any:
+        """The verified tiling whose placements are the rows of this table."""
+        return self.decode(table, np.zeros(len(table), dtype=np.int64), 1, partial)[0]
 
     def _model(
         self, geometry: Geometry | None, encoding: Callable[[], Encoding], is_plain: bool
@@ -89,62 +131,174 @@ class AnyPuzzle(ABC):
     def _symmetry(self) -> Symmetry:
         return Symmetry(self.looks, self.isometries)
 
-    @abstractmethod
-    def verified(
-        self, table: np.ndarray, owners: np.ndarray, total: int, partial: bool = False
-    ) -> Sequence["AnyTiling"]:
-        """Check `total` tilings at once. `owners` says, in order, whose each placement is."""
+    # Words for messages and for the comments of exported files.
 
-    def tiling(self, table: np.ndarray, partial: bool = False) -> Any:
-        """The verified tiling whose placements are the rows of this table."""
-        return self.verified(table, np.zeros(len(table), dtype=np.int64), 1, partial)[0]
-
-    @abstractmethod
     def describe(self, piece: int, orientation: int) -> str:
         """One orientation at position zero, on one line."""
+        raise NotImplementedError
 
     def describe_cells(self, centres: np.ndarray) -> list[str]:
         """What each cell is, given the model's centres."""
         places = (", ".join(f"{x:.12g}" for x in at) for at in (centres.round(3) + 0.0).tolist())
         return [f"the cell centred at ({place})" for place in places]
 
-    @abstractmethod
     def describe_bare(self, cell: int) -> str:
-        """That nothing can cover this cell."""
+        """A sentence that says that nothing can cover this cell."""
+        raise NotImplementedError
 
-    @abstractmethod
+    def remarks(self) -> list[str]:
+        """Oddities that may be the reason why there is no tiling."""
+        return []
+
+    # Where a placement lies, in the region's own coordinates.
+
+    def centroids(self, table: np.ndarray) -> np.ndarray:
+        raise NotImplementedError
+
+    def placed_shape(self, piece: int, orientation: int, *position: int) -> shapely.Geometry:
+        raise InputError(f"a placement of {self.name} has no flat shape")
+
+    def placed_cells(self, piece: int, orientation: int, *position: int) -> np.ndarray:
+        raise InputError(f"a placement of {self.name} has no cells")
+
+    # Files.
+
     def saved(self, piece: int, orientation: int, *position: int) -> dict[str, Any]:
         """A placement's fields in JSON, after its piece's name."""
+        raise NotImplementedError
 
-    @abstractmethod
     def restored(self, piece: int, saved: SavedPlacement) -> list[int]:
         """A saved placement as a row of a table."""
+        raise NotImplementedError
 
-    @abstractmethod
-    def centroids(self, table: np.ndarray) -> np.ndarray:
-        """Of these placements, in the region's coordinates."""
+    def chosen_json(self, table: np.ndarray) -> str:
+        """The member of a tiling's JSON object that lists what was chosen."""
+        placements = (_placement_json(self, *row) for row in table.tolist())
+        return f'"placements": [{", ".join(placements)}]'
+
+    def text_format(self, opening: str) -> TextFormat | None:
+        """How to read a file that starts like this; None if it is not text of this kind's."""
+        return None
+
+    def file_table(self) -> dict[str, Any]:
+        """The keys of a puzzle file that states this puzzle."""
+        raise InputError(f"{self.name} has no shapes, so no puzzle file can state it")
+
+    # Related puzzles.
+
+    def fixed_table(self) -> np.ndarray:
+        """The placements that the puzzle itself fixes."""
+        return np.zeros((0, 2 + len(self.axes)), dtype=np.int64)
+
+    def copies_left(self, table: np.ndarray) -> np.ndarray:
+        """By piece, the least and the most copies that remain once these are placed."""
+        used = np.bincount(table[:, 0].astype(np.int64), minlength=len(self.names))
+        return np.maximum(self.counts - used[:, None], 0)
+
+    def with_fixed(self, table: np.ndarray) -> "AnyPuzzle":
+        """A challenge: the same puzzle with these placements fixed."""
+        raise InputError(f"{self.name} has no shapes to fix")
+
+    def looser_puzzles(self) -> Iterator[tuple[str, "AnyPuzzle"]]:
+        """For `explain`: changes that might allow a tiling, each with the puzzle that it makes."""
+        return iter(())
+
+    def partial_covers(self) -> "AnyPuzzle | None":
+        """For `explain`: the puzzle of covering as many of the cells as can be."""
+        return None
 
     def _repr_svg_(self) -> str | None:
         return _drawn("picture:puzzle_svg", self)
 
-    def remarks(self) -> list[str]:
-        """What may be why there is no tiling."""
-        return []
+
+@lru_cache(maxsize=2**16)
+def _placement_json(puzzle: AnyPuzzle, piece: int, orientation: int, *position: int) -> str:
+    """Cached, since a long list of tilings has the same placements again and again."""
+    return json.dumps({"piece": puzzle.names[piece]} | puzzle.saved(piece, orientation, *position))
+
+
+@dataclass(frozen=True, repr=False)
+class Placement:
+    """One piece of a tiling, as it lies.
+
+    Attributes:
+        puzzle: The puzzle.
+        number: The piece's place in the puzzle's list, from 0.
+        orientation: 0 is the piece as it was drawn; its turns follow, then its mirror images.
+        position: On a lattice, the period at the lower left of its cells.
+
+    Example:
+        >>> first = next(tw.tilings("dominoes:width=2:height=1")).placements[0]
+        >>> first.position, first.shape.bounds
+        ((0, 0), (0.0, 0.0, 2.0, 1.0))
+    """
+
+    puzzle: AnyPuzzle
+    number: int
+    orientation: int
+    position: tuple[int, ...]
+
+    def __repr__(self) -> str:
+        return f"<Placement {self.piece!r}, orientation {self.orientation}, at {self.position}>"
+
+    @property
+    def piece(self) -> str:
+        """The piece's name."""
+        return self.puzzle.names[self.number]
+
+    @property
+    def shape(self) -> shapely.Geometry:
+        """In the region's own coordinates. Cubes and balls have `cells` instead."""
+        return self.puzzle.placed_shape(self.number, self.orientation, *self.position)
+
+    @property
+    def cells(self) -> np.ndarray:
+        """In the notation of a puzzle file's `cells`."""
+        return self.puzzle.placed_cells(self.number, self.orientation, *self.position)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class AnyTiling:
-    """A verified answer. Only a puzzle's `verified` makes one."""
+    """An answer that has been verified against its puzzle. In a notebook it draws itself.
+
+    Attributes:
+        puzzle: The puzzle.
+        table: A row for each placement: its piece's number, its orientation, then its position.
+        partial: Whether it may leave cells bare and pieces over.
+        objective: Its value by the costs of the model that it came from, or else by the goal.
+
+    Example:
+        >>> tiling = next(tw.tilings("t"))
+        >>> len(tiling.placements)
+        4
+    """
 
     puzzle: AnyPuzzle
     table: np.ndarray
     partial: bool = False
-    """A partial tiling may leave cells bare and pieces over."""
     objective: float | None = None
-    """By the costs of the model that it came from, or else by the puzzle's goal."""
+
+    def __post_init__(self) -> None:
+        freeze(self.table)
+
+    @cached_property
+    def placements(self) -> tuple[Placement, ...]:
+        """Its pieces, as they lie."""
+        rows = self.table.tolist()
+        return tuple(Placement(self.puzzle, int(r[0]), int(r[1]), tuple(r[2:])) for r in rows)
+
+    @property
+    def choices(self) -> tuple[Any, ...]:
+        """What was chosen, in the terms in which the puzzle was stated."""
+        return self.placements
 
     def text(self, style: str | None = None) -> str:
-        """A picture in characters, in the style names, numbers, colours or sizes."""
+        """A picture in characters.
+
+        Args:
+            style: One of names, numbers, colours, orientations and sizes. Left out, it is names
+                if no piece is used twice, and otherwise numbers.
+        """
         return _drawn("text:text", self, style)
 
     def to_frame(self) -> "pd.DataFrame":

@@ -14,22 +14,16 @@ import numpy as np
 
 from tilewright.errors import InputError, WrongTiling, about
 from tilewright.files import StrPath, read_text, reading
-from tilewright.geometry.lattices import LATTICES
 from tilewright.inputs import note_input, remembering
 from tilewright.model.model import without_side_rows
-from tilewright.puzzle.cover.exact_cover import ExactCover
 from tilewright.puzzle.model import PuzzleModel
-from tilewright.puzzle.protocol import AnyPuzzle, AnyTiling
-from tilewright.puzzle.saved import saved_json, sizes
-from tilewright.puzzle.saved.options import lists_options, read_covers
+from tilewright.puzzle.protocol import AnyTiling
+from tilewright.puzzle.saved import saved_json
 from tilewright.stopping import Stopwatch
 from tilewright.tasks.catalogue.sources import Source, built, puzzle_of, resolve, title
 from tilewright.tasks.result import Result
 
 T = TypeVar("T")
-_FROM_A_SOLVER = re.compile(
-    r"\bx\d+\b|<\?xml|SolutionInfo|(?i:(model|solution) status|objective value)|^\x1f"
-)
 
 
 @dataclass
@@ -102,26 +96,18 @@ class Check:
             take(tiling)
 
     def _read(self, verdict: Verdict) -> Iterator[AnyTiling]:
-        kind = _kind(self.puzzle, verdict.path)
-        if kind == "solver":
+        opening = _opening(verdict.path)
+        printed = None if _is_saved_json(opening) else self.puzzle.text_format(opening)
+        if not printed and not _is_saved_json(opening):
             yield from self._from_solver(verdict)
             return
         text = read_text(verdict.path, "max_solution_bytes")
         with about(verdict.path):
-            if kind == "sizes":
-                yield from sizes.read_tilings(
-                    self.puzzle, self._pick(verdict, sizes.size_lines(text))
-                )
-                return
-            if kind == "tiles":
-                from tilewright.puzzle.saved.layouts import read_layouts
-
-                found: Iterator[AnyTiling] = read_layouts(self.puzzle, text)
-            elif kind == "options":
-                found = read_covers(self.puzzle, text)
+            if printed:
+                yield from printed.read(self._pick(verdict, printed.split(text)))
             else:
                 found = saved_json.read_tilings(self.puzzle, text)
-            yield from found if self._line is None else self._pick(verdict, list(found))
+                yield from found if self._line is None else self._pick(verdict, list(found))
 
     @cached_property
     def _model(self) -> PuzzleModel:
@@ -184,24 +170,21 @@ def check(
     return checking.result(tilings)
 
 
-def _kind(puzzle: AnyPuzzle, path: StrPath) -> str:
+def _opening(path: StrPath) -> str:
+    """Enough of a file to tell its format by."""
     note_input(path)
     with reading(path), Path(path).open(encoding="utf-8-sig", errors="replace") as file:
-        head = file.read(4096)
-    if head.lstrip().startswith("{") and "SolutionInfo" not in head:
-        return "json"
-    if isinstance(puzzle, ExactCover):
-        return "options" if lists_options(head) else "solver"
-    if _FROM_A_SOLVER.search(head) and not re.search(r"(?im)^\s*match\s*[:=]", head):
-        return "solver"
-    if puzzle.lattice not in LATTICES:
-        return "tiles"
-    return "sizes" if any(map(sizes.is_sizes, head.splitlines())) else "solver"
+        return file.read(4096)
+
+
+def _is_saved_json(opening: str) -> bool:
+    """Gurobi writes JSON too, with the key SolutionInfo."""
+    return opening.lstrip().startswith("{") and "SolutionInfo" not in opening
 
 
 def first_saved(model: PuzzleModel, path: StrPath) -> AnyTiling:
     """The first tiling in a file. In JSON it may be partial, or break added constraints."""
-    if _kind(model.puzzle, path) != "json":
+    if not _is_saved_json(_opening(path)):
         return next(Check(without_side_rows(model), path).tilings())
     text = read_text(path, "max_solution_bytes")
     with about(path):

@@ -15,13 +15,9 @@ from typing import Any
 import numpy as np
 
 from tilewright.draw import picture
-from tilewright.draw.render import to_svg
 from tilewright.errors import CutShort, InputError, SolverFailed, about, printable
 from tilewright.files import StrPath, require_writable, writing
 from tilewright.inputs import guarding, remembering
-from tilewright.puzzle.cover.exact_cover import Cover
-from tilewright.puzzle.edges.layout import Layout
-from tilewright.puzzle.fixing import with_fixed
 from tilewright.puzzle.goals import GOALS
 from tilewright.puzzle.model import PuzzleModel
 from tilewright.puzzle.protocol import AnyPuzzle, AnyTiling
@@ -64,10 +60,7 @@ class Clues:
     @property
     def placements(self) -> tuple[Any, ...]:
         """Of an edge puzzle, the tiles as they lie; of an exact cover, the options."""
-        given: Any = self._known
-        if isinstance(given, Cover):
-            return tuple(given.options)
-        return given.tiles if isinstance(given, Layout) else given.placements
+        return self._known.choices
 
     def __len__(self) -> int:
         return len(self._known.table)
@@ -77,7 +70,7 @@ class Clues:
         """The challenge: the puzzle with the clues as fixed pieces."""
         given, model = self._known, self._model
         assert model is not None
-        return with_fixed(show.as_puzzle(model), given.table)
+        return show.as_puzzle(model).with_fixed(given.table)
 
     @property
     def _known(self) -> AnyTiling:
@@ -104,9 +97,9 @@ class Clues:
         return "\n\n".join([str(self.given)] * (self.given is not None) + [self.summary()])
 
     def _repr_svg_(self) -> str | None:
-        if self.given is None or isinstance(self.given, Cover):
+        if self.given is None:
             return None
-        return to_svg(picture.puzzle_scene(self.given.puzzle, self.given.table))
+        return picture.puzzle_svg(self.given.puzzle, self.given.table)
 
     def to_json(self) -> str:
         """As a result's, so that `check` reads the tiling in it."""

@@ -10,11 +10,10 @@ from typing import BinaryIO, Protocol
 from tilewright.draw import making, picture
 from tilewright.draw.parts import Size
 from tilewright.draw.text import style_for, texts
+from tilewright.draw.views import view_of
 from tilewright.errors import InputError, warn
 from tilewright.files import Abandoned, StrPath, require_writable, writing
 from tilewright.inputs import remembering
-from tilewright.puzzle.edges.layout import Layout
-from tilewright.puzzle.lattice.puzzle import Puzzle
 from tilewright.puzzle.model import PuzzleModel
 from tilewright.puzzle.protocol import AnyPuzzle, AnyTiling
 from tilewright.puzzle.saved.geojson import features, require_flat
@@ -27,7 +26,7 @@ from tilewright.tasks.result import JSON_OPENING, Result, Status
 from tilewright.tasks.solve.run import Run
 
 MOST_ON_A_SHEET = 100
-GATHERED_CELLS = 50_000
+GATHERED_PLACEMENTS = 15_000
 NUMBER = "{n}"
 Write = Callable[[str], object]
 
@@ -52,15 +51,16 @@ class Stream:
 
 
 class TextSink:
-    """It gathers tilings of up to `cells` cells in all, which suits a file but not a reader."""
+    """It may gather so many placements before it writes, which suits a file but not a reader."""
 
     def __init__(
-        self, write: Write, puzzle: AnyPuzzle, style: str | None, many: bool, cells: int = 0
+        self, write: Write, puzzle: AnyPuzzle, style: str | None, many: bool, placements: int = 0
     ) -> None:
-        self._write, self._style, self._many = write, style_for(puzzle, style), many
+        self._write, self._style = write, style_for(puzzle, style)
         self._waiting: dict[int, AnyTiling] = {}
         self.stream: Stream | None = None
-        self._room = cells // (puzzle.figure.size if isinstance(puzzle, Puzzle) else 100)
+        self._gathered, self._room = 0, placements
+        self._heading = view_of(puzzle).heading if many else None
 
     def streaming_to(self, file: BinaryIO) -> "TextSink":
         """Let a solver's own text go to this file, which is the one that `write` writes to."""
@@ -69,19 +69,20 @@ class TextSink:
 
     def add(self, tiling: AnyTiling, number: int) -> None:
         self._waiting[number] = tiling
-        if len(self._waiting) > self._room:
+        self._gathered += len(tiling.table)
+        if self._gathered >= self._room:
             self._flush()
 
     def _flush(self) -> None:
         shown = texts(list(self._waiting.values()), self._style)
         whole = "".join(map(self._framed, self._waiting, self._waiting.values(), shown))
-        self._waiting = {}
+        self._waiting, self._gathered = {}, 0
         self._write(whole)
 
     def _framed(self, number: int, tiling: AnyTiling, shown: str) -> str:
         before = "\n" * (number > 1 and self._style != "sizes")
-        if self._many and isinstance(tiling, Layout):
-            before += f"Layout {number}:\n"
+        if self._heading:
+            before += self._heading.format(number) + "\n"
         if tiling.partial:
             before += f"Partial: {len(tiling.table)} pieces placed.\n"
         return f"{before}{shown}\n"
@@ -219,7 +220,7 @@ def _sink_for(
     with writing(path) as file:
         write = _encoder(file)
         if suffix == ".txt":
-            yield TextSink(write, puzzle, style, many, GATHERED_CELLS).streaming_to(file)
+            yield TextSink(write, puzzle, style, many, GATHERED_PLACEMENTS).streaming_to(file)
         else:
             yield JsonSink(write) if suffix == ".json" else GeoJsonSink(write)
 

@@ -9,17 +9,35 @@ from tilewright.errors import WrongTiling, printable
 from tilewright.geometry.cells import ranges
 from tilewright.model.model import Model
 from tilewright.puzzle.cover.encoding import encoding
-from tilewright.puzzle.cover.statement import ItemsAndOptions
-from tilewright.puzzle.protocol import AnyTiling
+from tilewright.puzzle.cover.statement import NO_OPTION, ItemsAndOptions
+from tilewright.puzzle.protocol import AnyTiling, TextFormat
+from tilewright.puzzle.saved.options import text_format
 
 
 class ExactCover(ItemsAndOptions):
-    """What a `.dlx` file states: items, and options that each name some of them."""
+    """What a `.dlx` file states: items, and options that each name some of them.
+
+    `tw.load` makes one from such a file. Its answers are of the class `Cover`.
+
+    Attributes:
+        items: The items' names, the primary ones first.
+        size: How many options there are.
+
+    Example:
+        >>> puzzle = tw.load(tw.export("t", "t.dlx"))
+        >>> puzzle.size, tw.count(puzzle)
+        (148, 2)
+    """
+
+    kind = "cover"
+
+    def text_format(self, opening: str) -> TextFormat | None:
+        return text_format(self, opening)
 
     def encode(self) -> Model:
         return self._model(None, partial(encoding, self), is_plain=False)
 
-    def verified(
+    def decode(
         self, table: np.ndarray, owners: np.ndarray, total: int, partial: bool = False
     ) -> list["Cover"]:
         order = np.lexsort((table[:, 2], owners))
@@ -58,7 +76,16 @@ class ExactCover(ItemsAndOptions):
 
 
 class Cover(AnyTiling):
-    """The options chosen."""
+    """The answer to an exact cover.
+
+    Attributes:
+        options: The numbers of the options that are chosen.
+
+    Example:
+        >>> cover = next(tw.tilings(tw.export("t", "t.dlx")))
+        >>> len(cover.options)
+        4
+    """
 
     puzzle: ExactCover
 
@@ -70,12 +97,10 @@ class Cover(AnyTiling):
         """Counted from 0, in the order of the file."""
         return list(self.table[:, 2].tolist())
 
+    @property
+    def choices(self) -> tuple[int, ...]:
+        return tuple(self.options)
+
     def listing(self) -> str:
         lines = (f"option {j}: {' '.join(self.puzzle.words(j))}" for j in self.options)
         return "\n".join(map(printable, lines)) or NO_OPTION
-
-    def _repr_svg_(self) -> None:
-        """It has no picture."""
-
-
-NO_OPTION = "(no option)"

@@ -15,6 +15,9 @@ from tilewright.geometry.looks import Isometry, Looks
 from tilewright.puzzle.goals import GOALS
 from tilewright.puzzle.protocol import AnyPuzzle, SavedPlacement
 
+NO_OPTION = "(no option)"
+"""How a cover is printed that needs none."""
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class ItemsAndOptions(AnyPuzzle):
@@ -53,8 +56,6 @@ class ItemsAndOptions(AnyPuzzle):
         settle("required", np.r_[self.bounds[self.cell_items, 0] > 0, self.loose < 0])
         settle("looks", Looks(0 * one[None], 0 * one[None, None], one, stride=1))
         settle("isometries", [Isometry(one[None], 0 * one, 0 * one)])
-        settle("imposed", [])
-        settle("conditions", [])
 
     def __repr__(self) -> str:
         return f"<ExactCover {self.name!r}: {len(self.items)} items, {self.size} options>"
@@ -119,6 +120,9 @@ class ItemsAndOptions(AnyPuzzle):
     def saved(self, piece: int, orientation: int, *position: int) -> dict[str, Any]:
         return {"option": position[0]}
 
+    def chosen_json(self, table: np.ndarray) -> str:
+        return f'"options": {table[:, 2].tolist()}'
+
     def restored(self, piece: int, saved: SavedPlacement) -> list[int]:
         if saved.option is None:
             raise InputError("it has no option")
@@ -128,6 +132,3 @@ class ItemsAndOptions(AnyPuzzle):
 
     def centroids(self, table: np.ndarray) -> np.ndarray:
         return np.zeros((len(table), 0))
-
-    def _repr_svg_(self) -> None:
-        """It has no picture."""

@@ -1,12 +1,23 @@
 """A solved edge puzzle."""
 
+import numpy as np
+
 from tilewright.puzzle.edges.statement import TilePuzzle
 from tilewright.puzzle.edges.tile import Tile
-from tilewright.puzzle.protocol import AnyTiling
+from tilewright.puzzle.lattice.tiling import Tiling
 
 
-class Layout(AnyTiling):
-    """Its table has one row per tile laid, in board order: tile, turns, column, row."""
+class Layout(Tiling):
+    """The answer to an edge puzzle. Its placements are in board order.
+
+    Attributes:
+        tiles: The tiles that are laid, in board order, each as it now lies.
+
+    Example:
+        >>> layout = next(tw.tilings("insects"))
+        >>> len(layout.tiles)
+        9
+    """
 
     puzzle: TilePuzzle
 
@@ -14,9 +25,18 @@ class Layout(AnyTiling):
         return f"<Layout of {self.puzzle.name!r}: {len(self.table)} tiles>"
 
     @property
+    def arrangement(self) -> np.ndarray:
+        """A row for each tile that is laid: tile, turns, column, row."""
+        return self.puzzle.arrangement(self.table)
+
+    @property
+    def choices(self) -> tuple[Tile, ...]:
+        return self.tiles
+
+    @property
     def tiles(self) -> tuple[Tile, ...]:
         """The tiles that are laid, in board order, each as it now lies."""
-        rows = self.table.tolist()
+        rows = self.arrangement.tolist()
         return tuple(self.puzzle.tiles[tile].lying(turns) for tile, turns, *_ in rows)
 
     @property

@@ -21,7 +21,7 @@ class Move(NamedTuple):
 
 
 def moves_to(layout: Layout, start: np.ndarray | None = None) -> list[Move]:
-    """From a table in board order, or else from the tiles as the puzzle lists them.
+    """From an arrangement in board order, or else from the tiles as the puzzle lists them.
 
     Each swap brings a tile home and splits a cycle, which is the most that a swap can do.
     """
@@ -30,7 +30,7 @@ def moves_to(layout: Layout, start: np.ndarray | None = None) -> list[Move]:
     where = {number: place for place, number in enumerate(lying)}
     turns_of = dict(zip(lying, had, strict=True))
     moves = []
-    for place, (number, turns, column, row) in enumerate(layout.table.tolist()):
+    for place, (number, turns, column, row) in enumerate(layout.arrangement.tolist()):
         if (other := where[number]) != place:
             lying[other] = lying[place]
             where[lying[other]] = other

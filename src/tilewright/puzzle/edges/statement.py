@@ -1,25 +1,50 @@
-"""What an edge puzzle states, and what follows from that. `EdgePuzzle` adds its layouts."""
+"""An edge puzzle's tiles and board, and the puzzle of marked squares that they make.
+
+The lattice's y is the row, so it runs down the page. The lattice's anticlockwise turns are then
+the tiles' clockwise ones, a square's sides come in a tile's order, and cells come in board order.
+
+An *arrangement* is like a table, but gives each tile's clockwise turns in place of its
+orientation, with 4 added if it is turned over. Its rows are: tile, turns, column, row.
+"""
 
 import math
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
+from types import MappingProxyType
 from typing import Any
 
 import numpy as np
+import shapely
 
 from tilewright.errors import InputError, WrongTiling, about, choose, quoted
-from tilewright.geometry.looks import Isometry, Looks
+from tilewright.geometry.figure import Figure, Frame
+from tilewright.geometry.lattices import SQUARE
+from tilewright.geometry.looks import Isometry
+from tilewright.geometry.notations import rectangle
 from tilewright.limits import require
+from tilewright.model.geometry import LatticeGeometry
+from tilewright.model.seams import seam_width
 from tilewright.puzzle.edges.tile import Tile
 from tilewright.puzzle.goals import GOALS
+from tilewright.puzzle.lattice.kind import LatticeKind
 from tilewright.puzzle.lattice.marks import MATCHES, checked_label, partner
-from tilewright.puzzle.piece import MOVES, bounds, distinct_names
-from tilewright.puzzle.protocol import AnyPuzzle, SavedPlacement
+from tilewright.puzzle.lattice.shapes import SeamPlan
+from tilewright.puzzle.piece import MOVES, Piece, bounds, distinct_names
+from tilewright.puzzle.protocol import SavedPlacement
+
+_UNIT_SQUARE = rectangle(1, 1)
+
+
+class _Board(Frame):
+    """In pictures, the place in a column and a row has its centre at (column, −row)."""
+
+    def outward(self, points: np.ndarray) -> np.ndarray:
+        return (points - 0.5) * (1, -1) + 0.0
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class TilePuzzle(AnyPuzzle):
+class TilePuzzle(LatticeKind):
     tiles: Sequence[Tile]
     rows: int = 0
     columns: int = 0
@@ -33,8 +58,15 @@ class TilePuzzle(AnyPuzzle):
 
     axes = ("column", "row")
     lattice = "edge-matching"
+    piece_word = "tile"
+    frame = _Board(SQUARE, np.zeros(2))
+    # What other puzzles on a lattice may state, and this one does not:
     cell_size = None
-    area_lost = 0.0
+    optional = None
+    symmetry = ()
+    rules = ()
+    wrap = ()
+    lies_on = MappingProxyType({})
 
     def __post_init__(self) -> None:
         settle = partial(object.__setattr__, self)
@@ -54,9 +86,6 @@ class TilePuzzle(AnyPuzzle):
         settle("tiles", tuple(replace(t, name=n) for t, n in zip(tiles, names, strict=True)))
         settle("match", choose("match", self.match, MATCHES))
         goal, supplied = GOALS[self.goal], any(tile.count is not None for tile in tiles)
-        counts = np.array(
-            [bounds(t.count, (1, 1) if t.fixed else goal.copies) for t in tiles], float
-        )
         rows, columns = self.rows, self.columns
         if not (min(rows, columns) > 0 and (supplied or not goal.covers)):
             copies = np.array([bounds(tile.count, (1, 1)) for tile in tiles])
@@ -66,12 +95,6 @@ class TilePuzzle(AnyPuzzle):
         require("max_cells", rows * columns, "the board has {} places")
         settle("rows", rows)
         settle("columns", columns)
-        settle("counts", counts)
-        settle("weights", None if goal.covers else np.ones(len(tiles)))
-        settle("conditions", [])
-        settle("areas", np.ones(len(tiles), dtype=np.int64))
-        settle("required", np.full(rows * columns, goal.covers))
-        settle("imposed", [])
         if self.border is not None:
             with about("border"):
                 settle("border", checked_label(self.border))
@@ -85,13 +108,67 @@ class TilePuzzle(AnyPuzzle):
     def __repr__(self) -> str:
         return f"<EdgePuzzle {self.name!r}: {self.rows}x{self.columns}>"
 
-    @property
+    @cached_property
     def names(self) -> list[str]:
         return [tile.name for tile in self.tiles]
 
     @cached_property
-    def pinned(self) -> np.ndarray:
-        return np.array([tile.fixed for tile in self.tiles])
+    def pieces(self) -> tuple[Piece, ...]:
+        return tuple(
+            Piece(_UNIT_SQUARE, t.name, t.count, t.moves, fixed=t.fixed) for t in self.tiles
+        )
+
+    @cached_property
+    def figure(self) -> Figure:
+        return Figure(SQUARE, rectangle(self.columns, self.rows))
+
+    @cached_property
+    def drawn(self) -> tuple[Figure, ...]:
+        """Each tile in its first orientation. A fixed one is at the place where it is listed."""
+        number = {label: k for k, label in enumerate(self.labels)}
+        figures = []
+        for tile, place in zip(self.tiles, self.given[:, 2:].tolist(), strict=True):
+            marks = tuple(number[label] for label in tile.shows(tile.orientations[0]))
+            figures.append(_marked_square(marks, *(place if tile.fixed else (0, 0))))
+        return tuple(figures)
+
+    @property
+    def backs(self) -> tuple[Figure, ...]:
+        return self.drawn
+
+    @property
+    def mark_names(self) -> list[str]:
+        return self.labels
+
+    @property
+    def seam_plan(self) -> SeamPlan:
+        """The seams between columns, then those between rows. Every label has its rows."""
+        sides = self.surface.seams
+        sides = sides[np.argsort(sides[:, 1], kind="stable")]
+        return SeamPlan(sides, len(self.labels), self._seam_width, full=self.goal == "cover")
+
+    @cached_property
+    def _most_placements(self) -> int:
+        return self.rows * self.columns * sum(len(tile.orientations) for tile in self.tiles)
+
+    @property
+    def _seam_width(self) -> int:
+        return seam_width(len(self.labels), self._most_placements)
+
+    @property
+    def centres(self) -> np.ndarray:
+        return self.frame.centres(self.cells)
+
+    def require_room(self, geometry: LatticeGeometry) -> None:
+        """Most of the entries are in the rows of the seams."""
+        entries = self._most_placements * (2 * self._seam_width + 4)
+        require("max_nonzeros", entries, "the model would have up to {} non-zeros")
+
+    @cached_property
+    def isometries(self) -> list[Isometry]:
+        """The turns of the whole board, and its mirrors only if some tile may be turned over."""
+        flips = any(tile.moves == "flip" for tile in self.tiles)
+        return [each for each in super().isometries if flips or np.linalg.det(each.matrix) > 0]
 
     @cached_property
     def places(self) -> np.ndarray:
@@ -100,7 +177,7 @@ class TilePuzzle(AnyPuzzle):
         return np.cumsum(copies) - copies
 
     @property
-    def is_plain(self) -> bool:
+    def is_rearranged(self) -> bool:
         """Whether swaps and turns lead from the tiles as listed to every layout."""
         once = (self.counts == 1).all() and len(self.tiles) == len(self.required)
         return bool(once and self.goal == "cover" and all(t.moves != "flip" for t in self.tiles))
@@ -120,68 +197,61 @@ class TilePuzzle(AnyPuzzle):
         return {label: number[min(label, self.partner(label))] for label in self.labels}
 
     def describe(self, piece: int, orientation: int) -> str:
-        return "shows " + " ".join(self.tiles[piece].shows(orientation))
-
-    @cached_property
-    def _look_of(self) -> dict[tuple[str, ...], int]:
-        shown = dict.fromkeys(t.shows(turns) for t in self.tiles for turns in t.orientations)
-        return {sides: look for look, sides in enumerate(shown)}
-
-    @cached_property
-    def looks(self) -> Looks:
-        look = np.full((len(self.tiles), 8), -1)
-        for number, tile in enumerate(self.tiles):
-            own = {tile.shows(turns) for turns in tile.orientations}
-            look[number] = [self._look_of[s] if s in own else -1 for s in map(tile.shows, range(8))]
-        look = look[:, : 8 if any(tile.moves == "flip" for tile in self.tiles) else 4]
-        anchor = np.zeros((*look.shape, 2), dtype=np.int64)
-        return Looks(look, anchor, np.ones(len(self._look_of), dtype=np.int64), stride=1)
-
-    @cached_property
-    def isometries(self) -> list[Isometry]:
-        """The clockwise turns of the whole board, and its mirrors if tiles flip. Rows run down."""
-        corner = np.array([self.columns - 1, self.rows - 1])
-        found = []
-        for turns in range(0, self.looks.look.shape[1], 1 if self.rows == self.columns else 2):
-            matrix = np.linalg.matrix_power(np.array([[0, -1], [1, 0]]), turns) * (
-                1 - turns // 4 * 2,
-                1,
-            )
-            looks = [self._look_of.get(Tile(sides).shows(turns), -1) for sides in self._look_of]
-            found.append(Isometry(matrix, -np.minimum(matrix @ corner, 0), np.array(looks)))
-        return found
-
-    def centroids(self, table: np.ndarray) -> np.ndarray:
-        return table[:, 2:] * (1.0, -1.0) + 0.0
+        tile = self.tiles[piece]
+        return "shows " + " ".join(tile.shows(tile.orientations[orientation]))
 
     @property
     def given(self) -> np.ndarray:
-        """The tiles as they are listed. Such a *table* has the rows: tile, turns, column, row."""
+        """The arrangement in which the tiles are listed."""
         tile, place = np.arange(len(self.tiles)), self.places
         turns = [tile.turns for tile in self.tiles]
         return np.column_stack([tile, turns, place % self.columns, place // self.columns])
 
+    def arrangement(self, table: np.ndarray) -> np.ndarray:
+        """A table, with each tile's turns in place of its orientation."""
+        turns = [self.tiles[tile].orientations[k] for tile, k in table[:, :2].tolist()]
+        return np.column_stack([table[:, 0], turns, table[:, 2:]]).astype(np.int64)
+
+    def table_of(self, arrangement: np.ndarray) -> np.ndarray:
+        """The reverse. Raises WrongTiling if a tile lies in a way that it may not."""
+        orientations = []
+        for number, turns in arrangement[:, :2].tolist():
+            with about(f"tile {quoted(self.names[number])}"):
+                orientations.append(self.tiles[number].orientation(turns))
+        table = np.column_stack([arrangement[:, 0], orientations, arrangement[:, 2:]])
+        return table.astype(np.int64)
+
     def describe_bare(self, cell: int) -> str:
-        return f"no tile fits at {self._place(cell)}"
+        return f"no tile fits at {self.describe_cell(cell)}"
 
-    def _place(self, place: int) -> str:
-        return f"row {place // self.columns}, column {place % self.columns}"
-
-    def remarks(self) -> list[str]:
-        pairs = ((label, self.partner(label)) for label in self.labels if label != self.border)
-        return [f"{one} has no partner {other}" for one, other in pairs if other not in self.labels]
+    def describe_cell(self, cell: int) -> str:
+        return f"row {cell // self.columns}, column {cell % self.columns}"
 
     def saved(self, piece: int, orientation: int, *position: int) -> dict[str, Any]:
-        return {"row": position[1], "column": position[0], "turns": orientation % 4} | (
-            {"flipped": True} if orientation > 3 else {}
-        )
+        flipped, turns = divmod(self.tiles[piece].orientations[orientation], 4)
+        saved: dict[str, Any] = {"row": position[1], "column": position[0], "turns": turns}
+        return saved | {"flipped": True} if flipped else saved
 
     def restored(self, piece: int, saved: SavedPlacement) -> list[int]:
         if saved.row is None or saved.column is None:
             raise InputError("it has no row and column")
         if saved.row not in range(self.rows) or saved.column not in range(self.columns):
             raise WrongTiling("it is off the board")
-        return [piece, saved.turns % 4 + 4 * saved.flipped, saved.column, saved.row]
+        orientation = self.tiles[piece].orientation(saved.turns % 4 + 4 * saved.flipped)
+        return [piece, orientation, saved.column, saved.row]
+
+
+@lru_cache(maxsize=4096)
+def _marked_square(marks: tuple[int, ...], column: int, row: int) -> Figure:
+    """Cached, since a figure remembers its turns, and a script may make puzzle after puzzle."""
+    square = _square(column, row)
+    middles = SQUARE.mark_points(square.cells)[0, 1:]
+    return square.marked(np.column_stack([middles, marks]))
+
+
+@lru_cache(maxsize=16)
+def _square(column: int, row: int) -> Figure:
+    return Figure(SQUARE, shapely.box(column, row, column + 1, row + 1))
 
 
 def _board(tiles: int, rows: int, columns: int) -> tuple[int, int]:

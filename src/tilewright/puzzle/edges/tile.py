@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from tilewright.errors import InputError, choose
+from tilewright.errors import InputError, WrongTiling, choose
 from tilewright.puzzle.lattice.marks import checked_label
 from tilewright.puzzle.piece import MOVES, Count, bounds
 
@@ -15,11 +15,20 @@ STEPS = ((0, -1), (1, 0), (0, 1), (-1, 0))
 
 @dataclass(frozen=True)
 class Tile:
-    """`sides` are the top, right, bottom and left of the unturned tile.
+    """A square tile of an edge puzzle.
 
-    `turns` are the clockwise quarter turns that it now has. It keeps them if its `moves` are
-    "slide", and keeps its place as well if it is `fixed`. With "flip" it may be turned over, which
-    swaps left and right; the orientations 4 to 7 are the turns after that. `count` is as a piece's.
+    Args:
+        sides: The labels at the top, right, bottom and left of the unturned tile.
+        turns: The clockwise quarter turns that it now has.
+        name: Left out, it is the tile's place in the list.
+        moves: With "slide" it keeps its turns. With "flip" it may be turned over, which swaps its
+            left and right; the turns 4 to 7 are those that follow that.
+        fixed: Whether it keeps both its turns and the place at which it is listed.
+        count: Its copies: a number, `(least, most)` or "any".
+
+    Example:
+        >>> tw.Tile("ABCD", turns=1).shows()
+        ('D', 'A', 'B', 'C')
     """
 
     sides: Sequence[str]
@@ -65,7 +74,7 @@ class Tile:
         """After how many quarter turns it looks the same again."""
         return len({self.shows(turns) for turns in range(4)})
 
-    @property
+    @cached_property
     def orientations(self) -> list[int]:
         """The turns that it may have, without those that look the same."""
         turns = list(range(self.period)) if self.may_turn else [self.turns]
@@ -73,3 +82,12 @@ class Tile:
             self.moves == "flip" and self.may_turn and self.shows(4) not in map(self.shows, turns)
         )
         return turns + [4 + each for each in turns] * handed
+
+    def orientation(self, turns: int) -> int:
+        """Which of its orientations looks like these turns. Raises WrongTiling if none may."""
+        allowed = [self.shows(each) for each in self.orientations]
+        if turns > 3 and (self.moves != "flip" or self.shows(turns) not in allowed):
+            raise WrongTiling("it may not be turned over")
+        if self.shows(turns) not in allowed:
+            raise WrongTiling("it may not turn")
+        return allowed.index(self.shows(turns))

@@ -14,14 +14,12 @@ from tilewright.puzzle.edges.order import (
     likelier_order,
     read_order,
     reordered,
-    require_clear_order,
 )
-from tilewright.puzzle.edges.puzzle import EdgePuzzle
 from tilewright.puzzle.edges.statement import TilePuzzle
 from tilewright.puzzle.edges.tile import Tile
 from tilewright.puzzle.piece import bounds
 
-_SIZE = re.compile(r"([1-9]\d{0,8})\s*[x×]\s*([1-9]\d{0,8}):?", re.IGNORECASE)
+SIZE = re.compile(r"([1-9]\d{0,8})\s*[x×]\s*([1-9]\d{0,8}):?", re.IGNORECASE)
 _BARE_SIZE = re.compile(r"([1-9]\d{0,2})[\s,;]+([1-9]\d{0,2})")
 _WORD = re.compile(r"[^\W\d]{3}")
 _RULE = re.compile(r"(match|border|moves|goal)\s*[:=][\s,;]*(\S+)", re.IGNORECASE)
@@ -86,62 +84,8 @@ class Listed:
         self.rules |= rules
         self.order = order or self.order
 
-    def puzzle(self, name: str, known: dict[str, Any]) -> EdgePuzzle:
-        if self.ruled_at and not self.tiles:
-            raise InputError(f"line {self.ruled_at}: a size or a rule goes before its tiles")
-        if None in self.tiles:
-            raise InputError("a layout with empty places is no puzzle")
-        try:
-            puzzle = EdgePuzzle(self.tiles, name=name, **known | self.rules)
-        except InputError as error:
-            raise InputError(
-                f"{self.doubt}; without it, {error}" if self.doubt else error
-            ) from None
-        for number, line in self.unheeded if not known else ():
-            sizes = {(int(a), int(b)) for a, b in _SIZE.findall(line)}
-            if sizes != {(puzzle.rows, puzzle.columns)}:
-                raise InputError(
-                    f"line {number}: {quoted(line[:60])} could be a title or a rule; start a "
-                    'title with #, and write a rule as in "moves: flip" or "3x4"'
-                )
-        if not self.order and not known:
-            require_clear_order(puzzle)
-        return puzzle
 
-
-def parse_tile_lists(
-    text: str, name: str = "puzzle", like: EdgePuzzle | None = None
-) -> list[EdgePuzzle]:
-    """Each layout in the text. After tiles, a heading or a size starts another.
-
-    Layouts of a known puzzle, `like`, need not repeat its size or its rules.
-    """
-    known = {"rows": like.rows, "columns": like.columns, "match": like.match} if like else {}
-    blocks = blocks_of(text, like)
-    if not like:
-        _require_one_puzzle(blocks)
-    return [block.puzzle(name, known) for block in blocks]
-
-
-def _require_one_puzzle(blocks: list[Listed]) -> None:
-    """Refuse several lists unless they could be layouts of one puzzle."""
-
-    def stock(block: Listed) -> list[list[str]]:
-        return sorted(sorted(tile.sides) for tile in block.tiles if tile)
-
-    first = blocks[0]
-    for block in blocks[1:]:
-        # A layout that may leave tiles out states its size.
-        alike = "rows" in block.rules or stock(block) == stock(first)
-        if block.tiles and not (alike and len(block.tiles) == len(first.tiles)):
-            raise InputError(
-                f"after tile {len(first.tiles)}, a heading, size or rule could start another "
-                "puzzle or go on with this one; start a title or a remark with #, put sizes and "
-                "rules first, and give each puzzle its own file"
-            )
-
-
-def blocks_of(text: str, like: EdgePuzzle | None) -> list[Listed]:
+def blocks_of(text: str, like: TilePuzzle | None) -> list[Listed]:
     lines = _lines(text)
     long_labels = like is not None and max(map(len, like.labels)) > 1
     numbered = _is_numbered(lines, is_layout=like is not None)
@@ -227,7 +171,7 @@ def _could_be_a_tile(line: str) -> bool:
 
 
 def _rules(line: str) -> dict[str, Any]:
-    if size := _SIZE.fullmatch(line):
+    if size := SIZE.fullmatch(line):
         return {"rows": int(size[1]), "columns": int(size[2])}
     rule = _RULE.fullmatch(line)
     return {rule[1].lower(): rule[2]} if rule else {}
@@ -267,7 +211,7 @@ def parse_tile(line: str, long_labels: bool = False) -> Tile:
 def tile_list(puzzle: TilePuzzle, tiles: Sequence[Tile | None] | None = None) -> str:
     """The puzzle's tiles, or another layout of them, with whatever rules are not the default."""
     lines = []
-    if puzzle.rows != puzzle.columns or not puzzle.is_plain:
+    if puzzle.rows != puzzle.columns or not puzzle.is_rearranged:
         lines.append(f"{puzzle.rows}x{puzzle.columns}")
     if puzzle.match != "case" or max(map(len, puzzle.labels)) > 1:
         lines.append(f"match: {puzzle.match}")

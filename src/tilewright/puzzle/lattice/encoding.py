@@ -9,7 +9,7 @@ from tilewright.puzzle.lattice.imposed import symmetry_rows
 from tilewright.puzzle.lattice.marked import MarkedRuns
 from tilewright.puzzle.lattice.misfits import tell_misfits
 from tilewright.puzzle.lattice.rules import rule_rows
-from tilewright.puzzle.lattice.statement import ShapePuzzle
+from tilewright.puzzle.lattice.shapes import ShapePuzzle
 
 
 def encoding(puzzle: ShapePuzzle, geometry: LatticeGeometry, told: np.ndarray) -> Encoding:
@@ -17,7 +17,7 @@ def encoding(puzzle: ShapePuzzle, geometry: LatticeGeometry, told: np.ndarray) -
 
     Pieces that have no placement are named, but for those in the mask `told`.
     """
-    placements.require_room(geometry)
+    puzzle.require_room(geometry)
     runs = placements.runs(geometry)
     marks = MarkedRuns(puzzle) if geometry.is_marked else None
     table, matrix = placements.gathered(geometry, map(marks.fitting, runs) if marks else runs)
@@ -27,7 +27,7 @@ def encoding(puzzle: ShapePuzzle, geometry: LatticeGeometry, told: np.ndarray) -
         table,
         matrix,
         cells=geometry.cells,
-        centres=geometry.lattice.centres(geometry.cells),
+        centres=puzzle.centres,
         required=puzzle.required,
         counts=puzzle.counts,
         seams=marks.seams() if marks else None,

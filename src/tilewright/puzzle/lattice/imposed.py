@@ -7,10 +7,10 @@ from scipy import sparse
 
 from tilewright.geometry.cells import numbered
 from tilewright.model.rows import RowBlock, Rows
-from tilewright.puzzle.protocol import AnyPuzzle
+from tilewright.puzzle.lattice.shapes import ShapePuzzle
 
 
-def symmetry_rows(puzzle: AnyPuzzle, table: np.ndarray) -> Iterator[RowBlock]:
+def symmetry_rows(puzzle: ShapePuzzle, table: np.ndarray) -> Iterator[RowBlock]:
     if not puzzle.imposed or not (count := len(table)):
         return
     keys = puzzle.looks.keys(table)

@@ -5,12 +5,13 @@ from scipy import sparse
 
 from tilewright.model.placements import Run
 from tilewright.model.seams import Seams, seam_width
-from tilewright.puzzle.lattice.statement import ShapePuzzle
+from tilewright.puzzle.lattice.shapes import ShapePuzzle
 
 
 class MarkedRuns:
     def __init__(self, puzzle: ShapePuzzle) -> None:
-        self._puzzle, self._pairs = puzzle, puzzle.surface.seams
+        self._puzzle, self._plan = puzzle, puzzle.seam_plan
+        self._pairs = self._plan.sides
         self._rows = np.full(puzzle.surface.across.shape, -1, dtype=np.int32)
         """By cell and side, its row of `Seams.sides`; −1 on the outline."""
         self._rows[self._pairs[:, [0, 2]], self._pairs[:, [1, 3]]] = np.arange(
@@ -41,8 +42,11 @@ class MarkedRuns:
         rows, columns, marks = np.concatenate(self._entries, axis=1)
         if not len(marks):
             return None
-        labels = np.unique(np.append(marks[marks >= 0], marks.max(initial=0)))
+        if self._plan.labels is None:
+            labels = np.unique(np.append(marks[marks >= 0], marks.max(initial=0)))
+        else:
+            labels = np.arange(self._plan.labels)
         numbers = np.where(marks < 0, len(labels), np.searchsorted(labels, marks)) + 1
         sides = sparse.csc_array((numbers, (rows, columns)), (2 * len(self._pairs), self._columns))
-        width = seam_width(len(labels), self._columns)
-        return Seams(self._pairs[:, [0, 2]], sides, len(labels), width, full=False)
+        width = self._plan.width or seam_width(len(labels), self._columns)
+        return Seams(self._pairs[:, [0, 2]], sides, len(labels), width, self._plan.full)

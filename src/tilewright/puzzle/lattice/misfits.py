@@ -5,7 +5,7 @@ import numpy as np
 from tilewright.errors import quoted, warn
 from tilewright.geometry.extents import corner_points, fits_room, room_of
 from tilewright.limits import limit
-from tilewright.puzzle.lattice.statement import ShapePuzzle
+from tilewright.puzzle.lattice.shapes import ShapePuzzle
 
 MOST_NAMED = 10
 

@@ -1,78 +1,119 @@
-"""A puzzle of shapes: a region, pieces, and a goal."""
+"""A `Puzzle` whose shapes lie on a lattice."""
 
-from collections.abc import Sequence
-from functools import cached_property, partial
-from itertools import pairwise
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from typing import Any
 
 import numpy as np
 
-from tilewright.geometry.cells import ranges
-from tilewright.model.geometry import LatticeGeometry
-from tilewright.model.lazy import Lazy
-from tilewright.model.model import Model
-from tilewright.puzzle import goals
-from tilewright.puzzle.lattice.encoding import encoding
-from tilewright.puzzle.lattice.misfits import oversized, tell_misfits
-from tilewright.puzzle.lattice.statement import ShapePuzzle
-from tilewright.puzzle.lattice.tiling import Tiling
-from tilewright.puzzle.lattice.verify import Verifier
+from tilewright.errors import about, choose, quoted
+from tilewright.geometry import lattices
+from tilewright.geometry.approximate import approximate
+from tilewright.geometry.discretise import Fit, as_drawn, discretise
+from tilewright.geometry.figure import Figure
+from tilewright.geometry.parts import is_flat
+from tilewright.puzzle.lattice import ambiguity, file_table, fixing, loosening
+from tilewright.puzzle.lattice.kind import LatticeKind
+from tilewright.puzzle.lattice.marks import (
+    Marker,
+    undrawn,
+)
+from tilewright.puzzle.piece import MOVES, Piece
+from tilewright.puzzle.protocol import TextFormat
+from tilewright.puzzle.saved import sizes
+from tilewright.puzzle.statement import Puzzle
 
 
-class Puzzle(ShapePuzzle):
-    """Shapes are checked against the lattice at once, but cut into cells only when needed.
+class LatticePuzzle(Puzzle, LatticeKind):
+    """Shapes are checked against the lattice at once, but cut into cells only when needed."""
 
-    `optional` is the part of the region that may stay empty. `symmetry` names what every tiling
-    must have. With `cell_size`, the region is a real outline that `rule` turns into cells.
-    `rules` are tables such as `{"meet": 3}`, and `wrap` joins the region's sides. `colours` are the
-    region's; with `coloured`, the characters of a drawing are colours. `match` and `border` say
-    which labels of sides go together.
-    """
+    kind = "lattice"
 
-    def encode(self) -> Model:
-        geometry = LatticeGeometry(
-            surface=self.surface,
-            drawn=self.drawn,
-            pinned=self.pinned,
-            turned=Lazy(partial(getattr, self, "orientations")),
-            moves=str(self.moves),
-            covers_all=goals.GOALS[self.goal].covers and self.optional is None,
-            is_marked=self.is_marked,
-        )
-        is_plain = not (self.conditions or self.symmetry)
-        # Some solvers never list the placements, so what size alone shows is told now.
-        too_large = oversized(self)
-        tell_misfits(self, too_large)
-        return self._model(geometry, partial(encoding, self, geometry, too_large), is_plain)
+    def __repr__(self) -> str:
+        return f"<Puzzle {self.name!r}: {self.figure.size} cells, {len(self.pieces)} pieces>"
 
-    def verified(
-        self, table: np.ndarray, owners: np.ndarray, total: int, partial: bool = False
-    ) -> list[Tiling]:
-        ends = np.searchsorted(owners, np.arange(total + 1))
-        step = max(1, 2**20 // len(self.cells))  # bounds the memory that a check takes
-        for start in range(0, total, step):
-            count = min(step, total - start)
-            rows = slice(ends[start], ends[start + count])
-            self._verifier.check(table[rows], owners[rows] - start, count, partial)
-        bounds = ends.tolist()
-        tables = (table[a:b] for a, b in pairwise(bounds))
-        return [Tiling(self, each, partial, self._worth(each)) for each in tables]
+    def read_shapes(self) -> None:
+        settle = partial(object.__setattr__, self)
+        lattice = lattices.lattice(self.lattice)
+        settle("lattice", lattice.name)
+        default = "turn" if lattice.dimension == 3 else "flip"
+        settle("moves", choose("moves", self.moves or default, MOVES))
+        marker = Marker(lattice)
+        with about("region"):
+            shape, colours = undrawn(lattice, self.region, self.coloured)
+            if self.cell_size is None:
+                figure, frame = discretise(lattice, shape)
+            else:
+                figure, frame = approximate(lattice, shape, self.cell_size, self.rule)
+            colours = colours if self.colours is None else self.colours
+            settle("figure", figure.marked(marker.colours(figure, shape, colours, "colours")))
+        settle("frame", frame)
+        # Letters that were not read as colours, and the colours that the region does have.
+        letters = ambiguity.letters_of(shape) if colours is None else frozenset()
+        grounds = ambiguity.colours_of(self.figure, list(marker.numbers))
+        faces = [self._faces(piece, marker, letters, grounds) for piece in self.pieces]
+        fronts, backs = zip(*faces, strict=True)
+        settle("drawn", fronts)
+        settle("backs", backs)
+        settle("mark_names", list(marker.numbers))
+        if lattice.contacts:
+            settle("pieces", tuple(map(self._turned_over, self.pieces, fronts)))
+        # So that a fault in any of these is told now:
+        _ = self.optional is not None and self.required, self.surface, self.conditions, self.suits
+        if self.is_marked:
+            ruled = {choose("colour", str(colour), self.mark_names) for colour in self.lies_on}
+            ambiguity.require_spelt_alike(
+                self.mark_names, self.figure, fronts, self.border, self.match, ruled
+            )
 
-    def _worth(self, table: np.ndarray) -> float | None:
-        return None if self.weights is None else goals.total(self.weights[table[:, 0]])
+    def _faces(
+        self,
+        piece: Piece,
+        marker: Marker,
+        region_letters: frozenset[str],
+        region_colours: frozenset[str],
+    ) -> tuple[Figure, Figure]:
+        """The piece on the lattice, with the marks of its front and of its back."""
+        with about(f"piece {quoted(piece.name)}"):
+            shape, colours = undrawn(self.frame.lattice, piece.shape, self.coloured)
+            if piece.fixed:
+                fit = Fit(as_drawn(self.frame, shape), self.frame)
+            else:
+                if self.cell_size is not None:
+                    ambiguity.require_cell_units(shape, self.figure, self.frame)
+                fit = discretise(self.frame.lattice, shape)
+            colours = colours if piece.colours is None else piece.colours
+            front = back = fit.figure
+            if colours is not None or piece.back is not None or piece.sides is not None:
+                sides = marker.sides(fit, shape, piece.sides)
+                front, back = (
+                    fit.figure.marked(np.r_[sides, marker.colours(fit.figure, shape, given, key)])
+                    for key, given in (("colours", colours), ("back", piece.back))
+                )
+            if region_letters or region_colours:
+                letters = ambiguity.letters_of(shape) if colours is None else frozenset()
+                own = ambiguity.colours_of(front, list(marker.numbers))
+                ambiguity.require_plain_letters(region_letters, region_colours, letters, own)
+            return front, front if piece.back is None else back
 
-    def owners(self, table: np.ndarray) -> np.ndarray:
-        return self.owners_of_each([table])[0]
+    def _turned_over(self, piece: Piece, figure: Figure) -> Piece:
+        """Balls in one plane can be laid as their mirror image, though no turn of the lattice may
+        do that: a layer of triangles has six turns, and the stack only three."""
+        turns = (piece.moves or self.moves) == "turn" and not piece.fixed
+        return replace(piece, moves="flip") if turns and is_flat(figure) else piece
 
-    def owners_of_each(self, tables: Sequence[np.ndarray]) -> np.ndarray:
-        """By table and cell, the number of the placement there, or −1."""
-        numbers, sizes = self._verifier.covered(np.concatenate(tables))
-        lengths = np.array(list(map(len, tables)))
-        owners, table = np.full((len(tables), len(self.cells)), -1), np.arange(len(tables))
-        owners[table.repeat(lengths).repeat(sizes), numbers] = ranges(0 * table, lengths).repeat(
-            sizes
-        )
-        return owners
+    def text_format(self, opening: str) -> TextFormat | None:
+        return sizes.text_format(self, opening)
 
-    @cached_property
-    def _verifier(self) -> Verifier:
-        return Verifier(self)
+    def file_table(self) -> dict[str, Any]:
+        return file_table.of(self, self.frame.lattice, self.conditions)
+
+    def with_fixed(self, table: np.ndarray) -> Puzzle:
+        return replace(self, pieces=fixing.pieces_with_fixed(self, table))
+
+    def looser_puzzles(self) -> Iterator[tuple[str, Puzzle]]:
+        return loosening.looser_puzzles(self, self.conditions, self.figure.marks is not None)
+
+    def partial_covers(self) -> Puzzle:
+        return loosening.partial_covers(self)

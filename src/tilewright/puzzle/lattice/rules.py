@@ -8,7 +8,7 @@ from scipy import sparse
 from tilewright.errors import about
 from tilewright.limits import limit, require
 from tilewright.model.rows import RowBlock, Rows
-from tilewright.puzzle.protocol import AnyPuzzle
+from tilewright.puzzle.lattice.shapes import ShapePuzzle
 from tilewright.puzzle.rules.rule import Rule
 from tilewright.stopping import stop_if_unwanted
 
@@ -16,7 +16,9 @@ ESTIMATE_MARGIN = 1.5
 """A rule is refused on an estimate only if that is so many times the limit."""
 
 
-def rule_rows(puzzle: AnyPuzzle, table: np.ndarray, cover: sparse.csc_array) -> Iterator[RowBlock]:
+def rule_rows(
+    puzzle: ShapePuzzle, table: np.ndarray, cover: sparse.csc_array
+) -> Iterator[RowBlock]:
     """`cover` has the rows of the cells and the pieces."""
     if not puzzle.conditions:
         return

@@ -7,9 +7,8 @@ import shapely
 
 from tilewright.errors import WrongTiling, printable, quoted
 from tilewright.geometry.cells import numbered, ranges, translated
-from tilewright.geometry.discretise import point_text
 from tilewright.geometry.figure import Figure
-from tilewright.puzzle.lattice.statement import ShapePuzzle
+from tilewright.puzzle.lattice.shapes import ShapePuzzle
 from tilewright.puzzle.rules.rule import Laid
 
 POINTS = 2**16
@@ -102,6 +101,10 @@ class Verifier:
 
     def _check_moves(self, table: np.ndarray) -> None:
         puzzle = self.puzzle
+        unknown = (table[:, 1] < 0) | (table[:, 1] >= np.diff(self.first)[table[:, 0]])
+        if unknown.any():
+            piece, orientation = table[unknown.argmax(), :2]
+            raise WrongTiling(f"{self._piece(piece)} has no orientation {orientation}")
         used = np.bincount(table[:, 0], minlength=len(self.compared)) > 0
         for piece in np.flatnonzero(used & ~self.compared).tolist():
             moves = puzzle.frame.lattice.moves(puzzle.pieces[piece].moves or str(puzzle.moves))
@@ -145,10 +148,10 @@ class Verifier:
                 raise WrongTiling(f"it lacks the {' and '.join(self.puzzle.symmetry)} symmetry")
 
     def _piece(self, piece: int) -> str:
-        return f"piece {quoted(self.puzzle.pieces[piece].name)}"
+        return f"{self.puzzle.piece_word} {quoted(self.puzzle.names[piece])}"
 
     def _cell(self, cell: int) -> str:
-        return f"the cell at {point_text(self.puzzle.frame.centres(self.puzzle.cells[cell]))}"
+        return self.puzzle.describe_cell(cell)
 
 
 def _use(used: int, least: float, most: float) -> str:
@@ -170,16 +173,14 @@ def _are_moves(placed: Sequence[Figure], drawn: Figure, back: Figure, moves: np.
         return False  # a cell is there twice
     centroids = lattice.centroids(cells)
     spread = centroids - centroids.mean(axis=1, keepdims=True)
-    faces = [drawn if turn else back for turn in np.linalg.det(moves) > 0]
+    front_marks, back_marks = (_marks(face, lattice.point_group[0]) for face in (drawn, back))
+    face_up = [front_marks if turn else back_marks for turn in np.linalg.det(moves) > 0]
     step = max(1, POINTS // (len(moves) * size))
     for start in range(0, len(placed), step):
         moved = spread[start : start + step, None] @ moves.transpose(0, 2, 1)
         inside = _within(drawn, (moved + drawn.anchor / size) / len(lattice.kinds[0])).min(axis=2)
         for figure, fitting in zip(placed[start : start + step], inside, strict=True):
-            if not any(
-                _marks(figure, moves[k]) == _marks(faces[k], lattice.point_group[0])
-                for k in fitting.nonzero()[0]
-            ):
+            if not any(_marks(figure, moves[k]) == face_up[k] for k in fitting.nonzero()[0]):
                 return False
     return True
 

@@ -1,16 +1,20 @@
 """A saved tile list, read as a layout of a known edge puzzle."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
+from functools import partial
 from itertools import product
 
 import numpy as np
 
 from tilewright.errors import InputError, WrongTiling, about
 from tilewright.puzzle.edges.layout import Layout
-from tilewright.puzzle.edges.puzzle import EdgePuzzle
+from tilewright.puzzle.edges.statement import TilePuzzle
 from tilewright.puzzle.edges.tile import Tile
 from tilewright.puzzle.edges.tile_list import Listed, blocks_of
+from tilewright.puzzle.protocol import TextFormat
+from tilewright.puzzle.saved.origin import is_from_a_solver
 
 # Alike tiles are shared out in rounds, those with the least freedom first. In each round, a tile
 # takes a place where the saved tile has the same key. Turns as written tell alike tiles apart.
@@ -25,14 +29,25 @@ _ROUNDS: list[tuple[Callable[[Tile], bool], Callable[[Tile, int], Hashable]]] = 
 ]
 
 
-def read_layouts(puzzle: EdgePuzzle, text: str) -> Iterator[Layout]:
-    for number, saved in enumerate(blocks_of(text, puzzle), 1):
+def text_format(puzzle: TilePuzzle, opening: str) -> TextFormat | None:
+    # A label may be spelt like a variable, as in x1. A list with such labels has a `match:` line.
+    if is_from_a_solver(opening) and not re.search(r"(?im)^\s*match\s*[:=]", opening):
+        return None
+    return TextFormat(partial(_numbered_lists, puzzle), partial(_read_layouts, puzzle))
+
+
+def _numbered_lists(puzzle: TilePuzzle, text: str) -> list[tuple[int, Listed]]:
+    return list(enumerate(blocks_of(text, puzzle), 1))
+
+
+def _read_layouts(puzzle: TilePuzzle, lists: list[tuple[int, Listed]]) -> Iterator[Layout]:
+    for number, saved in lists:
         with about(f"layout {number}"):
-            layout = puzzle.tiling(arrangement(puzzle, saved))
+            layout = puzzle.tiling(puzzle.table_of(arrangement(puzzle, saved)))
         yield layout
 
 
-def arrangement(puzzle: EdgePuzzle, saved: Listed) -> np.ndarray:
+def arrangement(puzzle: TilePuzzle, saved: Listed) -> np.ndarray:
     """Which of the puzzle's tiles lies at each saved place, as rows: tile, turns, column, row."""
     rows, columns = (saved.rules.get(key, getattr(puzzle, key)) for key in ("rows", "columns"))
     if len(saved.tiles) != rows * columns:

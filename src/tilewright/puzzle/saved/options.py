@@ -2,23 +2,30 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
 from tilewright.errors import InputError, WrongTiling, about, printable, quoted
-from tilewright.puzzle.cover.exact_cover import NO_OPTION, Cover, ExactCover
-from tilewright.puzzle.protocol import SavedPlacement
+from tilewright.puzzle.cover.statement import NO_OPTION, ItemsAndOptions
+from tilewright.puzzle.protocol import AnyTiling, SavedPlacement, TextFormat
 
 _OPTION = re.compile(r"option\s+([0-9]{1,15})\s*(?::(.*))?", re.IGNORECASE)
 
 
-def lists_options(head: str) -> bool:
-    lines = map(str.strip, head.splitlines())
-    return any(line == NO_OPTION or _OPTION.fullmatch(line) for line in lines)
+def text_format(puzzle: ItemsAndOptions, opening: str) -> TextFormat | None:
+    lines = map(str.strip, opening.splitlines())
+    if not any(line == NO_OPTION or _OPTION.fullmatch(line) for line in lines):
+        return None
+    return TextFormat(_paragraphs, partial(_read_covers, puzzle))
 
 
-def read_covers(puzzle: ExactCover, text: str) -> Iterator[Cover]:
-    for number, block in enumerate(re.split(r"\n\s*\n", text.strip()), 1):
+def _paragraphs(text: str) -> list[tuple[int, str]]:
+    return list(enumerate(re.split(r"\n\s*\n", text.strip()), 1))
+
+
+def _read_covers(puzzle: ItemsAndOptions, blocks: list[tuple[int, str]]) -> Iterator[AnyTiling]:
+    for number, block in blocks:
         with about(f"tiling {number}"):
             lines = map(str.strip, block.splitlines())
             table = [_row(puzzle, line) for line in lines if line != NO_OPTION]
@@ -26,7 +33,7 @@ def read_covers(puzzle: ExactCover, text: str) -> Iterator[Cover]:
         yield cover
 
 
-def _row(puzzle: ExactCover, line: str) -> list[int]:
+def _row(puzzle: ItemsAndOptions, line: str) -> list[int]:
     if not (parts := _OPTION.fullmatch(line)):
         raise InputError(f"{quoted(line[:60])} is not a line such as option 3: a b")
     row = puzzle.restored(0, SavedPlacement(puzzle.names[0], option=int(parts[1])))

@@ -1,14 +1,11 @@
 """Tilings in tilewright's own JSON, written and read."""
 
-import json
 from collections.abc import Iterator
-from functools import lru_cache, singledispatch
 
 import msgspec
 import numpy as np
 
 from tilewright.errors import InputError, WrongTiling, about, printable, quoted
-from tilewright.puzzle.cover.exact_cover import ExactCover
 from tilewright.puzzle.protocol import AnyPuzzle, AnyTiling, SavedPlacement
 
 FORMAT = 1
@@ -34,20 +31,7 @@ def tiling_json(tiling: AnyTiling) -> str:
 
 
 def table_json(puzzle: AnyPuzzle, table: np.ndarray, partial: bool) -> str:
-    return "{" + _chosen_json(puzzle, table) + ', "partial": true' * partial + "}"
-
-
-@singledispatch
-def _chosen_json(puzzle: AnyPuzzle, table: np.ndarray) -> str:
-    return f'"placements": [{", ".join(_placement_json(puzzle, *row) for row in table.tolist())}]'
-
-
-_chosen_json.register(ExactCover, lambda _, table: f'"options": {table[:, 2].tolist()}')
-
-
-@lru_cache(maxsize=2**16)
-def _placement_json(puzzle: AnyPuzzle, piece: int, orientation: int, *position: int) -> str:
-    return json.dumps({"piece": puzzle.names[piece]} | puzzle.saved(piece, orientation, *position))
+    return "{" + puzzle.chosen_json(table) + ', "partial": true' * partial + "}"
 
 
 def read_tilings(puzzle: AnyPuzzle, text: str) -> Iterator[AnyTiling]:

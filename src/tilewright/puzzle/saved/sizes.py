@@ -3,15 +3,16 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 
 from tilewright.errors import InputError, WrongTiling, about, quoted
 from tilewright.limits import require
-from tilewright.puzzle.lattice.puzzle import Puzzle
-from tilewright.puzzle.lattice.statement import ShapePuzzle
+from tilewright.puzzle.lattice.shapes import ShapePuzzle
 from tilewright.puzzle.lattice.tiling import Tiling
+from tilewright.puzzle.protocol import TextFormat
+from tilewright.puzzle.saved.origin import is_from_a_solver
 
 _SIZES = re.compile(r'[\s,;"\[\]]*(?:\d{1,9}(?:[\s,;"\[\]]+|$))+')
 
@@ -23,6 +24,12 @@ def square_sides(puzzle: ShapePuzzle) -> np.ndarray:
         raise InputError("the sizes format is for plain squares on the square lattice")
     sides = np.array([np.ptp(figure.cells[:, :2], axis=0).max() + 1 for figure in puzzle.drawn])
     return np.where(sides**2 == [figure.size for figure in puzzle.drawn], sides, 0)
+
+
+def text_format(puzzle: ShapePuzzle, opening: str) -> TextFormat | None:
+    if is_from_a_solver(opening) or not any(map(is_sizes, opening.splitlines())):
+        return None
+    return TextFormat(size_lines, partial(read_tilings, puzzle))
 
 
 def is_sizes(line: str) -> bool:
@@ -40,7 +47,7 @@ def size_lines(text: str) -> list[tuple[int, str]]:
     return lines
 
 
-def read_tilings(puzzle: Puzzle, lines: list[tuple[int, str]]) -> Iterator[Tiling]:
+def read_tilings(puzzle: ShapePuzzle, lines: list[tuple[int, str]]) -> Iterator[Tiling]:
     sides = square_sides(puzzle).tolist()
     left, bottom = puzzle.cells[:, :2].min(axis=0).tolist()
     right, top = puzzle.cells[:, :2].max(axis=0).tolist()
@@ -70,7 +77,7 @@ def read_tilings(puzzle: Puzzle, lines: list[tuple[int, str]]) -> Iterator[Tilin
         yield tiling
 
 
-def _piece(puzzle: Puzzle, equal: list[int], used: Counter[int], place: list[int]) -> int:
+def _piece(puzzle: ShapePuzzle, equal: list[int], used: Counter[int], place: list[int]) -> int:
     """Among equal squares: one fixed here, else one still owed, else one with copies to spare."""
 
     def need(piece: int) -> tuple[int, int, int]:

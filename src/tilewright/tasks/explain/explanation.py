@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 from tilewright.draw import picture
 from tilewright.draw.render import to_svg
 from tilewright.draw.scene import Scene, arranged
-from tilewright.draw.weights import MOST_DRAWN, MOST_PRINTED, captioned, weights_scene, weights_text
+from tilewright.draw.views import view_of
+from tilewright.draw.weights import MOST_DRAWN, MOST_PRINTED, captioned, weights_scene
 from tilewright.errors import InputError, quoted
 from tilewright.files import StrPath, require_writable, writing
-from tilewright.geometry.lattices import LATTICES
 from tilewright.inputs import guarding
 from tilewright.puzzle.lattice.tiling import Tiling
 from tilewright.puzzle.saved.saved_json import tiling_json
@@ -48,11 +48,11 @@ class Explanation(Result):
         yield from map(str, self.tilings)
         if not (reason := self.reason):
             return
-        if self.puzzle.lattice not in LATTICES:
-            yield "Colourings, parity and partial covers are not sought for edge puzzles."
-            return
         if reason.weights is not None and reason.kind != "cell":
-            yield weights_text(self.puzzle, reason.weights) or "--json and --out give the cells."
+            yield (
+                view_of(self.puzzle).weights_text(reason.weights)
+                or "--json and --out give the cells."
+            )
         if figures := "\n".join(self._piece_lines()):
             yield figures
         if self.possible_if or self.undecided:

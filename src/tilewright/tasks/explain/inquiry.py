@@ -4,12 +4,11 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from typing import Any, cast
+from typing import Any
 
-from tilewright.errors import CutShort, printable
+from tilewright.errors import CutShort
 from tilewright.puzzle.goals import GOALS
-from tilewright.puzzle.lattice.puzzle import Puzzle
-from tilewright.puzzle.piece import MOVES, Piece
+from tilewright.puzzle.lattice.loosening import MIRRORED, TURNED
 from tilewright.solvers.contract import Settings
 from tilewright.solvers.proofs import reasons
 from tilewright.stopping import Stopwatch
@@ -26,7 +25,6 @@ PROOF_SECONDS = 60.0
 TIDY_SECONDS = 5.0
 HELP_SECONDS = 15.0
 """For each change that might help, and for the best partial cover."""
-_TURNED, _MIRRORED = "pieces may be turned", "pieces may be mirrored"
 
 
 @with_settings
@@ -53,25 +51,21 @@ class Inquiry:
         model = prepared(
             partial(build, source, settings.goal, settings.seed), self._title, self._stop
         )
-        self._constrained = bool(model.added)
         self._found = Explanation(
             model.puzzle, None, "limit", (), model.variables, model.constraints, stop="time"
         )
         goal = "cover" if GOALS[model.puzzle.goal].covers else "pack"
         self._model = model = replace(model, objective=None, goal=goal)
-        self.puzzle = cast(Puzzle, model.puzzle)
-        if model.puzzle.weights is not None and model.lattice:
-            self.puzzle = replace(self.puzzle, goal=goal, pieces=_counted(self.puzzle))
-            self._model = replace(model, puzzle=self.puzzle)
+        self.puzzle = model.puzzle
 
     def explanation(self) -> Explanation:
         """Ctrl-C ends it like a time limit."""
         building = self._watch.lap()
         try:
             self._decide()
-            if self._found.reason and self._model.lattice:
-                self._try_changes(self.puzzle)
-                self._cover_most(self.puzzle)
+            if self._found.reason:
+                self._try_changes()
+                self._cover_most()
         except KeyboardInterrupt:
             self._note(stop="interrupted")
         seconds = {"build": building, "solve": self._watch.seconds}
@@ -105,9 +99,9 @@ class Inquiry:
         self._note(tilings=tilings, **{name: getattr(result, name) for name in names})
         _pass_on_interrupt(result)
 
-    def _try_changes(self, puzzle: Puzzle) -> None:
-        for change, changed in _changes(puzzle, self._constrained):
-            if change == _MIRRORED and _TURNED in self._found.possible_if:
+    def _try_changes(self) -> None:
+        for change, changed in self._changes():
+            if change == MIRRORED and TURNED in self._found.possible_if:
                 continue
             result = self._solve(changed, self._plain_settings, HELP_SECONDS)
             _pass_on_interrupt(result)
@@ -116,10 +110,17 @@ class Inquiry:
             elif not result.complete:
                 self._note(undecided=(*self._found.undecided, change))
 
-    def _cover_most(self, puzzle: Puzzle) -> None:
-        loose = replace(
-            puzzle, goal="max-area", symmetry=(), rules=(), pieces=_counted(puzzle, least=0)
-        )
+    def _changes(self) -> Iterator[tuple[str, Source]]:
+        """Added constraints name placements, so they go with no other change."""
+        if self._model.added:
+            yield "the added constraints are dropped", replace(self._model, added=())
+        else:
+            yield from self.puzzle.looser_puzzles()
+
+    def _cover_most(self) -> None:
+        loose = self.puzzle.partial_covers()
+        if loose is None:
+            return
         result = self._solve(loose, self._plain_settings, HELP_SECONDS)
         if result.tiling and result.objective:
             tiling = self._found.puzzle.tiling(result.tiling.table, partial=True)
@@ -149,42 +150,3 @@ class Inquiry:
 def _pass_on_interrupt(result: Result) -> None:
     if result.stop == "interrupted":
         raise KeyboardInterrupt
-
-
-def _counted(puzzle: Puzzle, least: int | None = None) -> list[Piece]:
-    """The pieces with their counts spelt out, so that another goal does not change them."""
-    counts = [
-        (int(lo) if least is None else least, "any" if hi == math.inf else int(hi))
-        for lo, hi in puzzle.counts.tolist()
-    ]
-    return [
-        piece if piece.fixed else replace(piece, count=count)
-        for piece, count in zip(puzzle.pieces, counts, strict=True)
-    ]
-
-
-def _changes(puzzle: Puzzle, constrained: bool) -> Iterator[tuple[str, Puzzle]]:
-    """Looser puzzles. Added constraints name placements, so they go with no other change."""
-    if constrained:
-        yield "the added constraints are dropped", puzzle
-        return
-    known = sum(map(len, puzzle.orientations))
-    for moves, change in ("turn", _TURNED), ("flip", _MIRRORED):
-        pieces = [
-            replace(piece, moves=min(piece.moves or str(puzzle.moves), moves, key=MOVES.index))
-            for piece in puzzle.pieces
-        ]
-        freer = replace(puzzle, moves=moves, pieces=pieces)
-        if known < (known := sum(map(len, freer.orientations))):
-            yield change, freer
-    if puzzle.symmetry:
-        yield "no symmetry is required", replace(puzzle, symmetry=())
-
-    for number, rule in enumerate(puzzle.conditions):
-        others = [*puzzle.rules[:number], *puzzle.rules[number + 1 :]]
-        yield f"the rule {printable(str(rule))} is dropped", replace(puzzle, rules=others)
-    if puzzle.figure.marks is not None:
-        yield "the region has no colours", replace(puzzle, colours="#")
-    if any(piece.sides is not None for piece in puzzle.pieces):
-        plain = [replace(piece, sides=None) for piece in puzzle.pieces]
-        yield "sides need not match", replace(puzzle, pieces=plain)

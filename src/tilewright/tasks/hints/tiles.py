@@ -10,6 +10,7 @@ import numpy as np
 from tilewright.errors import WrongTiling
 from tilewright.puzzle.edges.layout import Layout
 from tilewright.puzzle.edges.moves import Move, moves_to, nearest
+from tilewright.puzzle.edges.puzzle import EdgePuzzle
 from tilewright.puzzle.model import PuzzleModel
 from tilewright.solvers.contract import Event
 from tilewright.tasks.hints.shapes import Hear
@@ -59,10 +60,12 @@ class EdgeHints:
                 deadline = min(deadline, time.monotonic() + SECONDS_FOR_MORE)
 
     def moves(self, table: np.ndarray, hear: Hear = None) -> list[Move] | None:
-        """From a table in board order. None if there is no solution."""
+        """From an arrangement in board order. None if there is no solution."""
+        puzzle = cast(EdgePuzzle, self.model.puzzle)
         with suppress(WrongTiling):
-            self.model.puzzle.tiling(table)
-            self.model.tiling(self.model.columns(table))
+            placements = puzzle.table_of(table)
+            puzzle.tiling(placements)
+            self.model.tiling(self.model.columns(placements))
             return []
         goal = nearest(self.solutions(hear), table)
         return None if goal is None else moves_to(goal, table)

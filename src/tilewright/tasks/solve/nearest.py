@@ -7,7 +7,6 @@ from typing import cast
 from tilewright.errors import InputError
 from tilewright.puzzle.edges.layout import Layout
 from tilewright.puzzle.edges.moves import moves_to, nearest
-from tilewright.puzzle.edges.puzzle import EdgePuzzle
 from tilewright.puzzle.protocol import AnyTiling
 from tilewright.solvers.contract import Settings
 from tilewright.tasks.catalogue.sources import Source, title
@@ -26,7 +25,7 @@ class NearestRun(Run):
                 "moves lead to one solution; leave out limit, all, random and distinct"
             )
         super().__init__(source, settings, limit=None)
-        if not isinstance(self.puzzle, EdgePuzzle) or not self.puzzle.is_plain:
+        if not self.puzzle.is_rearranged:
             raise InputError(
                 f"{title(source)}: moves are for edge puzzles that use each tile once, face up"
             )

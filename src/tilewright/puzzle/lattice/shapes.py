@@ -1,158 +1,87 @@
-"""What a puzzle of shapes states, and what follows from that. `Puzzle` adds its tilings."""
+"""What follows from a region and pieces that lie on a lattice, however they were stated."""
 
-from abc import abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import KW_ONLY, InitVar, dataclass, field, replace
-from functools import cached_property, partial
-from typing import Any
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 import shapely
 
-from tilewright.errors import InputError, WrongTiling, about, choose, quoted
-from tilewright.geometry import isometries, lattices
-from tilewright.geometry.approximate import approximate
-from tilewright.geometry.discretise import Fit, Shape, as_drawn, discretise, point_text, polygonal
+from tilewright.errors import InputError, WrongTiling, about
+from tilewright.geometry import isometries
+from tilewright.geometry.discretise import Shape, as_drawn, point_text, polygonal
 from tilewright.geometry.figure import Figure, Frame
 from tilewright.geometry.looks import Isometry, Looks
 from tilewright.geometry.notations import from_wkt
 from tilewright.geometry.orientations import Orientations
-from tilewright.geometry.parts import is_flat
 from tilewright.geometry.surface import Surface, Wrap
 from tilewright.limits import require
+from tilewright.model import placements
+from tilewright.model.geometry import LatticeGeometry
 from tilewright.puzzle.goals import GOALS
-from tilewright.puzzle.lattice import ambiguity
 from tilewright.puzzle.lattice.marks import (
-    MATCHES,
-    Marker,
     Words,
-    checked_label,
     partner,
     suiting,
     undrawn,
 )
-from tilewright.puzzle.piece import MOVES, Piece, distinct_names
+from tilewright.puzzle.piece import Piece
 from tilewright.puzzle.protocol import AnyPuzzle, SavedPlacement
 from tilewright.puzzle.rules import read_rule
 from tilewright.puzzle.rules.rule import Rule, Setting
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+class SeamPlan(NamedTuple):
+    """How the sides between cells become rows of the model. Checkpoints depend on it."""
+
+    sides: np.ndarray
+    """The rows of `Surface.seams`, in the order of the model's rows."""
+    labels: int | None = None
+    """How many of the marks have rows. Left out, those that some placement brings to a seam."""
+    width: int | None = None
+    """The rows for each seam. Left out, it follows from the model's size."""
+    full: bool = False
+    """Whether each of these rows is covered exactly once, rather than at most once."""
+
+
 class ShapePuzzle(AnyPuzzle):
+    """A subclass gives the attributes. Most are keywords of `Puzzle`, and are explained there."""
+
+    piece_word: ClassVar[str] = "piece"
+    """What messages call one."""
     region: Shape | str
     pieces: Sequence[Piece]
-    lattice: str = "square"
-    _: KW_ONLY
-    moves: str | None = None
-    goal: str = "cover"
-    name: str = "puzzle"
-    source: str = ""
-    optional: Shape | None = None
-    symmetry: str | Sequence[str] = ()
-    cell_size: float | None = None
-    rule: str = "inside"
-    rules: Sequence[Mapping[str, Any]] = ()
-    wrap: Wrap = ()
-    coloured: bool = False
-    colours: Words | None = None
-    lies_on: Mapping[str, Words] = field(default_factory=dict)
-    match: str = "case"
-    border: str | None = None
-    colored: InitVar[bool] = False
-    colors: InitVar[Words | None] = None
-
-    figure: Figure = field(init=False)
+    moves: str | None
+    optional: Shape | None
+    symmetry: str | Sequence[str]
+    rules: Sequence[Mapping[str, Any]]
+    wrap: Wrap
+    lies_on: Mapping[str, Words]
+    match: str
+    border: str | None
+    figure: Figure
     """The region on the lattice."""
-    frame: Frame = field(init=False)
-    drawn: tuple[Figure, ...] = field(init=False)
+    frame: Frame
+    drawn: tuple[Figure, ...]
     """Each piece on the lattice, as it was drawn."""
-    backs: tuple[Figure, ...] = field(init=False)
+    backs: tuple[Figure, ...]
     """The same, with the colours that it has when it is flipped."""
-    mark_names: list[str] = field(init=False)
+    mark_names: list[str]
     """The colour or label that each number in a figure's marks stands for."""
 
-    def __post_init__(self, colored: bool, colors: Words | None) -> None:
-        settle = partial(object.__setattr__, self)
-        settle("coloured", self.coloured or colored)
-        settle("colours", self.colours if colors is None else colors)
-        settle("match", choose("match", self.match, MATCHES))
-        settle(
-            "rules", (self.rules,) if isinstance(self.rules, Mapping | str) else tuple(self.rules)
-        )
-        if self.border is not None:
-            with about("border"):
-                settle("border", checked_label(self.border))
-        lattice = lattices.lattice(self.lattice)
-        settle("lattice", lattice.name)
-        settle("goal", choose("goal", self.goal, GOALS))
-        default = "turn" if lattice.dimension == 3 else "flip"
-        settle("moves", choose("moves", self.moves or default, MOVES))
-        names = [self.symmetry] if isinstance(self.symmetry, str) else self.symmetry
-        settle("symmetry", tuple(choose("symmetry", name, isometries.NAMED) for name in names))
-        marker = Marker(lattice)
-        with about("region"):
-            shape, colours = undrawn(lattice, self.region, self.coloured)
-            if self.cell_size is None:
-                figure, frame = discretise(lattice, shape)
-            else:
-                figure, frame = approximate(lattice, shape, self.cell_size, self.rule)
-            colours = colours if self.colours is None else self.colours
-            settle("figure", figure.marked(marker.colours(figure, shape, colours, "colours")))
-        settle("frame", frame)
-        settle("pieces", _named(self.pieces))
-        # Letters that were not read as colours, and the colours that the region does have.
-        letters = ambiguity.letters_of(shape) if colours is None else frozenset()
-        grounds = ambiguity.colours_of(self.figure, list(marker.numbers))
-        faces = [self._faces(piece, marker, letters, grounds) for piece in self.pieces]
-        fronts, backs = zip(*faces, strict=True)
-        settle("drawn", fronts)
-        settle("backs", backs)
-        settle("mark_names", list(marker.numbers))
-        if lattice.contacts:
-            settle("pieces", tuple(map(self._turned_over, self.pieces, fronts)))
-        # So that a fault in any of these is told now:
-        _ = self.optional is not None and self.required, self.surface, self.conditions, self.suits
-        if self.is_marked:
-            ruled = {choose("colour", str(colour), self.mark_names) for colour in self.lies_on}
-            ambiguity.require_spelt_alike(
-                self.mark_names, self.figure, fronts, self.border, self.match, ruled
-            )
+    @property
+    def centres(self) -> np.ndarray:
+        """The cells', as the model gives them."""
+        return self.frame.lattice.centres(self.cells)
 
-    def _faces(
-        self,
-        piece: Piece,
-        marker: Marker,
-        region_letters: frozenset[str],
-        region_colours: frozenset[str],
-    ) -> tuple[Figure, Figure]:
-        """The piece on the lattice, with the marks of its front and of its back."""
-        with about(f"piece {quoted(piece.name)}"):
-            shape, colours = undrawn(self.frame.lattice, piece.shape, self.coloured)
-            if piece.fixed:
-                fit = Fit(as_drawn(self.frame, shape), self.frame)
-            else:
-                if self.cell_size is not None:
-                    ambiguity.require_cell_units(shape, self.figure, self.frame)
-                fit = discretise(self.frame.lattice, shape)
-            colours = colours if piece.colours is None else piece.colours
-            front = back = fit.figure
-            if colours is not None or piece.back is not None or piece.sides is not None:
-                sides = marker.sides(fit, shape, piece.sides)
-                front, back = (
-                    fit.figure.marked(np.r_[sides, marker.colours(fit.figure, shape, given, key)])
-                    for key, given in (("colours", colours), ("back", piece.back))
-                )
-            if region_letters or region_colours:
-                letters = ambiguity.letters_of(shape) if colours is None else frozenset()
-                own = ambiguity.colours_of(front, list(marker.numbers))
-                ambiguity.require_plain_letters(region_letters, region_colours, letters, own)
-            return front, front if piece.back is None else back
+    def require_room(self, geometry: LatticeGeometry) -> None:
+        """Refuse a model that would be too large, before any work is spent on it."""
+        placements.require_room(geometry)
 
-    def _turned_over(self, piece: Piece, figure: Figure) -> Piece:
-        """Balls in one plane can be laid as their mirror image, though no turn of the lattice may
-        do that: a layer of triangles has six turns, and the stack only three."""
-        turns = (piece.moves or self.moves) == "turn" and not piece.fixed
-        return replace(piece, moves="flip") if turns and is_flat(figure) else piece
+    @property
+    def seam_plan(self) -> SeamPlan:
+        return SeamPlan(self.surface.seams)
 
     @cached_property
     def suits(self) -> np.ndarray:
@@ -204,15 +133,8 @@ class ShapePuzzle(AnyPuzzle):
         )
         return [f"{label} has no partner {partner(label, self.match)}" for label in lone]
 
-    def __repr__(self) -> str:
-        return f"<Puzzle {self.name!r}: {self.figure.size} cells, {len(self.pieces)} pieces>"
-
     @property
-    def names(self) -> list[str]:
-        return [piece.name for piece in self.pieces]
-
-    @property
-    def axes(self) -> str:
+    def axes(self) -> Sequence[str]:
         return "xyz"[: self.frame.lattice.dimension]
 
     @property
@@ -337,7 +259,31 @@ class ShapePuzzle(AnyPuzzle):
         return self.frame.outward(anchors / len(lattice.kinds[0]) + table[:, 2:] * lattice.grain)
 
     def describe_bare(self, cell: int) -> str:
-        return f"no piece can cover the cell at {point_text(self.frame.centres(self.cells[cell]))}"
+        return f"no {self.piece_word} can cover {self.describe_cell(cell)}"
+
+    def describe_cell(self, cell: int) -> str:
+        return f"the cell at {point_text(self.frame.centres(self.cells[cell]))}"
+
+    def placed_shape(self, piece: int, orientation: int, *position: int) -> shapely.Geometry:
+        if self.frame.lattice.dimension == 3:
+            raise InputError("a placement of cubes or balls has no flat shape; use its cells")
+        return self.frame.shape(self.orientations[piece][orientation], np.array(position))
+
+    def placed_cells(self, piece: int, orientation: int, *position: int) -> np.ndarray:
+        cells = self.orientations[piece][orientation].at(np.array(position))
+        return cells if len(self.frame.lattice.kinds) > 1 else cells[:, :-1]
+
+    def fixed_table(self) -> np.ndarray:
+        fixed = np.flatnonzero(self.pinned).tolist()
+        rows = [[piece, 0, *self.position(piece)] for piece in fixed]
+        return np.array(rows, dtype=np.int64).reshape(-1, 2 + len(self.axes))
+
+    def unchecked_owners(self, table: np.ndarray) -> np.ndarray:
+        """As `owners`, for placements that may overlap or stick out, as fixed pieces can."""
+        owners = np.full(self.figure.size + 1, -1)
+        for number, row in enumerate(table):
+            owners[self.surface.find(self.orientations[row[0]][row[1]].at(row[2:]))] = number
+        return owners[:-1]
 
     def saved(self, piece: int, orientation: int, *position: int) -> dict[str, Any]:
         figure = self.orientations[piece][orientation]
@@ -368,19 +314,6 @@ class ShapePuzzle(AnyPuzzle):
         orientation, allowed = fitting[0]
         return [piece, orientation, *self.surface.home(allowed, figure.cells[:, :-1].min(axis=0))]
 
-    @abstractmethod
     def owners(self, table: np.ndarray) -> np.ndarray:
         """By cell, which of these placements covers it, or −1."""
-
-
-def _named(given: Sequence[Piece | Shape] | Piece) -> tuple[Piece, ...]:
-    listed = [given] if isinstance(given, Piece | shapely.Geometry) else list(given)
-    if not listed:
-        raise InputError("there are no pieces")
-    require("max_pieces", len(listed), "there are {} pieces")
-    pieces = [piece if isinstance(piece, Piece) else Piece(piece) for piece in listed]
-    names = distinct_names([piece.name for piece in pieces])
-    return tuple(
-        piece if piece.name == name else replace(piece, name=name)
-        for piece, name in zip(pieces, names, strict=True)
-    )
+        raise NotImplementedError

@@ -1,0 +1,72 @@
+"""Encoding and decoding, for every puzzle on a lattice."""
+
+from collections.abc import Sequence
+from functools import cached_property, partial
+from itertools import pairwise
+from typing import ClassVar
+
+import numpy as np
+
+from tilewright.geometry.cells import ranges
+from tilewright.model.geometry import LatticeGeometry
+from tilewright.model.lazy import Lazy
+from tilewright.model.model import Model
+from tilewright.puzzle import goals
+from tilewright.puzzle.lattice.encoding import encoding
+from tilewright.puzzle.lattice.misfits import oversized, tell_misfits
+from tilewright.puzzle.lattice.shapes import ShapePuzzle
+from tilewright.puzzle.lattice.tiling import Tiling
+from tilewright.puzzle.lattice.verify import Verifier
+
+
+class LatticeKind(ShapePuzzle):
+    tiling_class: ClassVar[type[Tiling]] = Tiling
+
+    def encode(self) -> Model:
+        geometry = LatticeGeometry(
+            surface=self.surface,
+            drawn=self.drawn,
+            pinned=self.pinned,
+            turned=Lazy(partial(getattr, self, "orientations")),
+            moves=str(self.moves),
+            covers_all=goals.GOALS[self.goal].covers and self.optional is None,
+            is_marked=self.is_marked,
+        )
+        is_plain = not (self.conditions or self.symmetry)
+        # Some solvers never list the placements, so what size alone shows is told now.
+        too_large = oversized(self)
+        tell_misfits(self, too_large)
+        return self._model(geometry, partial(encoding, self, geometry, too_large), is_plain)
+
+    def decode(
+        self, table: np.ndarray, owners: np.ndarray, total: int, partial: bool = False
+    ) -> list[Tiling]:
+        ends = np.searchsorted(owners, np.arange(total + 1))
+        step = max(1, 2**20 // len(self.cells))  # bounds the memory that a check takes
+        for start in range(0, total, step):
+            count = min(step, total - start)
+            rows = slice(ends[start], ends[start + count])
+            self._verifier.check(table[rows], owners[rows] - start, count, partial)
+        bounds = ends.tolist()
+        tables = (table[a:b] for a, b in pairwise(bounds))
+        return [self.tiling_class(self, each, partial, self._worth(each)) for each in tables]
+
+    def _worth(self, table: np.ndarray) -> float | None:
+        return None if self.weights is None else goals.total(self.weights[table[:, 0]])
+
+    def owners(self, table: np.ndarray) -> np.ndarray:
+        return self.owners_of_each([table])[0]
+
+    def owners_of_each(self, tables: Sequence[np.ndarray]) -> np.ndarray:
+        """By table and cell, the number of the placement there, or −1."""
+        numbers, sizes = self._verifier.covered(np.concatenate(tables))
+        lengths = np.array(list(map(len, tables)))
+        owners, table = np.full((len(tables), len(self.cells)), -1), np.arange(len(tables))
+        owners[table.repeat(lengths).repeat(sizes), numbers] = ranges(0 * table, lengths).repeat(
+            sizes
+        )
+        return owners
+
+    @cached_property
+    def _verifier(self) -> Verifier:
+        return Verifier(self)
