@@ -1,218 +1,204 @@
-// Painting the cells of one shape. A shape is an object from "x,y,kind" to a colour, or to "".
+// Painting the cells of one shape, by mouse, fingers or keys.
 
-import { ARROWS, pointIn, svg } from "./dom.js";
+import { ARROWS, svg } from "./dom.js";
+import { numbers } from "./grid.js";
+import { pointIn } from "./pointer.js";
+import { Viewport } from "./viewport.js";
 
-const numbers = (cell) => cell.split(",").map(Number);
-const MOST_GRID_CELLS = 60_000;
-
-/** A flat lattice on the screen: two steps, and the corners of each cell of one period. */
-export class Grid {
-  constructor({ steps, kinds }) {
-    Object.assign(this, { steps, kinds });
-  }
-
-  corners(cell) {
-    const [[x, y, kind], [a, b]] = [numbers(cell), this.steps];
-    return this.kinds[kind].map((point) => point.map((at, k) => at + x * a[k] + y * b[k]));
-  }
-
-  centre(cell) {
-    const corners = this.corners(cell);
-    return [0, 1].map((k) => corners.reduce((sum, at) => sum + at[k], 0) / corners.length);
-  }
-
-  path(cells) {
-    const loop = (cell) => this.corners(cell).map((at) => at.map((value) => value.toFixed(3)));
-    return cells.map((cell) => `M${loop(cell).join(" ")}Z`).join("");
-  }
-
-  /** As [left, top, right, bottom]. */
-  bounds(cells) {
-    const box = [Infinity, Infinity, -Infinity, -Infinity];
-    for (const point of cells.flatMap((cell) => this.corners(cell))) {
-      point.forEach((at, k) => {
-        box[k] = Math.min(box[k], at);
-        box[k + 2] = Math.max(box[k + 2], at);
-      });
-    }
-    return box;
-  }
-
-  /** The cells of the periods that reach into a box. */
-  near([left, top, right, bottom]) {
-    const [[a, b], cells] = [this.steps, []];
-    for (let y = Math.floor(bottom / b[1]) - 1; y <= top / b[1] + 1; y++) {
-      const [first, last] = [left, right].map((at) => Math.floor((at - y * b[0]) / a[0]));
-      for (let x = first - 1; x <= last + 1; x++) cells.push(...this.periods([x, y], [x, y]));
-    }
-    return cells;
-  }
-
-  /** The cells of the parallelogram of periods between two corners. */
-  periods([x0, y0], [x1, y1]) {
-    const cells = [];
-    for (let y = Math.min(y0, y1); y <= Math.max(y0, y1); y++) {
-      for (let x = Math.min(x0, x1); x <= Math.max(x0, x1); x++) {
-        cells.push(...this.kinds.map((_, kind) => `${x},${y},${kind}`));
-      }
-    }
-    return cells;
-  }
-
-  at([x, y]) {
-    return this.near([x, y, x, y]).find((cell) =>
-      this.corners(cell).every(([ax, ay], k, all) => {
-        const [bx, by] = all[(k + 1) % all.length];
-        return (bx - ax) * (y - ay) - (by - ay) * (x - ax) <= 1e-3;
-      }),
-    );
-  }
-
-  /** A path for each colour in a shape. */
-  painted(shape, fill) {
-    const groups = Map.groupBy(Object.keys(shape), (cell) => shape[cell]);
-    return [...groups].map(([colour, cells]) =>
-      svg("path", { class: "cells", d: this.path(cells), fill: fill(colour) }),
-    );
-  }
-}
+/**
+ * @typedef {object} Picture
+ * @property {import("./grid.js").Grid} grid
+ * @property {Cells} shape
+ * @property {Cells} beneath shown in grey
+ * @property {(colour: string) => string} fill
+ * @property {string} subject each subject has a view of its own
+ * @property {number} periods how many show across, at least, when the view is first set
+ */
+/** @typedef {{first: string, point: Point, rubs: boolean, cells: Set<string>}} Stroke */
 
 export class Canvas {
-  /** The colour to paint with, and whether a drag fills a block. */
-  brush = { colour: "", block: false };
+  /** The colour to paint with, and what a drag does. */
+  brush = { colour: "", tool: /** @type {"cells" | "block" | "move"} */ ("cells") };
+  #picture;
+  /** @type {Map<string, import("./viewport.js").View>} By subject. */
+  #views = new Map();
+  /** @type {Map<number, PointerEvent>} The latest event of each pointer that is down. */
+  #pointers = new Map();
+  /** @type {string | null} The cell that the keys are on. */
   #cursor = null;
+  /** @type {Stroke | null} */
   #stroke = null;
 
-  /** `painted(shape)` hears of each finished stroke. */
-  constructor(node, painted) {
-    Object.assign(this, { node, painted });
-    [this.lines, this.ghost, this.cursor] = ["grid", "ghost", "cursor"].map((name) =>
-      svg("path", { class: name }),
-    );
-    this.paper = svg("rect", { class: "region" });
+  /**
+   * @param {SVGSVGElement} node
+   * @param {Picture} picture to begin with
+   * @param {(shape: Cells) => void} painted hears of each finished stroke
+   */
+  constructor(node, picture, painted) {
+    this.node = node;
+    this.painted = painted;
+    this.viewport = new Viewport(node);
+    this.ghost = svg("path", { class: "ghost" });
+    this.cursor = svg("path", { class: "cursor" });
     this.cells = svg("g");
-    node.append(this.paper, this.ghost, this.lines, this.cells, this.cursor);
-    node.onpointerdown = (event) => event.button === 0 && this.#press(event);
-    node.onpointermove = (event) => this.#stroke && this.#drag(pointIn(node, event));
-    node.onpointerup = () => this.#stroke && this.#finish();
-    node.onpointercancel = () => {
-      this.#stroke = null;
-      this.#draw(this.shape);
+    node.append(this.viewport.paper, this.ghost, this.viewport.lines, this.cells, this.cursor);
+    node.onpointerdown = (event) => this.#press(event);
+    node.onpointermove = (event) => this.#move(event);
+    node.onpointerup = node.onpointercancel = (event) => this.#release(event);
+    node.oncontextmenu = (event) => event.preventDefault();
+    node.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
+    node.onkeydown = (event) => {
+      if (this.#key(event)) event.preventDefault();
     };
-    node.onkeydown = (event) => this.#key(event) && event.preventDefault();
+    this.#picture = { ...picture, subject: "" };
+    this.show(picture);
   }
 
-  /** `beneath` shows in grey. The view only grows while `subject` stays, so cells keep still. */
-  show({ grid, shape, beneath, fill, subject, size }) {
-    const fresh = subject !== this.subject;
-    Object.assign(this, { grid, shape, fill, subject });
-    const cells = [...Object.keys(shape), ...Object.keys(beneath)];
-    const [left, top, right, bottom] = cells.length ? grid.bounds(cells) : [0, -1, 1, 0];
-    const [unit, { width, height }] = [grid.steps[0][0], this.node.getBoundingClientRect()];
-    const wanted = [left - unit, top - unit, right + unit, bottom + unit];
-    const fits = this.box?.every((at, k) => (k < 2 ? at <= wanted[k] + 0.5 : at >= wanted[k] - 0.5));
-    if (fresh || !fits) {
-      const extent = [wanted[2] - wanted[0], wanted[3] - wanted[1]];
-      const least = fresh ? (size * unit) / Math.min(width, height) : this.scale;
-      this.scale = Math.max(least, extent[0] / width, extent[1] / height);
-      const [w, h] = [this.scale * width, this.scale * height];
-      const [x, y] = cells.length
-        ? [(left + right - w) / 2, (top + bottom - h) / 2]
-        : [-unit, unit - h];
-      this.#frame([x, y, x + w, y + h]);
+  /** @param {Picture} picture */
+  show(picture) {
+    const before = this.#picture.subject;
+    this.#picture = picture;
+    this.viewport.use(picture.grid);
+    if (picture.subject !== before) {
+      this.#views.set(before, this.viewport.view);
+      const view = this.#views.get(picture.subject);
+      if (view) this.viewport.moveTo(view);
+      else this.fit();
+      this.#point(null);
     }
-    if (fresh) this.#point(null);
-    this.ghost.setAttribute("d", grid.path(Object.keys(beneath)));
-    this.#draw(shape);
+    this.ghost.setAttribute("d", picture.grid.path(Object.keys(picture.beneath)));
+    this.#draw(picture.shape);
   }
 
-  zoom(factor) {
-    const [left, top, right, bottom] = this.box;
-    const [dx, dy] = [right - left, bottom - top].map((side) => (side * (factor - 1)) / 2);
-    this.scale *= factor;
-    this.#frame([left - dx, top - dy, right + dx, bottom + dy]);
+  /** Show all that is painted. */
+  fit() {
+    const { shape, beneath, periods } = this.#picture;
+    this.viewport.fit([...Object.keys(shape), ...Object.keys(beneath)], periods);
   }
 
-  #frame(box) {
-    const [x, y, width, height] = [box[0], box[1], box[2] - box[0], box[3] - box[1]];
-    const { steps, kinds } = this.grid;
-    const crowd = Math.abs((width * height * kinds.length) / steps[0][0] / steps[1][1]);
-    this.box = box;
-    this.node.setAttribute("viewBox", [x, y, width, height].join(" "));
-    for (const [name, value] of Object.entries({ x, y, width, height })) {
-      this.paper.setAttribute(name, value);
-    }
-    this.lines.setAttribute("d", crowd > MOST_GRID_CELLS ? "" : this.grid.path(this.grid.near(box)));
-  }
-
+  /** @param {Cells} shape */
   #draw(shape) {
-    this.cells.replaceChildren(...this.grid.painted(shape, this.fill));
+    this.cells.replaceChildren(...this.#picture.grid.painted(shape, this.#picture.fill));
   }
 
-  /** A stroke that starts on a cell which the brush would not change rubs out. */
-  #begin(cell, point) {
-    const rubs = this.shape[cell] === this.brush.colour;
-    this.#stroke = { first: cell, point, rubs, cells: new Set() };
-    this.#reach(cell);
+  /**
+   * A stroke that starts on a cell which the brush would not change rubs out.
+   * @param {Point} point
+   */
+  #begin(point) {
+    const first = this.#picture.grid.at(point);
+    const rubs = this.#picture.shape[first] === this.brush.colour;
+    const stroke = { first, point, rubs, cells: new Set() };
+    this.#reach(stroke, first);
+    return stroke;
   }
 
-  #reach(cell) {
-    const stroke = this.#stroke;
-    if (!this.brush.block) stroke.cells.add(cell);
-    else stroke.cells = new Set(this.grid.periods(numbers(stroke.first), numbers(cell)));
+  /**
+   * @param {Stroke} stroke
+   * @param {string} cell
+   */
+  #reach(stroke, cell) {
+    if (this.brush.tool !== "block") stroke.cells.add(cell);
+    else stroke.cells = new Set(this.#picture.grid.periods(numbers(stroke.first), numbers(cell)));
   }
 
-  #result() {
-    const shape = { ...this.shape };
-    for (const cell of this.#stroke.cells) {
-      if (this.#stroke.rubs) delete shape[cell];
+  /** @param {Stroke} stroke */
+  #result({ cells, rubs }) {
+    const shape = { ...this.#picture.shape };
+    for (const cell of cells) {
+      if (rubs) delete shape[cell];
       else shape[cell] = this.brush.colour;
     }
     return shape;
   }
 
+  /**
+   * A second finger, or any mouse button but the first, moves the view.
+   * @param {PointerEvent} event
+   */
   #press(event) {
-    const point = pointIn(this.node, event);
     this.node.setPointerCapture(event.pointerId);
-    this.#begin(this.grid.at(point), point);
-    this.#draw(this.#result());
+    this.#pointers.set(event.pointerId, event);
+    const paints = event.button === 0 && this.#pointers.size === 1 && this.brush.tool !== "move";
+    this.#stroke = paints ? this.#begin(pointIn(this.node, event)) : null;
+    this.#draw(this.#stroke ? this.#result(this.#stroke) : this.#picture.shape);
   }
 
-  #drag(to) {
-    const from = this.#stroke.point;
-    const point = to.map((at, k) => Math.min(Math.max(at, this.box[k]), this.box[k + 2]));
-    // A quick pointer skips cells, so the way between its reports is walked.
-    const stops = this.brush.block ? 1 : Math.ceil(20 * Math.hypot(point[0] - from[0], point[1] - from[1]));
-    for (let n = 1; n <= stops; n++) {
-      this.#reach(this.grid.at(from.map((at, k) => at + ((point[k] - at) * n) / stops)));
-    }
-    this.#stroke.point = point;
-    this.#draw(this.#result());
+  /** @param {PointerEvent} event */
+  #move(event) {
+    const before = this.#pointers.get(event.pointerId);
+    if (!before) return;
+    this.#pointers.set(event.pointerId, event);
+    if (this.#stroke) return this.#drag(this.#stroke, pointIn(this.node, event));
+    const fingers = this.#pointers.size;
+    this.viewport.pan((event.x - before.x) / fingers, (event.y - before.y) / fingers);
+    const other = [...this.#pointers.values()].find((each) => each !== event);
+    if (!other) return;
+    const [was, is] = [before, event].map(({ x, y }) => Math.hypot(x - other.x, y - other.y));
+    const middle = { clientX: (event.x + other.x) / 2, clientY: (event.y + other.y) / 2 };
+    if (was && is) this.viewport.zoom(was / is, pointIn(this.node, middle));
   }
 
-  #finish() {
-    const shape = this.#result();
+  /** @param {PointerEvent} event */
+  #release(event) {
+    const stroke = this.#stroke;
+    this.#pointers.delete(event.pointerId);
     this.#stroke = null;
-    this.painted(shape);
+    if (stroke && event.type === "pointerup") this.painted(this.#result(stroke));
+    else this.#draw(this.#picture.shape);
   }
 
+  /**
+   * @param {Stroke} stroke
+   * @param {Point} to
+   */
+  #drag(stroke, to) {
+    const [from, { box }] = [stroke.point, this.viewport];
+    const point = to.map((at, k) => Math.min(Math.max(at, box[k]), box[k + 2]));
+    // A quick pointer skips cells, so the way between its reports is walked.
+    const distance = Math.hypot(point[0] - from[0], point[1] - from[1]);
+    const stops = this.brush.tool === "block" ? 1 : Math.ceil(20 * distance);
+    for (let n = 1; n <= stops; n++) {
+      const stop = from.map((at, k) => at + ((point[k] - at) * n) / stops);
+      this.#reach(stroke, this.#picture.grid.at(stop));
+    }
+    stroke.point = point;
+    this.#draw(this.#result(stroke));
+  }
+
+  /**
+   * Scrolling pans. With Ctrl it zooms, which is also how a touchpad reports a pinch.
+   * @param {WheelEvent} event
+   */
+  #wheel(event) {
+    event.preventDefault();
+    if (this.#stroke) return;
+    if (!event.ctrlKey) this.viewport.pan(-event.deltaX, -event.deltaY);
+    else this.viewport.zoom(Math.exp(event.deltaY / 300), pointIn(this.node, event));
+  }
+
+  /** @param {string | null} cell */
   #point(cell) {
+    const { grid } = this.#picture;
     this.#cursor = cell;
-    this.cursor.setAttribute("d", cell ? this.grid.path([cell]) : "");
+    this.cursor.setAttribute("d", cell ? grid.path([cell]) : "");
+    if (cell) this.viewport.reveal(grid.bounds([cell]));
   }
 
-  /** Whether the key was of use. Left and right go through the cells of a period. */
+  /**
+   * Whether the key was of use. Left and right go through the cells of a period.
+   * @param {KeyboardEvent} event
+   */
   #key({ key }) {
     if (!ARROWS[key] && key !== " " && key !== "Enter") return false;
-    const [left, top, right, bottom] = this.box;
-    if (!this.#cursor) this.#point(this.grid.at([(left + right) / 2, (top + bottom) / 2]));
+    const { grid } = this.#picture;
+    if (!this.#cursor) this.#point(grid.at(this.viewport.centre));
     else if (ARROWS[key]) {
-      const [[x, y, kind], [dx, dy], n] = [numbers(this.#cursor), ARROWS[key], this.grid.kinds.length];
-      this.#point(`${x + Math.floor((kind + dx) / n)},${y - dy},${(kind + dx + n) % n}`);
-    } else {
-      this.#begin(this.#cursor);
-      this.#finish();
-    }
+      const [[x, y, kind], [dx, dy]] = [numbers(this.#cursor), ARROWS[key]];
+      const kinds = grid.kinds.length;
+      const column = x + Math.floor((kind + dx) / kinds);
+      this.#point(`${column},${y - dy},${(kind + dx + kinds) % kinds}`);
+    } else this.painted(this.#result(this.#begin(grid.centre(this.#cursor))));
     return true;
   }
 }

@@ -2,9 +2,13 @@
 
 import { calm, html } from "./dom.js";
 
+const SCRAPS = 60;
+
+/** @param {HTMLElement} over */
 export function confetti(over) {
+  if (calm()) return;
   const { width, height } = over.getBoundingClientRect();
-  for (let k = 0; k < (calm() ? 0 : 60); k++) {
+  for (let k = 0; k < SCRAPS; k++) {
     const scrap = over.appendChild(html("i", { class: "scrap" }));
     scrap.style.background = `hsl(${k * 47} 75% 62%)`;
     const [x, drift] = [Math.random() * width, 160 * (Math.random() - 0.5)];

@@ -1,70 +1,93 @@
 // The board of an edge puzzle. A position has a row [tile, turns, column, row] for each place.
 
-import { ARROWS, follow, html, pointIn, svg } from "./dom.js";
+import { ARROWS, svg } from "./dom.js";
+import { lettering } from "./lettering.js";
+import { follow, pointIn } from "./pointer.js";
 import { legend, sideDrawer } from "./sides.js";
 
 const SIDE = 100;
+const SQUARE = { x: -50, y: -50, width: SIDE, height: SIDE };
+const SWAP_SIGN = "M-8-4H8l-4-4M8 4H-8l4 4";
+const TURN_SIGN = "M7 2A7 7 0 1 1 5-5l2.5 2.5M8-9v7H1";
 
+/** @param {string} name */
+function tag(name) {
+  const text = lettering(name, { width: 29, height: 26, largest: 9 });
+  const [width, height] = [Math.max(13, text.width + 5), Math.max(13, text.height + 3)];
+  const plate = svg("rect", { x: -width / 2, y: -height / 2, width, height, rx: 6.5 });
+  return svg("g", { class: "tag" }, plate, text.node);
+}
+
+/** @param {boolean} fixed or else it only may not turn */
+function pin(fixed) {
+  const sign = fixed ? svg("circle", { r: 4 }) : svg("path", { d: "M0-5L5 4H-5Z" });
+  const title = svg("title", {}, fixed ? "Fixed in place" : "May not turn");
+  return svg("g", { class: "pin", transform: "translate(-29 -29)" }, sign, title);
+}
+
+/** @implements {Board} */
 export class EdgeBoard {
   advice = "Click a tile to turn it; drag it onto another to swap them.";
   caution = "Matches may drop on the way.";
+  /** @type {Position} */
   #position = [];
+  /** @type {number[]} By tile, in quarter turns. They add up, so that a tile never spins back. */
   #angles = [];
+  /** @type {number | null} The place whose tile has been picked up by a key. */
   #picked = null;
   #giveUp = () => {};
 
-  constructor(puzzle, stage, moved) {
+  /**
+   * @param {EdgePuzzle} puzzle
+   * @param {BoardListener} listener
+   */
+  constructor(puzzle, listener) {
     this.puzzle = puzzle;
-    this.moved = moved;
-    this.drawSide = sideDrawer(puzzle.labels);
-    this.tiles = puzzle.tiles.map((tile, number) => this.#tile(tile, number));
+    this.listener = listener;
+    const drawSide = sideDrawer(puzzle.labels);
+    this.faces = puzzle.tiles.map(({ sides }) =>
+      svg(
+        "g",
+        { class: "face" },
+        svg("rect", { ...SQUARE, class: "card" }),
+        ...sides.map(drawSide),
+        svg("rect", { ...SQUARE, class: "rim" }),
+        svg("rect", { class: "ring", x: -48, y: -48, width: 96, height: 96, rx: 3 }),
+      ),
+    );
+    this.tiles = this.faces.map((face, number) => this.#tile(face, number));
     const [width, height] = [puzzle.columns * SIDE, puzzle.rows * SIDE];
     this.layer = svg("g", {}, ...this.tiles);
     this.seams = svg("path", { class: "seams" });
     this.hints = svg("g", { class: "hints" });
-    this.board = svg(
+    const viewBox = `-8 -8 ${width + 16} ${height + 16}`;
+    this.node = svg(
       "svg",
-      { class: "board edges", viewBox: `-8 -8 ${width + 16} ${height + 16}`, role: "group" },
+      { class: "board edges", viewBox, role: "group", "aria-label": "Board" },
       svg("rect", { class: "frame", x: -6, y: -6, width: width + 12, height: height + 12, rx: 9 }),
       this.layer,
       this.seams,
       this.hints,
     );
-    this.board.style.aspectRatio = `${width + 16} / ${height + 16}`;
-    const rules = html("p", { class: "rules" }, puzzle.rules.join(" "));
-    stage.replaceChildren(this.board, rules, legend(puzzle.labels));
+    this.supply = [legend(puzzle.labels)];
   }
 
-  #tile(tile, number) {
-    const square = { x: -50, y: -50, width: SIDE, height: SIDE };
-    const sides = tile.sides.map(this.drawSide);
-    const face = svg("g", { class: "face" }, svg("rect", { ...square, class: "card" }), ...sides);
-    const ring = svg("rect", { class: "ring", x: -48, y: -48, width: 96, height: 96, rx: 3 });
-    const node = svg("g", { class: "tile", role: "button", "data-tile": number }, face);
-    face.append(svg("rect", { ...square, class: "rim" }), ring);
-    const name = tile.name.slice(0, 12);
-    const width = Math.min(28, 8 + 5 * name.length);
-    const tag = [
-      svg("rect", { x: -width / 2, y: -6.5, width, height: 13, rx: 6.5 }),
-      svg("text", { "font-size": Math.min(9, 42 / name.length) }, name),
-    ];
-    node.append(svg("g", { class: "tag" }, ...tag));
-    if (!tile.turns) {
-      const rule = svg("title", {}, tile.fixed ? "Fixed in place" : "May not turn");
-      node.append(
-        tile.fixed
-          ? svg("circle", { class: "pin", cy: -11, r: 4 })
-          : svg("path", { class: "pin", d: "M0-16L5-7H-5Z" }),
-        rule,
-      );
-    }
-    node.classList.toggle("fixed", tile.fixed);
-    node.onpointerdown = (event) => event.button === 0 && this.#press(event, number);
+  /**
+   * @param {SVGGElement} face
+   * @param {number} number
+   */
+  #tile(face, number) {
+    const { name, fixed, turns } = this.puzzle.tiles[number];
+    const node = svg("g", { class: "tile", role: "button", "data-tile": number }, face, tag(name));
+    if (!turns) node.append(pin(fixed));
+    node.classList.toggle("fixed", fixed);
+    node.onpointerdown = (event) => event.button === 0 && this.#press(event, node);
     return node;
   }
 
   begin() {}
 
+  /** @param {Position} position */
   show(position) {
     this.#giveUp();
     this.#position = position;
@@ -76,20 +99,18 @@ export class EdgeBoard {
       const { name, sides } = this.puzzle.tiles[number];
       const before = this.#angles[number] ?? turns;
       this.#angles[number] = before + ((((turns - before + 1) % 4) + 4) % 4) - 1; // the short way
-      node.firstChild.style.transform = `rotate(${90 * this.#angles[number]}deg)`;
+      this.faces[number].style.transform = `rotate(${90 * this.#angles[number]}deg)`;
       node.style.setProperty("--angle", `${90 * turns}deg`);
       this.#slide(node, this.#centre(place));
-      const shown = sides.map((_, k) => sides[(k + 4 - turns) % 4]).join(" ");
-      node.setAttribute(
-        "aria-label",
-        `Row ${row + 1}, column ${column + 1}: tile ${name}, ${shown}`,
-      );
-      node.setAttribute("tabindex", place === reachable ? 0 : -1);
+      const shown = sides.map((_, k) => sides[(k + 4 - turns) % 4]).join(", ");
+      node.ariaLabel = `Row ${row + 1}, column ${column + 1}: tile ${name}, ${shown}`;
+      node.tabIndex = place === reachable ? 0 : -1;
       Object.assign(node.dataset, { place, turns });
     });
   }
 
-  mark({ wrong }) {
+  /** @param {Verdict} verdict */
+  mark({ wrong = [] }) {
     const lines = wrong.flatMap((sides, place) => {
       const [x, y] = this.#centre(place);
       const [near, far] = [21, 50];
@@ -104,111 +125,127 @@ export class EdgeBoard {
     this.seams.setAttribute("d", lines.join(""));
   }
 
+  /** @param {Step | null} step */
   hint(step) {
-    const places = !step ? [] : (step.swap ?? [step.turn]);
-    const sign = step?.swap ? "M-8-4H8l-4-4M8 4H-8l4 4" : "M7 2A7 7 0 1 1 5-5l2.5 2.5M8-9v7H1";
-    this.hints.replaceChildren(
-      ...places.map((place) =>
-        svg(
-          "g",
-          { class: "hinted", transform: `translate(${this.#centre(place)})`, "data-place": place },
-          svg("rect", { x: -47, y: -47, width: 94, height: 94, rx: 5 }),
-          svg("circle", { r: 14 }),
-          svg("path", { d: sign }),
-        ),
+    const places = step?.swap ?? (step?.turn === undefined ? [] : [step.turn]);
+    const signs = places.map((place) =>
+      svg(
+        "g",
+        { class: "hinted", transform: `translate(${this.#centre(place)})`, "data-place": place },
+        svg("rect", { x: -47, y: -47, width: 94, height: 94, rx: 5 }),
+        svg("circle", { r: 14 }),
+        svg("path", { d: step?.swap ? SWAP_SIGN : TURN_SIGN }),
       ),
     );
+    this.hints.replaceChildren(...signs);
   }
 
-  after(position, step) {
+  /**
+   * @param {Position} position
+   * @param {Partial<Step>} step
+   */
+  after(position, { turn, swap }) {
     const rows = position.map((row) => [...row]);
-    if (!step.swap) rows[step.turn][1] = (rows[step.turn][1] + 1) % 4;
-    step.swap?.forEach((place, k) =>
-      rows[place].splice(0, 2, ...position[step.swap[1 - k]].slice(0, 2)),
-    );
+    if (turn !== undefined) rows[turn][1] = (rows[turn][1] + 1) % 4;
+    if (swap) {
+      const [one, other] = swap;
+      rows[one].splice(0, 2, ...position[other].slice(0, 2));
+      rows[other].splice(0, 2, ...position[one].slice(0, 2));
+    }
     return rows;
   }
 
-  /** Whether the key was of use. */
+  /** @param {KeyboardEvent} event */
   key({ key }) {
     const place = this.#focused();
-    if (ARROWS[key]) {
-      const [column, row] = this.#position[place ?? 0].slice(2);
-      const [dx, dy] = place === null ? [0, 0] : ARROWS[key];
-      this.#focus(this.#placeAt([(column + dx + 0.5) * SIDE, (row + dy + 0.5) * SIDE]) ?? place);
-    } else if (place === null) return false;
+    if (ARROWS[key]) this.#focus(place === null ? 0 : this.#neighbour(place, ARROWS[key]));
+    else if (place === null) return false;
     else if (key === "Enter" || key.toLowerCase() === "r") this.#turn(place);
-    else if (key === " " && this.#picked === null) this.#pick(this.#loose(place) ? place : null);
-    else if (key === " ") {
+    else if (key === " " && this.#picked !== null) {
       this.#swap(this.#picked, place);
       this.#focus(place);
-    } else if (key === "Escape" && this.#picked !== null) this.#pick(null);
+    } else if (key === " ") this.#pick(this.#loose(place) ? place : null);
+    else if (key === "Escape" && this.#picked !== null) this.#pick(null);
     else return false;
     return true;
   }
 
-  #press(press, number) {
+  /**
+   * @param {PointerEvent} press
+   * @param {SVGGElement} node
+   */
+  #press(press, node) {
     this.#giveUp();
-    const node = this.tiles[number];
     const place = Number(node.dataset.place);
     if (!this.#loose(place)) return;
-    const [grab, home] = [pointIn(this.board, press), this.#centre(place)];
-    const under = (event) => this.#placeAt(pointIn(this.board, event));
+    const [grab, home] = [pointIn(this.node, press), this.#centre(place)];
     this.#giveUp = follow(press, {
       click: () => this.#turn(place),
       begin: () => {
         this.layer.append(node);
-        this.board.classList.add("dragging");
+        node.focus({ preventScroll: true });
+        this.node.classList.add("dragging");
         node.classList.add("lifted");
       },
       drag: (event) => {
-        this.#slide(
-          node,
-          pointIn(this.board, event).map((at, k) => home[k] + at - grab[k]),
-        );
-        this.#only(
-          "target",
-          under(event) !== place && this.#loose(under(event)) ? under(event) : null,
-        );
+        const point = pointIn(this.node, event);
+        const under = this.#placeAt(point);
+        this.#slide(node, [home[0] + point[0] - grab[0], home[1] + point[1] - grab[1]]);
+        this.#only("target", under !== place && this.#loose(under) ? under : null);
       },
       end: () => {
-        this.board.classList.remove("dragging");
+        this.node.classList.remove("dragging");
         node.classList.remove("lifted");
         this.#only("target", null);
         this.#slide(node, home);
       },
-      drop: (event) => this.#swap(place, under(event)),
+      drop: (event) => this.#swap(place, this.#placeAt(pointIn(this.node, event))),
     });
   }
 
+  /** @param {number} place */
   #turn(place) {
     if (!this.puzzle.tiles[this.#position[place][0]].turns) return;
-    this.moved(this.after(this.#position, { turn: place }));
+    this.listener.moved(this.after(this.#position, { turn: place }));
   }
 
+  /**
+   * @param {number} place
+   * @param {number | null} other
+   */
   #swap(place, other) {
     this.#pick(null);
-    if (other === place || !this.#loose(other)) return;
-    this.moved(this.after(this.#position, { swap: [place, other] }));
+    if (other === null || other === place || !this.#loose(other)) return;
+    this.listener.moved(this.after(this.#position, { swap: [place, other] }));
   }
 
+  /** @param {number | null} place */
   #loose(place) {
     return place !== null && !this.puzzle.tiles[this.#position[place][0]].fixed;
   }
 
+  /** @param {number | null} place */
   #pick(place) {
     this.#picked = place;
     this.#only("picked", place);
   }
 
+  /**
+   * Give a class to the tile in one place, and take it from the others.
+   * @param {string} name
+   * @param {number | null} place
+   */
   #only(name, place) {
-    this.#position.forEach(([number], k) => this.tiles[number].classList.toggle(name, k === place));
+    for (const [k, [number]] of this.#position.entries()) {
+      this.tiles[number].classList.toggle(name, k === place);
+    }
   }
 
+  /** @param {number} place */
   #focus(place) {
-    this.#position.forEach(([number], k) =>
-      this.tiles[number].setAttribute("tabindex", k === place ? 0 : -1),
-    );
+    for (const [k, [number]] of this.#position.entries()) {
+      this.tiles[number].tabIndex = k === place ? 0 : -1;
+    }
     this.tiles[this.#position[place][0]].focus();
   }
 
@@ -219,19 +256,34 @@ export class EdgeBoard {
     return place < 0 ? null : place;
   }
 
+  /**
+   * The next place in a direction, or the same one at the border.
+   * @param {number} place
+   * @param {Point} direction
+   */
+  #neighbour(place, [dx, dy]) {
+    const [x, y] = this.#centre(place);
+    return this.#placeAt([x + dx * SIDE, y + dy * SIDE]) ?? place;
+  }
+
+  /** @param {number} place */
   #centre(place) {
     const { columns } = this.puzzle;
     return [((place % columns) + 0.5) * SIDE, (Math.floor(place / columns) + 0.5) * SIDE];
   }
 
+  /** @param {Point} point */
   #placeAt(point) {
     const { rows, columns } = this.puzzle;
     const [column, row] = point.map((at) => Math.floor(at / SIDE));
-    return column >= 0 && column < columns && row >= 0 && row < rows
-      ? row * columns + column
-      : null;
+    const inside = column >= 0 && column < columns && row >= 0 && row < rows;
+    return inside ? row * columns + column : null;
   }
 
+  /**
+   * @param {SVGGElement} node
+   * @param {Point} point
+   */
   #slide(node, [x, y]) {
     node.style.transform = `translate(${x}px, ${y}px)`;
   }

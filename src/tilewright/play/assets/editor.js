@@ -1,17 +1,38 @@
-// The editor: the draft and its history, the shape being painted, and the buttons and keys.
+// The editor: the drawing and its history, the shape being painted, and the buttons and keys.
 
+import { askAbout } from "./answer.js";
 import { ask } from "./api.js";
-import { Canvas, Grid } from "./canvas.js";
-import { byId, html, onFile, options, svg } from "./dom.js";
-import { Forms, at, blankTile } from "./forms.js";
-import { History } from "./history.js";
-import { cancel, complain, note, work } from "./note.js";
+import { Canvas } from "./canvas.js";
+import {
+  byId,
+  element,
+  enable,
+  html,
+  isIn,
+  keepingFocus,
+  onFile,
+  options,
+  plural,
+  TEXT_FIELD,
+} from "./dom.js";
+import { blankTile, repainted, valueAt } from "./drafts.js";
+import { showBoard } from "./drawer.js";
+import { Forms } from "./forms.js";
+import { Grid } from "./grid.js";
+import { DRAWINGS, History } from "./history.js";
+import { offerKept } from "./kept_list.js";
+import { onChoice, onCommand } from "./menus.js";
+import { migrate } from "./migration.js";
+import { cancel, complain, note, report, work } from "./note.js";
 import { Opened } from "./opened.js";
+import { showShapes, showSwatches } from "./shelf.js";
+import { summaries } from "./store.js";
 import { offerFiles } from "./takeaway.js";
-import { askAbout } from "./verdict.js";
 
 const REGION = ["region"];
+/** @type {Values} The fill of cells without a colour, in shapes other than pieces. */
 const PLAIN = { region: "#d9cfb8", optional: "#9db4c0", rules: "#93a8ff" };
+/** @type {Values} */
 const ADVICE = {
   region: "Click or drag to paint the region. Start on a painted cell to rub out.",
   pieces: "Click or drag to paint this piece. Start on a painted cell to rub out.",
@@ -19,240 +40,289 @@ const ADVICE = {
   rules: "Paint the cells of the region that make this rule’s zone.",
   tiles: "Type each tile’s labels clockwise from the top: letters, numbers or words.",
 };
+const ZOOM_STEP = 1.4;
+const TYPING_PAUSE = 150; // milliseconds
 
-const [kit, past] = await Promise.all([ask("kit").catch(complain), History.open("draft")]);
-/** The path of the shape being painted, and of the field in which typing makes one step to undo. */
-let [target, typing] = [REGION, null];
+const latticeMenu = element("lattice", HTMLSelectElement);
+const setsMenu = element("sets", HTMLSelectElement);
+const [kit] = await Promise.all([ask("kit"), migrate()]).catch((error) => {
+  complain(error);
+  throw error;
+});
+let past = await addressedDrawing();
+/** @type {Path} The shape being painted. */
+let target = REGION;
+/** @type {{field: string, before: Draft} | null} Typing in one field is one step to undo. */
+let typing = null;
+/** @type {EventTarget | null} Where the last key was pressed. */
+let keyedIn = null;
 
-const editor = {
+const forms = new Forms({
   kit,
   get draft() {
     return past.present;
   },
   change,
   choose,
-};
-const forms = new Forms(editor);
-const canvas = new Canvas(byId("canvas"), painted);
+});
+const canvas = new Canvas(element("canvas", SVGSVGElement), picture(), (shape) =>
+  change((draft) => repainted(draft, target, shape)),
+);
 
-function withValue(whole, [key, ...rest], value) {
-  const copy = Array.isArray(whole) ? [...whole] : { ...whole };
-  copy[key] = rest.length ? withValue(whole[key], rest, value) : value;
-  return copy;
+/** The drawing that the address names, or else the latest, or else a blank one. */
+async function addressedDrawing() {
+  const id = location.hash.slice(1) || (await summaries("drawing"))[0]?.id;
+  const kept = id ? await History.open(DRAWINGS, id) : null;
+  return kept ?? History.create(DRAWINGS, blank("square"), null);
 }
 
-function change(path, value, { typed = false } = {}) {
-  const draft = path.length ? withValue(past.present, path, value) : value;
-  if (typed && typing === String(path)) past.replace(draft);
-  else past.push(draft);
-  typing = typed ? String(path) : null;
-  refresh(typed);
+/**
+ * @param {string} name of a lattice, or "edges"
+ * @returns {Draft}
+ */
+function blank(name) {
+  if (name !== "edges") return { ...kit.blank, lattice: name };
+  return { ...kit.blank, kind: "edges", tiles: Array.from({ length: 9 }, blankTile) };
 }
 
-function painted(shape) {
-  if (target[0] !== "pieces") return change(target, shape);
-  const path = target.slice(0, 2);
-  const piece = at(past.present, path);
-  const coloured = (cells, from) =>
-    Object.fromEntries(Object.keys(cells).map((cell) => [cell, from[cell] ?? ""]));
-  if (target[2] === "back") return change(target, coloured(piece.cells, shape));
-  const back = piece.back && coloured(shape, piece.back);
-  const reshaped = String(Object.keys(shape).sort()) !== String(Object.keys(piece.cells).sort());
-  change(path, { ...piece, cells: shape, back, outline: reshaped ? "" : piece.outline });
+/**
+ * Go on with another drawing. The one before stays in the list.
+ * @param {typeof past} next
+ * @param {"pushState" | "replaceState"} addressing
+ */
+function switchTo(next, addressing) {
+  if (next !== past) past.close();
+  past = next;
+  target = REGION;
+  typing = null;
+  past.keep();
+  history[addressing](null, "", `#${past.id}`);
+  byId("play").setAttribute("href", `./#drawing:${past.id}`);
+  showBoard();
+  refresh();
 }
 
-function choose(path) {
-  target = path;
+/**
+ * @param {Draft} draft
+ * @param {string[]} warnings about the file that it came from
+ */
+async function beginWith(draft, warnings = []) {
+  switchTo(await History.create(DRAWINGS, draft, null), "pushState");
+  report("This is a new drawing. Earlier ones are under “My drawings”.", warnings);
+}
+
+/** @param {PuzzleOrigin} origin */
+const copy = (origin) =>
+  work("Opening", async (signal) => {
+    const opened = await Opened.from(origin, signal, true);
+    const { draft, colours } = await opened.ask("draft", {}, signal);
+    await beginWith({ ...draft, colours }, opened.puzzle.warnings);
+  });
+
+/**
+ * @param {(draft: Draft) => Draft} edit
+ * @param {Path} [typedIn] the field, if this is typing. Each key edits the draft as it was before
+ *   the first, so that a half-typed text leaves no trace.
+ */
+function change(edit, typedIn) {
+  const field = typedIn && String(typedIn);
+  if (typing && typing.field === field) past.replace(edit(typing.before));
+  else {
+    typing = field ? { field, before: past.present } : null;
+    past.push(edit(past.present));
+  }
+  refresh(Boolean(field));
+}
+
+/** @param {Path} shape */
+function choose(shape) {
+  target = shape;
   draw();
-  fill("piece", target[0] === "pieces" ? forms.piece(target[1]) : []);
+  fillPiece();
+  showBoard();
   note(ADVICE[target[0]]);
 }
 
+/** @param {number} by */
 function travel(by) {
-  if (!past.may(by)) return;
+  if (!past.peek(by)) return;
   past.step(by);
   typing = null;
   refresh();
 }
 
-function fill(id, nodes) {
-  byId(id).replaceChildren(...nodes);
-  (byId(id).closest("section") ?? byId(id)).hidden = !nodes.length;
+/**
+ * Fill a form, unless it is being typed in: its field would lose the caret and its own undo.
+ * @param {string} id
+ * @param {() => HTMLElement[]} controls
+ */
+function fill(id, controls) {
+  const form = byId(id);
+  if (typing && form.contains(document.activeElement)) return;
+  keepingFocus(() => form.replaceChildren(...controls()));
+  (form.closest("section") ?? form).hidden = !form.children.length;
 }
 
+function fillPiece() {
+  fill("piece", () => (target[0] === "pieces" ? forms.piece(Number(target[1])) : []));
+}
+
+/** @param {boolean} typed */
 function refresh(typed = false) {
   const draft = past.present;
   const edges = draft.kind === "edges";
-  if (!at(draft, target) || (edges && target !== REGION)) target = REGION;
+  if (edges || !valueAt(draft, target)) target = REGION;
   document.body.dataset.kind = draft.kind;
-  byId("undo").disabled = !past.may(-1);
-  byId("redo").disabled = !past.may(1);
-  askAbout(draft, typed ? 150 : 0);
+  enable("undo", Boolean(past.peek(-1)));
+  enable("redo", Boolean(past.peek(1)));
+  askAbout(draft, typed ? TYPING_PAUSE : 0, (changes) => change((old) => ({ ...old, ...changes })));
+  fillPiece();
+  fill("puzzle", () => forms.puzzle());
+  fill("rules", () => (edges ? [] : forms.rules()));
+  fill("tiles", () => (edges ? forms.tiles() : []));
   if (!edges) draw();
-  // A field keeps its caret while it is typed in.
-  const focus = document.activeElement.dataset.path;
-  if (!focus || !typed || /^pieces \d+ sides/.test(focus)) fill("puzzle", forms.puzzle());
   if (typed) return;
-  byId("lattice").value = edges ? "edges" : draft.lattice;
-  fill("piece", target[0] === "pieces" ? forms.piece(target[1]) : []);
-  fill("rules", edges ? [] : forms.rules());
-  fill("tiles", edges ? forms.tiles() : []);
-  const listed = (label, names, of) =>
-    html("optgroup", { label }, ...names.map((name) => html("option", { value: `${of} ${name}` }, name)));
-  byId("sets").replaceChildren(
+  latticeMenu.value = edges ? "edges" : draft.lattice;
+  setsMenu.replaceChildren(
     html("option", { value: "" }, "Add a set…"),
-    listed("Named sets", kit.lattices[draft.lattice].sets, "set"),
-    listed("The pieces of a puzzle", kit.catalogue, "entry"),
+    setGroup("Named sets", "set", kit.lattices[draft.lattice].sets),
+    setGroup("The pieces of a puzzle", "entry", kit.catalogue),
   );
-  if (focus) document.querySelector(`[data-path="${focus}"]`)?.focus();
   note(edges ? ADVICE.tiles : ADVICE[target[0]]);
 }
 
-/** Each shape that can be painted, with its name. */
-function shapes({ pieces, rules }) {
-  return [
-    [REGION, "Region"],
-    [["optional"], "Optional"],
-    ...rules.flatMap(({ kind }, k) => (kind === "zone" ? [[["rules", k, "zone"], `Zone ${k + 1}`]] : [])),
-    ...pieces.flatMap(({ name, count, back }, k) => [
-      [["pieces", k, "cells"], (name || k + 1) + (count ? ` × ${count.replace("any", "∞")}` : "")],
-      ...(back ? [[["pieces", k, "back"], `${name || k + 1}, back`]] : []),
-    ]),
-  ];
+/**
+ * @param {string} label
+ * @param {"set" | "entry"} of
+ * @param {string[]} names
+ */
+function setGroup(label, of, names) {
+  const entries = names.map((name) => html("option", { value: `${of} ${name}` }, name));
+  return html("optgroup", { label }, ...entries);
 }
 
-function draw() {
+function colours() {
+  return { ...kit.colours, ...past.present.colours };
+}
+
+/** @param {Path} shape */
+function fillOf([list, number]) {
+  const plain = PLAIN[list] ?? kit.fills[Number(number) % kit.fills.length];
+  const named = colours();
+  return (/** @type {string} */ colour) => named[colour] ?? plain;
+}
+
+/** @returns {import("./canvas.js").Picture} */
+function picture() {
   const draft = past.present;
-  const grid = new Grid(kit.lattices[draft.lattice]);
-  const colours = { ...kit.colours, ...draft.colours };
-  const filler = (path) => (colour) =>
-    colours[colour] ?? PLAIN[path[0]] ?? kit.fills[path[1] % kit.fills.length];
-  const slots = shapes(draft).map(([path, name]) => {
-    const slot = html("button", { class: "slot" }, thumbnail(grid, at(draft, path), filler(path)), html("span", {}, name));
-    slot.ariaPressed = String(path) === String(target);
-    slot.onclick = () => {
-      choose(path);
-      byId("shapes").querySelector("[aria-pressed=true]").focus();
-    };
-    return slot;
-  });
-  byId("shapes").replaceChildren(...slots);
-
-  const piece = target[0] === "pieces" ? draft.pieces[target[1]] : null;
-  const takesColour = Boolean(piece) || target[0] === "region";
-  if (!takesColour || !(canvas.brush.colour in colours)) canvas.brush.colour = "";
-  const swatches = ["", ...Object.keys(colours)].map((colour) => {
-    const label = colour || "no colour";
-    const swatch = html("button", { class: "swatch", "aria-label": label, title: label });
-    swatch.style.background = filler(target)(colour);
-    Object.assign(swatch, { ariaPressed: colour === canvas.brush.colour, disabled: !takesColour });
-    swatch.onclick = () => {
-      canvas.brush.colour = colour;
-      for (const each of swatches) each.ariaPressed = each === swatch;
-    };
-    return swatch;
-  });
-  byId("swatches").replaceChildren(...swatches);
-
-  const overRegion = piece ? piece.fixed : target[0] !== "region";
-  const small = { drafter: 0.5, "quarter-square": 0.7 }[draft.lattice] ?? 1;
-  const { width, height } = byId("canvas").getBoundingClientRect();
-  canvas.show({
-    grid,
-    shape: at(draft, target),
-    beneath: overRegion ? draft.region : {},
-    fill: filler(target),
-    subject: String([draft.lattice, draft.opened, target, overRegion, width, height]),
-    size: small * (piece && !overRegion ? 7 : 10),
-  });
-}
-
-const thumbnails = new WeakMap();
-
-function thumbnail(grid, shape, fill) {
-  const cells = Object.keys(shape);
-  if (!cells.length) return svg("svg");
-  if (thumbnails.get(shape)?.plain !== fill("")) {
-    const [left, top, right, bottom] = grid.bounds(cells);
-    const span = Math.max(right - left, bottom - top, 3) * 1.05;
-    const viewBox = [(left + right - span) / 2, (top + bottom - span) / 2, span, span].join(" ");
-    const node = svg("svg", { viewBox, class: cells.length > 150 ? "fine" : "" }, ...grid.painted(shape, fill));
-    thumbnails.set(shape, { plain: fill(""), node });
-  }
-  return thumbnails.get(shape).node.cloneNode(true);
-}
-
-function blank(name) {
-  const tiles = name === "edges" ? Array.from({ length: 9 }, blankTile) : [];
-  const kind = name === "edges" ? { kind: "edges", tiles } : { lattice: name };
-  return { ...kit.blank, ...kind };
-}
-
-function replace(draft) {
-  target = REGION;
-  change([], { ...draft, opened: Date.now() });
-  note("“Undo” brings back the drawing before this one.");
-}
-
-const copy = (origin) =>
-  work("Opening", async (signal) => {
-    const { draft, colours } = await (await Opened.from(origin, signal)).ask("draft", {}, signal);
-    replace({ ...draft, colours });
-  });
-
-function addPiece() {
-  const { pieces } = past.present;
-  const name = [..."ABCDEFGHIJKLMNOPQRSTUVWXYZ"].find((own) => pieces.every((p) => p.name !== own));
-  target = ["pieces", pieces.length, "cells"];
-  change(["pieces"], [...pieces, { name: name ?? "", cells: {} }]);
-  byId("shapes").lastChild.scrollIntoView({ block: "nearest" });
-}
-
-const addSet = ([of, name]) =>
-  work("Adding", async (signal) => {
-    const added = await ask("pieces", { of, name, lattice: past.present.lattice }, signal);
-    const { pieces, colours } = past.present;
-    const drawn = pieces.filter(({ cells }) => Object.keys(cells).length);
-    change([], { ...past.present, pieces: [...drawn, ...added.pieces], colours: { ...added.colours, ...colours } });
-  });
-
-/** A menu that acts on a choice, and goes back to its title. */
-function onChoice(id, act) {
-  byId(id).onchange = ({ target: menu }) => {
-    const { value } = menu;
-    menu.value = "";
-    if (value) act(value);
+  // A loose piece has a plane of its own. Every other shape lies over the region.
+  const loose = target[0] === "pieces" && !draft.pieces[Number(target[1])].fixed;
+  const plane = loose ? `piece ${target[1]} of ${draft.pieces.length}` : "region";
+  const fineness = { drafter: 0.5, "quarter-square": 0.7 }[draft.lattice] ?? 1;
+  return {
+    grid: new Grid(kit.lattices[draft.lattice]),
+    shape: valueAt(draft, target),
+    beneath: loose || target[0] === "region" ? {} : draft.region,
+    fill: fillOf(target),
+    subject: `${past.id} ${draft.lattice} ${plane}`,
+    periods: fineness * (loose ? 7 : 10),
   };
 }
 
+function draw() {
+  const shown = picture();
+  const takesColour = target[0] === "pieces" || target[0] === "region";
+  showShapes(past.present, shown.grid, target, fillOf, choose);
+  showSwatches(takesColour ? Object.keys(colours()) : null, shown.fill, canvas.brush);
+  canvas.show(shown);
+}
+
+function addPiece() {
+  const { pieces } = past.present;
+  const letters = [..."ABCDEFGHIJKLMNOPQRSTUVWXYZ"];
+  const free = letters.find((letter) => pieces.every(({ name }) => name !== letter));
+  const piece = { name: free ?? String(pieces.length + 1), cells: {} };
+  target = ["pieces", pieces.length, "cells"];
+  change((draft) => ({ ...draft, pieces: [...pieces, piece] }));
+  byId("shapes").scrollLeft = byId("shapes").scrollWidth;
+}
+
+/** @param {string} choice as in `setGroup` */
+const addSet = (choice) =>
+  work("Adding", async (signal) => {
+    const [of, name] = choice.split(" ");
+    const added = await ask("pieces", { of, name, lattice: past.present.lattice }, signal);
+    change((draft) => ({
+      ...draft,
+      pieces: [...draft.pieces.filter(({ cells }) => Object.keys(cells).length), ...added.pieces],
+      colours: { ...added.colours, ...draft.colours },
+    }));
+    const endless = added.pieces.every(({ count }) => count === "any");
+    note(`Added ${plural(added.pieces.length, "piece")}${endless ? ", in any number" : ""}.`);
+  });
+
+/** @param {"block" | "move"} tool */
+function toggleTool(tool) {
+  const { brush } = canvas;
+  brush.tool = brush.tool === tool ? "cells" : tool;
+  for (const id of ["block", "move"]) byId(id).ariaPressed = String(brush.tool === id);
+  canvas.node.dataset.tool = brush.tool;
+}
+
+/** @param {KeyboardEvent} event */
 function onKey(event) {
   const key = event.key.toLowerCase();
-  if (key === "escape") return cancel();
-  if (!(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key)) return;
+  keyedIn = event.target;
+  if (isIn(event, "dialog")) return;
+  if (key === "escape") {
+    byId("picture").classList.remove("large");
+    return cancel();
+  }
+  // A text field has an undo of its own.
+  if (isIn(event, TEXT_FIELD) || !(event.ctrlKey || event.metaKey)) return;
+  if (key !== "z" && key !== "y") return;
   travel(key === "y" || event.shiftKey ? 1 : -1);
   event.preventDefault();
 }
 
-const kinds = Object.fromEntries(Object.keys(kit.lattices).map((name) => [name, name]));
-byId("lattice").append(...options({ ...kinds, edges: "edge tiles" }));
-byId("lattice").onchange = () => replace(blank(byId("lattice").value));
-byId("new").onclick = () => replace(blank(byId("lattice").value));
+const lattices = Object.fromEntries(Object.keys(kit.lattices).map((name) => [name, name]));
+latticeMenu.append(...options({ ...lattices, edges: "edge tiles" }));
+onChoice(latticeMenu, (name) => beginWith(blank(name)));
+byId("new").onclick = () => beginWith(blank(latticeMenu.value));
 byId("catalogue").append(...kit.catalogue.map((name) => html("option", {}, name)));
-onChoice("catalogue", (entry) => copy({ entry, parameters: {} }));
-onChoice("sets", (value) => addSet(value.split(" ")));
-onFile("open", "puzzle-file", (file) => copy({ file: file.name, text: file }));
+onCommand(element("catalogue", HTMLSelectElement), (entry) => copy({ entry, parameters: {} }));
+onCommand(setsMenu, addSet);
+onFile("open", "puzzle-file", async (file) =>
+  copy({ file: file.name, text: await file.arrayBuffer() }),
+);
+offerKept("drawing", (id) => {
+  location.hash = id;
+});
+offerFiles(async (signal) => ({ opened: await Opened.from({ draft: past.present }, signal) }));
 byId("add-piece").onclick = addPiece;
 byId("undo").onclick = () => travel(-1);
 byId("redo").onclick = () => travel(1);
-byId("wider").onclick = () => canvas.zoom(1.4);
-byId("closer").onclick = () => canvas.zoom(1 / 1.4);
-byId("block").onclick = () => (byId("block").ariaPressed = canvas.brush.block = !canvas.brush.block);
+byId("block").onclick = () => toggleTool("block");
+byId("move").onclick = () => toggleTool("move");
+byId("wider").onclick = () => canvas.viewport.zoom(ZOOM_STEP);
+byId("closer").onclick = () => canvas.viewport.zoom(1 / ZOOM_STEP);
+byId("fit").onclick = () => canvas.fit();
 byId("picture").onclick = () => byId("picture").classList.toggle("large");
-offerFiles(async (signal) => ({ opened: await Opened.from({ draft: past.present }, signal) }));
 addEventListener("keydown", onKey);
-addEventListener("focusout", () => (typing = null));
-addEventListener("resize", () => past.present.kind === "flat" && draw());
+// Once a field has nothing left to undo, Chromium would go on to another that was typed in.
+addEventListener("beforeinput", (event) => {
+  if (event.inputType.startsWith("history") && event.target !== keyedIn) event.preventDefault();
+});
+addEventListener("focusout", () => {
+  typing = null;
+});
+addEventListener("hashchange", async () => {
+  const elsewhere = location.hash && location.hash !== `#${past.id}`;
+  switchTo(elsewhere ? await addressedDrawing() : past, "replaceState");
+});
+addEventListener("pagehide", () => past.close());
+// A page that comes back from the browser's cache has given up its drawing.
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 
-if (!past.present) past.push(blank("square"));
-refresh();
+switchTo(past, "replaceState");
+canvas.fit(); // only now has everything around the canvas taken its room

@@ -1,19 +1,44 @@
 // The board of a tiling puzzle. A position lists the placements on it, the latest last.
 
-import { ARROWS, follow, html, pointIn, svg } from "./dom.js";
-import { Shapes, hatching, painted, without } from "./shapes.js";
+import { captions, choiceAt } from "./choices.js";
+import { ARROWS, button, html, isIn, svg } from "./dom.js";
+import { follow, pointIn, screenMatrix } from "./pointer.js";
+import { afterStep, hatching, hintedRows, painted, Shapes } from "./shapes.js";
 import { Tray } from "./tray.js";
 
+/**
+ * @typedef {object} Handle a piece in the tray, or one on the board
+ * @property {number} piece
+ * @property {number} [index] in the position, if it is on the board
+ * @property {Point} [pivot] what it has been turned about
+ */
+/**
+ * @typedef {object} Carried
+ * @property {Row} row
+ * @property {Point} grab where it is held, from its centre
+ * @property {PointerEvent} event the pointer's latest
+ * @property {Row | null} landing where it would lie if it were dropped now
+ */
+
+/** @implements {Board} */
 export class FlatBoard {
   advice = "Drag pieces from the tray. Click one to choose it, and again to turn it.";
+  /** @type {Position} */
   #position = [];
-  /** The piece in hand: {piece} in the tray, or {piece, index, pivot} on the board. */
+  /** @type {SVGGElement[]} The picture of each placement. */
+  #nodes = [];
+  /** @type {Handle | null} */
   #chosen = null;
+  /** @type {Carried | null} */
   #carried = null;
   #giveUp = () => {};
 
-  constructor(puzzle, stage, moved) {
-    this.moved = moved;
+  /**
+   * @param {FlatPuzzle} puzzle
+   * @param {BoardListener} listener
+   */
+  constructor(puzzle, listener) {
+    this.listener = listener;
     this.shapes = new Shapes(puzzle);
     this.tray = new Tray(this.shapes, (event, piece) => this.#press(event, { piece }));
     const [x, y, width, height] = puzzle.box;
@@ -23,70 +48,106 @@ export class FlatBoard {
     this.marks = svg("path", { class: "marks", fill: "url(#hatching)" });
     this.hints = svg("g", { class: "hints" });
     this.shadow = svg("g", { class: "shadow" });
-    const ground = ["region", "optional", "grid"].map((name) =>
-      svg("path", { class: name, d: puzzle[name] }),
-    );
-    const rim = svg("path", { class: "rim", d: puzzle.region });
-    this.board = svg("svg", { class: "board flat", viewBox: this.box.join(" "), role: "group" });
-    this.board.append(
+    const viewBox = this.box.join(" ");
+    this.node = svg(
+      "svg",
+      { class: "board flat", viewBox, role: "group", "aria-label": "Board" },
       hatching(margin / 2.5),
-      ground[0],
+      svg("path", { class: "region", d: puzzle.region }),
       painted(puzzle.paint),
-      ...ground.slice(1),
-      rim,
+      svg("path", { class: "optional", d: puzzle.optional }),
+      svg("path", { class: "grid", d: puzzle.grid }),
+      svg("path", { class: "rim", d: puzzle.region }),
       this.placed,
       svg("path", { class: "zones", d: puzzle.zones }),
       this.marks,
       this.shadow,
       this.hints,
     );
-    if (puzzle.joins.length) {
-      const inside = svg("path", { d: puzzle.region, "clip-rule": "evenodd" });
-      this.board.append(svg("clipPath", { id: "inside" }, inside));
-      for (const layer of [this.placed, this.shadow, this.hints]) {
-        layer.setAttribute("clip-path", "url(#inside)");
-      }
-    }
-    this.board.style.aspectRatio = `${this.box[2]} / ${this.box[3]}`;
-    this.hand = svg("svg", { class: "hand" });
-    this.tools = Object.entries({ turn: "↻ Turn", flip: "⇄ Flip", back: "Take back" }).map(
-      ([name, label]) => html("button", { id: name }, label),
-    );
-    for (const tool of this.tools) {
-      tool.onclick = () => (tool.id === "back" ? this.#takeBack() : this.#reorient(tool.id));
-    }
-    stage.replaceChildren(
-      this.board,
-      ...(puzzle.rules.length ? [html("p", { class: "rules" }, puzzle.rules.join(" "))] : []),
-      html("div", { class: "tools" }, ...this.tools),
+    if (puzzle.joins.length) this.#clipTo(puzzle.region);
+    if (puzzle.choices) this.#offer(puzzle.choices);
+    /** The piece that is being carried, above the whole page. */
+    this.hand = svg("g");
+    this.tools = {
+      turn: button("↻ Turn", () => this.#reorient("turn"), { id: "turn" }),
+      flip: button("⇄ Flip", () => this.#reorient("flip"), { id: "flip" }),
+      back: button("Take back", () => this.#takeBack(), { id: "back" }),
+    };
+    this.supply = [
+      html("div", { class: "tools" }, ...Object.values(this.tools)),
       this.tray.node,
-      this.hand,
-    );
-    for (const node of [this.board, this.tray.node]) {
-      node.oncontextmenu = (event) => event.preventDefault();
-      node.addEventListener("focusin", ({ target }) => {
-        const { piece, index } = target.dataset;
-        const handle = { piece: Number(piece), index: index && Number(index) };
-        if (piece && !this.#isChosen(handle)) this.#choose(handle);
-      });
+      svg("svg", { class: "hand" }, this.hand),
+    ];
+    for (const node of [this.node, this.tray.node]) {
+      node.addEventListener("contextmenu", (event) => event.preventDefault());
+    }
+    this.tray.node.addEventListener("focusin", () => this.#chooseFocused());
+  }
+
+  /**
+   * Pieces that cross a joined side show only inside the region.
+   * @param {string} region
+   */
+  #clipTo(region) {
+    const inside = svg("path", { d: region, "clip-rule": "evenodd" });
+    this.node.append(svg("clipPath", { id: "inside" }, inside));
+    for (const layer of [this.placed, this.shadow, this.hints]) {
+      layer.setAttribute("clip-path", "url(#inside)");
     }
   }
 
-  begin({ tray }) {
+  /** @param {Choices} choices */
+  #offer(choices) {
+    this.placed.before(captions(choices));
+    this.node.classList.add("choosing");
+    this.node.onpointerdown = (press) => {
+      const parameters = choiceAt(choices, pointIn(this.node, press));
+      if (!parameters || press.button !== 0 || isIn(press, ".piece")) return;
+      const ignore = () => {};
+      const click = () => this.listener.chose(parameters);
+      follow(press, { click, begin: ignore, drag: ignore, end: ignore, drop: ignore });
+    };
+  }
+
+  /** @param {GameState} state */
+  begin({ tray = [] }) {
     this.tray.fill(tray);
   }
 
+  /** @param {Position} position */
   show(position) {
     this.#giveUp();
+    const focused = this.#focused();
     const known = new Set(this.#position.map(String));
     this.#position = position;
+    this.#chosen = null;
     this.marks.setAttribute("d", "");
-    this.placed.replaceChildren(...position.map((row, index) => this.#piece(row, index, known)));
+    this.#nodes = position.map((row, index) => this.#piece(row, index, !known.has(String(row))));
+    this.placed.replaceChildren(...this.#nodes);
     this.tray.show(position);
-    this.#choose(null);
+    if (focused) this.#refocus(focused);
+    this.#choose(this.#focused());
   }
 
-  #at(row, attributes, named) {
+  /**
+   * Give the focus back to a piece, which may have gone to the tray or left it.
+   * @param {Handle} handle
+   */
+  #refocus({ piece, index }) {
+    const slot = this.tray.slots[piece];
+    const stayed = index !== undefined && this.#position[index]?.[0] === piece;
+    const onBoard = stayed ? index : this.#position.findLastIndex((row) => row[0] === piece);
+    const inTray = !slot.disabled && (index === undefined || onBoard < 0);
+    (inTray ? slot : this.#nodes[onBoard])?.focus({ preventScroll: true });
+  }
+
+  /**
+   * A placement where it lies, and where it shows again across joined sides.
+   * @param {Row} row
+   * @param {Attributes} attributes
+   * @param {boolean} named
+   */
+  #at(row, attributes, named = false) {
     const transform = `translate(${this.shapes.centre(row)})`;
     const echoes = this.shapes
       .echoes(row)
@@ -94,175 +155,238 @@ export class FlatBoard {
     return svg("g", { ...attributes, transform }, this.shapes.draw(row, named), ...echoes);
   }
 
-  #piece(row, index, known) {
-    const { name, fixed } = this.shapes.pieces[row[0]];
-    const node = this.#at(
-      row,
-      { class: fixed ? "piece fixed" : "piece", "aria-label": name },
-      true,
-    );
-    node.classList.toggle("new", !known.has(String(row)));
+  /**
+   * @param {Row} row
+   * @param {number} index
+   * @param {boolean} isNew
+   */
+  #piece(row, index, isNew) {
+    const [piece] = row;
+    const { name, fixed } = this.shapes.pieces[piece];
+    const role = fixed ? "img" : "button";
+    const node = this.#at(row, { class: "piece", role, "aria-label": name }, true);
+    node.classList.toggle("new", isNew);
+    node.classList.toggle("fixed", fixed);
     if (fixed) return node;
-    Object.assign(node.dataset, { piece: row[0], index, row });
-    node.setAttribute("tabindex", 0);
-    node.setAttribute("role", "button");
-    node.onpointerdown = (event) => this.#press(event, { piece: row[0], index });
+    Object.assign(node.dataset, { piece, index, row });
+    node.tabIndex = 0;
+    node.onpointerdown = (event) => this.#press(event, { piece, index });
+    node.onfocus = () => this.#chooseFocused();
     return node;
   }
 
-  mark({ marks }) {
+  /** @param {Verdict} verdict */
+  mark({ marks = "" }) {
     this.marks.setAttribute("d", marks);
   }
 
+  /** @param {Step | null} step */
   hint(step) {
-    const rows = !step ? [] : (step.remove ?? [step.place]);
     const kind = step?.place ? "hinted place" : "hinted remove";
-    this.hints.replaceChildren(
-      ...rows.map((row) => this.#at(row, { class: kind, "data-row": row })),
+    const outlines = hintedRows(step).map((row) =>
+      this.#at(row, { class: kind, "data-row": String(row) }),
     );
-    this.tray.only("wanted", step?.place?.[0]);
-    if (step?.place) this.tray.offer(step.place);
+    this.hints.replaceChildren(...outlines);
+    this.tray.offer(step?.place);
   }
 
+  /**
+   * @param {Position} position
+   * @param {Step} step
+   */
   after(position, step) {
-    if (step.place) return [...position, step.place];
-    return without(position, step.remove, this.shapes.joins);
+    return afterStep(position, step, this.shapes.joins);
   }
 
-  /** Whether the key was of use. */
-  key({ key, target }) {
-    const move = { r: "turn", f: "flip" }[key.toLowerCase()];
+  /** @param {KeyboardEvent} event */
+  key(event) {
+    const [{ key }, chosen] = [event, this.#chosen];
     if (this.#carried && key === "Escape") this.#giveUp();
-    else if (!this.#chosen) return false;
-    else if (move) this.#reorient(move);
+    else if (!chosen) return false;
+    else if (key.toLowerCase() === "r") this.#reorient("turn");
+    else if (key.toLowerCase() === "f") this.#reorient("flip");
     else if (this.#carried) return false;
-    else if (this.#chosen.index !== undefined) return this.#keyOnBoard(key, target);
-    else if ((key === "Enter" || key === " ") && target.matches(".slot")) {
+    else if (chosen.index !== undefined) return this.#keyOnBoard(event, chosen);
+    else if ((key === "Enter" || key === " ") && isIn(event, ".slot")) {
       const [x, y, width, height] = this.box;
-      this.#put(this.shapes.snapped(this.#row(), [x + width / 2, y + height / 2]));
+      this.#put(chosen, this.shapes.snapped(this.#row(chosen), [x + width / 2, y + height / 2]));
     } else return false;
     return true;
   }
 
-  #keyOnBoard(key, target) {
-    const row = this.#row();
+  /**
+   * @param {KeyboardEvent} event
+   * @param {Handle} chosen
+   */
+  #keyOnBoard(event, chosen) {
+    const [{ key }, row] = [event, this.#row(chosen)];
     if (ARROWS[key]) {
       const next = this.shapes.nudged(row, ARROWS[key]);
-      if (this.#overBoard(next)) this.#put(next);
+      if (this.#overBoard(next)) this.#put(chosen, next);
     } else if (key.toLowerCase() === "g") {
       const alike = this.shapes.alike(row);
       const next = alike[(alike.indexOf(row[1]) + 1) % alike.length];
-      this.#put(this.shapes.snapped(row, this.shapes.centre(row), [next]));
+      this.#put(chosen, this.shapes.snapped(row, this.shapes.centre(row), [next]));
     } else if (key === "Delete" || key === "Backspace") this.#takeBack();
-    else if (key === "Enter" && target.matches(".piece")) {
-      this.tray.node.querySelector(".slot:enabled")?.focus();
-    } else return false;
+    else if (key === "Enter" && isIn(event, ".piece")) this.tray.focus();
+    else return false;
     return true;
   }
 
+  /**
+   * @param {PointerEvent} press
+   * @param {Handle} handle
+   */
   #press(press, handle) {
     if (press.button === 1) return;
     this.#giveUp();
     const again = this.#isChosen(handle);
     if (!again) this.#choose(handle);
     if (press.button === 2) return this.#reorient("flip");
-    const node = this.#node();
+    const [node, row] = [this.#nodeOf(handle), this.#row(handle)];
     // A piece is held where it was pressed, or by its middle if that was beside it.
-    const onIt = press.target.closest(".shape");
-    const grab = onIt ? pointIn(onIt, press) : this.shapes.of(this.#row()).room.slice(0, 2);
-    const carried = { row: this.#row(), grab };
+    const shape = press.target instanceof Element ? press.target.closest(".shape") : null;
+    const onIt = shape instanceof SVGGElement;
+    const grab = onIt ? pointIn(shape, press) : this.shapes.of(row).room.slice(0, 2);
+    /** @type {Carried} */
+    const carried = { row, grab, event: press, landing: null };
     this.#giveUp = follow(press, {
       click: () => again && this.#reorient("turn"),
       begin: () => {
         this.#carried = carried;
-        this.hand.replaceChildren(svg("g", {}, this.shapes.draw(carried.row, true)));
+        this.hand.replaceChildren(this.shapes.draw(row, true));
         node.classList.add("lifted");
-        this.board.classList.add("dragging");
+        this.node.classList.add("dragging");
       },
-      drag: (event) => this.#carry(Object.assign(carried, { event })),
+      drag: (event) => {
+        if (handle.index === undefined) this.tray.scrollWith(carried.event, event);
+        carried.event = event;
+        this.#carry(carried);
+      },
       end: () => {
         this.#carried = null;
         this.hand.replaceChildren();
         this.shadow.replaceChildren();
         node.classList.remove("lifted");
-        this.board.classList.remove("dragging");
+        this.node.classList.remove("dragging");
       },
-      drop: () => (carried.landing ? this.#put(carried.landing) : this.#takeBack(carried.row)),
+      drop: () =>
+        carried.landing ? this.#put(handle, carried.landing) : this.#takeBack(carried.row),
     });
   }
 
+  /** @param {Carried} carried */
   #carry(carried) {
     const { row, grab, event } = carried;
-    const centre = pointIn(this.board, event).map((at, k) => at - grab[k]);
-    const { a: scale, e, f } = this.board.getScreenCTM().translate(...centre);
-    this.hand.firstChild.setAttribute("transform", `translate(${e} ${f}) scale(${scale})`);
+    const centre = pointIn(this.node, event).map((at, k) => at - grab[k]);
+    const { a: scale, e, f } = screenMatrix(this.node).translate(centre[0], centre[1]);
+    this.hand.setAttribute("transform", `translate(${e} ${f}) scale(${scale})`);
+    const inTray = this.tray.holds(event);
+    this.hand.classList.toggle("in-tray", inTray);
     const near = this.shapes.snapped(row, centre);
-    carried.landing = this.#overBoard(near) ? near : null;
+    carried.landing = !inTray && this.#overBoard(near) ? near : null;
     this.shadow.replaceChildren(...(carried.landing ? [this.#at(near, {})] : []));
   }
 
+  /** @param {Row} row */
   #overBoard(row) {
     return this.shapes
       .centre(row)
       .every((at, k) => at > this.box[k] && at < this.box[k] + this.box[k + 2]);
   }
 
+  /** @param {"turn" | "flip"} move */
   #reorient(move) {
-    const row = this.#carried?.row ?? this.#row();
-    const next = [row[0], this.shapes.of(row)[move]];
-    if (next[1] === undefined) return;
-    let node;
-    if (this.#carried) {
-      this.hand.firstChild.replaceChildren((node = this.shapes.draw(next, true)));
-      this.#carry(Object.assign(this.#carried, { row: next }));
-    } else if (this.#chosen.index === undefined) node = this.tray.lay(next);
+    const [chosen, carried] = [this.#chosen, this.#carried];
+    if (!chosen) return;
+    const row = carried?.row ?? this.#row(chosen);
+    const orientation = this.shapes.of(row)[move];
+    if (orientation === undefined) return;
+    const next = [row[0], orientation];
+    let shape;
+    if (carried) {
+      shape = this.shapes.draw(next, true);
+      this.hand.replaceChildren(shape);
+      carried.row = next;
+      this.#carry(carried);
+    } else if (chosen.index === undefined) shape = this.tray.lay(next);
     else {
       // Turning about one point throughout keeps the piece from wandering as it snaps.
-      const pivot = this.#chosen.pivot ?? this.shapes.centre(row);
-      this.#put(this.shapes.snapped(next, pivot));
-      this.#chosen.pivot = pivot;
-      node = this.#node().firstChild;
+      const pivot = chosen.pivot ?? this.shapes.centre(row);
+      const handle = this.#put(chosen, this.shapes.snapped(next, pivot));
+      handle.pivot = pivot;
+      shape = this.#nodeOf(handle).children[0];
     }
-    this.shapes.swing(node, row[0], move);
+    this.shapes.swing(shape, row[0], move);
   }
 
-  #others() {
-    return this.#position.filter((_, index) => index !== this.#chosen.index);
+  /**
+   * Move a piece to a place on the board. Gives its new handle.
+   * @param {Handle} handle
+   * @param {Row} row
+   * @returns {Handle}
+   */
+  #put(handle, row) {
+    if (String(row) === String(this.#row(handle))) return handle;
+    const others = this.#position.filter((_, index) => index !== handle.index);
+    this.listener.moved([...others, row]);
+    const moved = { piece: row[0], index: others.length };
+    this.#choose(moved);
+    this.#nodeOf(moved).classList.remove("new");
+    this.#nodeOf(moved).focus({ preventScroll: true });
+    return moved;
   }
 
-  #put(row) {
-    if (String(row) === String(this.#row())) return;
-    const position = [...this.#others(), row];
-    this.moved(position);
-    this.#choose({ piece: row[0], index: position.length - 1 });
-    this.#node().classList.remove("new");
-    this.#node().focus({ preventScroll: true });
-  }
-
-  #takeBack(row = this.#row()) {
-    if (this.#chosen.index !== undefined) this.moved(this.#others());
+  /** @param {Row} [lying] how the chosen piece is to lie in the tray, if not as it does now */
+  #takeBack(lying) {
+    if (!this.#chosen) return;
+    const { piece, index } = this.#chosen;
+    const row = lying ?? this.#row(this.#chosen);
+    if (index !== undefined) this.listener.moved(this.#position.toSpliced(index, 1));
     this.tray.lay(row);
-    this.#choose({ piece: row[0] });
-    this.#node().focus({ preventScroll: true });
+    this.#choose({ piece });
+    this.tray.slots[piece].focus({ preventScroll: true });
   }
 
-  #row() {
-    return this.#position[this.#chosen.index] ?? this.tray.row(this.#chosen.piece);
+  /** @param {Handle} handle */
+  #row({ piece, index }) {
+    return index === undefined ? this.tray.row(piece) : this.#position[index];
   }
 
-  #node() {
-    return this.placed.children[this.#chosen.index] ?? this.tray.slots[this.#chosen.piece];
+  /** @param {Handle} handle */
+  #nodeOf({ piece, index }) {
+    return index === undefined ? this.tray.slots[piece] : this.#nodes[index];
   }
 
+  /** @returns {Handle | null} */
+  #focused() {
+    const node = document.activeElement;
+    if (!node?.matches(".piece, .slot")) return null;
+    const piece = Number(node.getAttribute("data-piece"));
+    const index = node.getAttribute("data-index");
+    return index === null ? { piece } : { piece, index: Number(index) };
+  }
+
+  #chooseFocused() {
+    const handle = this.#focused();
+    if (handle && !this.#isChosen(handle)) this.#choose(handle);
+  }
+
+  /** @param {Handle} handle */
   #isChosen({ piece, index }) {
     return this.#chosen?.piece === piece && this.#chosen.index === index;
   }
 
+  /** @param {Handle | null} handle */
   #choose(handle) {
     this.#chosen = handle;
-    this.board.parentNode.querySelector(".chosen")?.classList.remove("chosen");
-    if (handle) this.#node().classList.add("chosen");
-    const may = handle ? { ...this.shapes.of(this.#row()), back: handle.index } : {};
-    for (const tool of this.tools) tool.disabled = may[tool.id] === undefined;
+    for (const holder of [this.node, this.tray.node]) {
+      holder.querySelector(".chosen")?.classList.remove("chosen");
+    }
+    if (handle) this.#nodeOf(handle).classList.add("chosen");
+    const lying = handle && this.shapes.of(this.#row(handle));
+    this.tools.turn.ariaDisabled = String(lying?.turn === undefined);
+    this.tools.flip.ariaDisabled = String(lying?.flip === undefined);
+    this.tools.back.ariaDisabled = String(handle?.index === undefined);
   }
 }

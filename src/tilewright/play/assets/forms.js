@@ -1,154 +1,226 @@
 // The editor's forms. Each control shows the value at one path in the draft, and changes it.
 
-import { html, options } from "./dom.js";
+import { button, filled, html, options } from "./dom.js";
+import { blankTile, renamed, valueAt, withValue } from "./drafts.js";
+import { onCommand } from "./menus.js";
+import { RULES } from "./rule_forms.js";
 
-export const at = (value, path) => path.reduce((inner, key) => inner?.[key], value);
+/** @import { FieldSettings } from "./rule_forms.js" */
+/**
+ * @typedef {object} Editor
+ * @property {Kit} kit
+ * @property {Draft} draft
+ * @property {(edit: (draft: Draft) => Draft, typedIn?: Path) => void} change
+ * @property {(shape: Path) => void} choose for painting
+ */
 
 const MOVES = { flip: "turn and flip", turn: "turn", slide: "only slide" };
-const RULES = {
-  apart: "These may not touch",
-  touch: "The first touches the second",
-  on_border: "These touch the border",
-  off_border: "These avoid the border",
-  meet: "Few meet at a point",
-  fault_free: "No straight cut through",
-  zone: "These cover a zone",
+const WRAPS = {
+  "": "none",
+  x: "left and right",
+  y: "top and bottom",
+  xy: "both",
+  own: "by shifts",
 };
-const WRAPS = { "": "none", x: "left and right", y: "top and bottom", xy: "both", own: "by shifts" };
 const MATCHES = { case: "A matches a", equal: "equal labels", pairs: "pairs that I list" };
 const SIDES = ["top", "right", "bottom", "left"];
 
+/**
+ * @param {string | number} placeholder
+ * @param {Attributes} others
+ */
+const hinting = (placeholder, others = {}) => ({ attributes: { placeholder, ...others } });
+
 export class Forms {
-  /** `editor` has the `draft`, `change(path, value, how)`, `choose(path)`, and the `kit`. */
+  /** @param {Editor} editor */
   constructor(editor) {
     this.editor = editor;
   }
 
-  #control(path, { choices, type, ...attributes } = {}) {
-    const value = at(this.editor.draft, path) ?? "";
-    const all = choices && (value in choices ? choices : { ...choices, [value]: value });
-    const node = choices ? html("select", {}, ...options(all)) : html("input", type ? { type } : {});
-    const plain = { "data-path": path.join(" "), autocomplete: "off", autocapitalize: "none" };
-    for (const [name, text] of Object.entries({ ...plain, ...attributes })) node.setAttribute(name, text);
-    const key = type === "checkbox" ? "checked" : "value";
-    node[key] = value;
-    node.oninput = () => this.editor.change(path, node[key], { typed: !choices && !type });
-    return node;
+  /**
+   * @param {string} label
+   * @param {Path} path
+   * @param {FieldSettings} settings
+   */
+  #control(label, path, { choices, check, attributes, edit } = {}) {
+    const value = valueAt(this.editor.draft, path) ?? "";
+    const shared = { "aria-label": label, "data-focus": path.join(" "), ...attributes };
+    if (choices) {
+      const all = value in choices ? choices : { ...choices, [value]: value };
+      const menu = html("select", shared, ...options(all));
+      menu.value = value;
+      menu.oninput = () => this.#set(path, menu.value);
+      return menu;
+    }
+    const input = html("input", shared);
+    if (check) {
+      Object.assign(input, { type: "checkbox", checked: Boolean(value) });
+      input.oninput = () => this.#set(path, input.checked);
+      return input;
+    }
+    filled(input, { value, autocomplete: "off", autocapitalize: "none" });
+    const write = edit ?? ((draft, text) => withValue(draft, path, text));
+    input.oninput = () => this.editor.change((draft) => write(draft, input.value), path);
+    return input;
   }
 
+  /**
+   * @param {Path} path
+   * @param {unknown} value
+   */
+  #set(path, value) {
+    this.editor.change((draft) => withValue(draft, path, value));
+  }
+
+  /**
+   * @param {string} label
+   * @param {Path} path
+   * @param {FieldSettings} settings
+   */
   #field(label, path, settings = {}) {
-    const control = this.#control(path, { "aria-label": label, ...settings });
-    if (settings.type) return html("label", { class: "check" }, control, label);
+    const control = this.#control(label, path, settings);
+    if (settings.check) return html("label", { class: "check" }, control, label);
     return html("label", { class: settings.wide ? "wide" : "" }, label, control);
   }
 
-  #button(label, act, attributes = {}) {
-    return Object.assign(html("button", attributes, label), { onclick: act });
+  /**
+   * @param {"pieces" | "rules" | "tiles"} list
+   * @param {number} number
+   */
+  #remove(list, number) {
+    this.#set([list], this.editor.draft[list].toSpliced(number, 1));
   }
 
+  /**
+   * @param {"rules" | "tiles"} list
+   * @param {number} number
+   * @param {string} label
+   */
   #remover(list, number, label) {
-    const { editor } = this;
-    const remove = () => editor.change([list], editor.draft[list].toSpliced(number, 1));
-    return this.#button("✕", remove, { class: "narrow", "aria-label": label, title: label });
+    const attributes = { class: "narrow", "aria-label": label, title: label, "data-focus": label };
+    return button("✕", () => this.#remove(list, number), attributes);
   }
 
   puzzle() {
     const { draft, kit } = this.editor;
-    const field = (label, key, settings) => this.#field(label, [key], settings);
     const edges = draft.kind === "edges";
-    const { cover, "max-area": most } = kit.goals;
-    const goals = edges ? { cover, "max-area": most } : kit.goals;
-    const { [edges ? "turn" : "flip"]: usual, ...others } = MOVES;
-    const symmetries = { "": "any", ...Object.fromEntries(kit.symmetries.map((s) => [s, s])) };
+    const goals = edges ? { cover: kit.goals.cover, "max-area": kit.goals["max-area"] } : kit.goals;
+    const { flip, turn, slide } = MOVES;
+    /** @type {Values} The usual moves have no value. */
+    const moves = edges ? { "": turn, flip, slide } : { "": flip, turn, slide };
     const marked = edges || draft.pieces.some((piece) => piece.sides);
     return [
-      field("Title", "name", { placeholder: "drawing" }),
-      field(edges ? "Tiles may" : "Pieces may", "moves", { choices: { "": usual, ...others } }),
-      field("Goal", "goal", { choices: goals, wide: true }),
-      edges && field("Rows", "rows", { placeholder: "auto", inputmode: "numeric" }),
-      edges && field("Columns", "columns", { placeholder: "auto", inputmode: "numeric" }),
-      !edges && field("Joined sides", "wrap", { choices: WRAPS }),
-      !edges && field("Symmetry", "symmetry", { choices: symmetries }),
-      !edges && draft.wrap === "own" && field("Shifts", "shifts", { placeholder: "6 0, 2 3", wide: true }),
-      marked && field("Which labels match", "match", { choices: MATCHES }),
-      marked && field("Border label", "border", { placeholder: "any" }),
-      marked &&
-        draft.match === "pairs" &&
-        field("Pairs", "pairs", { placeholder: "head tail, sun moon", wide: true }),
-    ].filter(Boolean);
+      this.#field("Title", ["name"], hinting("drawing")),
+      this.#field(edges ? "Tiles may" : "Pieces may", ["moves"], { choices: moves }),
+      this.#field("Goal", ["goal"], { choices: goals, wide: true }),
+      ...(edges ? this.#boardSize() : this.#regionForm()),
+      ...(marked ? this.#matching() : []),
+    ];
   }
 
+  #boardSize() {
+    const number = hinting("auto", { inputmode: "numeric" });
+    return [this.#field("Rows", ["rows"], number), this.#field("Columns", ["columns"], number)];
+  }
+
+  #regionForm() {
+    const { draft, kit } = this.editor;
+    const symmetries = Object.fromEntries(kit.symmetries.map((name) => [name, name]));
+    const fields = [
+      this.#field("Joined sides", ["wrap"], { choices: WRAPS }),
+      this.#field("Symmetry", ["symmetry"], { choices: { "": "any", ...symmetries } }),
+    ];
+    if (draft.wrap === "own") {
+      fields.push(this.#field("Shifts", ["shifts"], { ...hinting("6 0, 2 3"), wide: true }));
+    }
+    return fields;
+  }
+
+  #matching() {
+    const fields = [
+      this.#field("Which labels match", ["match"], { choices: MATCHES }),
+      this.#field("Border label", ["border"], hinting("any")),
+    ];
+    if (this.editor.draft.match === "pairs") {
+      const example = hinting("head = tail, sun = moon, grass");
+      fields.push(this.#field("Pairs", ["pairs"], { ...example, wide: true }));
+    }
+    return fields;
+  }
+
+  /** @param {number} number */
   piece(number) {
-    const { editor } = this;
-    const [path, { goal, pieces }] = [["pieces", number], editor.draft];
-    const field = (label, key, settings) => this.#field(label, [...path, key], settings);
+    const { goal, pieces } = this.editor.draft;
     const { back, cells, fixed } = pieces[number];
-    const twoSided = html("input", { type: "checkbox" });
+    /** @type {(label: string, key: keyof DraftPiece, settings: FieldSettings) => HTMLElement} */
+    const field = (label, key, settings) => this.#field(label, ["pieces", number, key], settings);
+    const fields = [field("Name", "name", { edit: (draft, name) => renamed(draft, number, name) })];
+    if (!fixed) {
+      fields.push(field("Count", "count", hinting("2, 0-2 or any")));
+      fields.push(field("It may", "moves", { choices: { "": "as the others", ...MOVES } }));
+    }
+    if (goal === "max-value") fields.push(field("Value", "cost", hinting(1)));
+    if (goal === "min-cost") fields.push(field("Cost", "cost", hinting(1)));
+    const order = "One for each step of the outline, anticlockwise from the lowest left corner";
+    const twoSided = html("input", { type: "checkbox", "data-focus": "two-sided" });
     twoSided.checked = Boolean(back);
-    twoSided.oninput = () => editor.change([...path, "back"], back ? null : cells);
-    const remove = () => editor.change(["pieces"], editor.draft.pieces.toSpliced(number, 1));
+    twoSided.oninput = () => this.#set(["pieces", number, "back"], back ? null : cells);
+    const remove = () => this.#remove("pieces", number);
     return [
-      field("Name", "name"),
-      !fixed && field("Count", "count", { placeholder: "2, 0-2 or any" }),
-      !fixed && field("It may", "moves", { choices: { "": "as the others", ...MOVES } }),
-      /value|cost/.test(goal) && field(goal === "max-value" ? "Value" : "Cost", "cost", { placeholder: 1 }),
-      field("Side labels", "sides", {
-        placeholder: "none",
-        title: "One for each step of the outline, anticlockwise from the lowest left corner",
-      }),
-      field("Fixed where drawn", "fixed", { type: "checkbox" }),
+      ...fields,
+      field("Side labels", "sides", hinting("none", { title: order })),
+      field("Fixed where drawn", "fixed", { check: true }),
       html("label", { class: "check" }, twoSided, "Its back differs"),
-      this.#button("Remove piece", remove, { class: "wide" }),
-    ].filter(Boolean);
+      button("Remove piece", remove, { class: "wide", "data-focus": "remove piece" }),
+    ];
   }
 
   rules() {
-    const { editor } = this;
-    const rows = editor.draft.rules.map(({ kind }, number) => {
-      const field = (label, key, settings) => this.#field(label, ["rules", number, key], settings);
-      const names = { apart: "all, alike, or L, T", touch: "I, X" }[kind] ?? "all, or L, T";
-      const parts = [
-        !["meet", "fault_free"].includes(kind) && field("Pieces", "pieces", { placeholder: names }),
-        kind === "meet" && field("At most", "count", { inputmode: "numeric" }),
-        kind === "zone" && field("Cells covered", "count", { placeholder: "all" }),
-        kind === "apart" && field("Nor at corners", "corners", { type: "checkbox" }),
-      ];
+    const forms = this.editor.draft.rules.map(({ kind }, number) => {
+      const { title, fields } = RULES[kind];
+      const heading = html("strong", {}, `${number + 1}. ${title}`);
       const remover = this.#remover("rules", number, `Remove rule ${number + 1}`);
+      const controls = fields.map(([label, key, settings]) =>
+        this.#field(label, ["rules", number, key], settings),
+      );
       return html(
         "div",
         { class: "rule" },
-        html("div", { class: "row" }, html("strong", {}, `${number + 1}. ${RULES[kind]}`), remover),
-        html("div", { class: "fields" }, ...parts.filter(Boolean)),
+        html("div", { class: "row" }, heading, remover),
+        html("div", { class: "fields" }, ...controls),
       );
     });
-    const adder = html("select", { "aria-label": "Add a rule" }, ...options({ "": "Add a rule…", ...RULES }));
-    adder.onchange = () => {
-      const [kind, { rules }] = [adder.value, editor.draft];
-      editor.change(["rules"], [...rules, { kind, count: kind === "meet" ? "3" : "", zone: {} }]);
-      if (kind === "zone") editor.choose(["rules", rules.length, "zone"]);
-    };
-    return [...rows, adder];
+    const titles = Object.entries(RULES).map(([kind, { title }]) => [kind, title]);
+    const entries = options({ "": "Add a rule…", ...Object.fromEntries(titles) });
+    const adder = html("select", { "aria-label": "Add a rule", "data-focus": "rule" }, ...entries);
+    onCommand(adder, (kind) => {
+      const [{ rules }, { initial }] = [this.editor.draft, RULES[kind]];
+      this.#set(["rules"], [...rules, { kind, ...initial }]);
+      if (initial?.zone) this.editor.choose(["rules", rules.length, "zone"]);
+    });
+    return [...forms, adder];
   }
 
   tiles() {
-    const { editor } = this;
     const moves = { "": "–", ...MOVES, fixed: "not move" };
-    const rows = editor.draft.tiles.map((_, number) => {
+    const rows = this.editor.draft.tiles.map((_, number) => {
+      /** @type {(label: string, path: Path, settings?: FieldSettings) => HTMLElement} */
       const control = (label, path, settings) =>
-        this.#control(["tiles", number, ...path], { "aria-label": `Tile ${number + 1} ${label}`, ...settings });
+        this.#control(`Tile ${number + 1} ${label}`, ["tiles", number, ...path], settings);
       const cells = [
-        control("name", ["name"], { placeholder: number + 1 }),
+        control("name", ["name"], hinting(number + 1)),
         ...SIDES.map((side, k) => control(side, ["sides", k])),
-        control("count", ["count"], { placeholder: 1 }),
+        control("count", ["count"], hinting(1)),
         control("may", ["moves"], { choices: moves }),
         this.#remover("tiles", number, `Remove tile ${number + 1}`),
       ];
       return html("tr", {}, ...cells.map((cell) => html("td", {}, cell)));
     });
-    const heads = ["name", ...SIDES, "count", "may", ""].map((text) => html("th", {}, text));
-    const add = () => editor.change(["tiles"], [...editor.draft.tiles, blankTile()]);
-    return [html("table", {}, html("tr", {}, ...heads), ...rows), this.#button("Add a tile", add, { id: "add-tile" })];
+    const heads = ["name", ...SIDES, "count", "may"].map((text) => html("th", {}, text));
+    const add = () => this.#set(["tiles"], [...this.editor.draft.tiles, blankTile()]);
+    return [
+      html("table", {}, html("tr", {}, ...heads, html("td")), ...rows),
+      button("Add a tile", add, { id: "add-tile", "data-focus": "add tile" }),
+    ];
   }
 }
-
-export const blankTile = () => ({ sides: ["", "", "", ""] });

@@ -1,110 +1,120 @@
-// One puzzle being played: its position and history, hints, solutions and files.
+// One puzzle being played: its moves, hints, solutions and layouts.
 
-import { confetti } from "./confetti.js";
-import { byId, html, plural } from "./dom.js";
-import { EdgeBoard } from "./edge_board.js";
-import { FlatBoard } from "./flat_board.js";
-import { cancel, complain, note, work } from "./note.js";
-import { SolidBoard } from "./solid_board.js";
+import { boardFor } from "./boards.js";
+import { byId, enable, html, pause, plural } from "./dom.js";
+import { showBoard } from "./drawer.js";
+import { congratulate, dismissWin, judge } from "./judge.js";
+import { cancel, note, report, work } from "./note.js";
+import { Solutions } from "./solutions.js";
 import { save } from "./takeaway.js";
 
-const BOARDS = { edges: EdgeBoard, flat: FlatBoard, solid: SolidBoard };
-const pause = (ms) => new Promise((resume) => setTimeout(resume, ms));
-// On a phone, the buttons may be a screen below the board.
-const showBoard = () => byId("stage").scrollIntoView({ block: "nearest" });
-const spelled = (s) => (s < 1 ? `${Math.max(1, Math.round(1000 * s))} ms` : `${s.toFixed(1)} s`);
+/** @import { History } from "./history.js" */
+/** @import { Progress } from "./note.js" */
+/** @import { Opened } from "./opened.js" */
 
 export class Game {
-  /** As in the history: {origin, position, tray, how, moves, hints}. */
-  #state = {};
-  /** The hint on show. */
+  /** @type {Row[] | undefined} The tray as it was last set out. */
+  #tray;
+  /** @type {Step | null} The hint on show. */
   #step = null;
-  #solutions = [];
-  /** The solution on show in place of the position, by number. */
-  #viewed = null;
-  /** The search for all solutions outlives a move; other work is about the position. */
-  #finding = null;
-  #judging = null;
+  #solutions = new Solutions();
+  #judging = new AbortController();
 
-  constructor(opened, past) {
-    Object.assign(this, { opened, past });
+  /**
+   * @param {Opened} opened
+   * @param {History<GameState, GameFacts>} past
+   * @param {(parameters: Values) => void} vary opens this entry with some parameters changed
+   */
+  constructor(opened, past, vary) {
+    this.opened = opened;
+    this.past = past;
     const { puzzle } = opened;
-    this.board = new BOARDS[puzzle.kind](puzzle, byId("stage"), (position) => this.#move(position));
-    byId("found").textContent = "";
-    this.#take(past.present);
-    note(this.board.advice);
+    this.board = boardFor(puzzle, {
+      moved: (position) => this.#move(position),
+      chose: (parameters) => this.#choose(parameters, vary),
+    });
+    byId("stage").replaceChildren(this.board.node);
+    byId("supply").replaceChildren(...this.board.supply);
+    byId("aims").textContent = [...puzzle.rules, puzzle.choices?.advice ?? ""].join(" ");
+    this.#resume();
+    report(this.board.advice, puzzle.warnings);
   }
 
   close() {
-    this.#judging?.abort();
+    this.#judging.abort();
+    this.past.close();
   }
 
+  get shown() {
+    return this.#solutions.shown ?? this.#position;
+  }
+
+  get #position() {
+    return this.past.present.position;
+  }
+
+  /** @param {string} how */
   start(how) {
     return work("Setting out", async (signal, progress) => {
       const start = await this.#answer("start", { how }, signal, progress);
-      this.past.push({ origin: this.#state.origin, ...start, how, moves: 0, hints: 0 });
-      this.#take(this.past.present);
+      if (how === "solved" || how === "nearly") this.sawSolution();
+      this.past.push({ ...start, how, moves: 0 });
+      this.#resume();
       note(this.board.advice);
       showBoard();
     });
   }
 
-  /** Show the history's present state, which is of this puzzle. */
-  resume() {
+  /**
+   * Undo or redo. Undo first leaves a solution that is on show.
+   * @param {number} by
+   */
+  travel(by) {
+    const leaving = by < 0 && this.#solutions.shown;
+    if (!leaving && !this.past.peek(by)) return;
     this.#interrupt();
-    this.#take(this.past.present);
+    if (!leaving) this.past.step(by);
+    this.#resume();
+    showBoard();
   }
 
-  /** Whether a solution was on show. */
-  leaveSolution() {
-    if (this.#viewed === null) return false;
-    this.#interrupt();
-    this.#take(this.#state);
-    return true;
-  }
-
-  #take(state) {
-    if (state.tray !== this.#state.tray) this.board.begin(state);
-    [this.#state, this.#viewed, byId("moves").hidden] = [state, null, true];
-    for (const button of byId("starts").children) button.ariaPressed = button.value === state.how;
-    this.#show();
-  }
-
-  #countHint() {
-    this.#state = { ...this.#state, hints: this.#state.hints + 1 };
-  }
-
-  get #position() {
-    return this.#state.position;
+  sawSolution() {
+    if (!this.past.facts.sawSolution) this.past.learn({ sawSolution: true });
   }
 
   /** Show a hint; or follow it, if it is on show already. */
   hint() {
+    showBoard();
     if (this.#step) return this.#move(this.board.after(this.#position, this.#step));
-    return this.#withSteps(null, (steps) => {
+    return this.#withSteps(null, async (steps) => {
       this.#countHint();
-      this.board.hint((this.#step = steps[0]));
+      this.#step = steps[0];
+      this.board.hint(this.#step);
       const left = `(${plural(steps.length, "move")} to go.)`;
       const caution = steps.length > 1 ? (this.board.caution ?? "") : "";
-      note(`${this.#step.text} ${left} ${caution}`.trim(), { tone: "hint", action: ["Do it", () => this.hint()] });
+      const text = `${this.#step.text} ${left} ${caution}`.trim();
+      note(text, { tone: "hint", action: ["Do it", () => this.hint()] });
     });
   }
 
   /** Play the moves from the position to the solution on show, or else to one that is near. */
   play() {
-    return this.#withSteps(this.#solutions[this.#viewed], async (steps, signal) => {
-      const [list, beat] = [byId("moves"), Math.min(450, Math.max(40, 6000 / steps.length))];
-      list.replaceChildren(...steps.map((step) => html("li", {}, step.text)));
+    showBoard();
+    return this.#withSteps(this.#solutions.shown, async (steps, signal) => {
+      const beat = Math.min(450, Math.max(40, 6000 / steps.length));
+      const list = byId("moves");
+      const lines = steps.map((step) => html("li", {}, step.text));
+      list.replaceChildren(...lines);
       list.hidden = false;
       note(`Playing ${plural(steps.length, "move")}…`, { tone: "busy", action: ["Stop", cancel] });
       for (const [k, step] of steps.entries()) {
+        this.#countHint();
         this.board.hint(step);
-        list.children[k].className = "present";
-        list.scrollTop = list.children[k].offsetTop - list.clientHeight / 2;
+        lines[k].className = "present";
+        list.scrollTop = lines[k].offsetTop - list.clientHeight / 2;
         await pause(beat);
         signal.throwIfAborted();
-        this.#countHint();
-        list.children[k].className = "made";
+        lines[k].className = "made";
         this.#advance(this.board.after(this.#position, step));
         await pause(beat);
         signal.throwIfAborted();
@@ -113,10 +123,74 @@ export class Game {
     });
   }
 
+  findAll() {
+    return work("Searching", async (signal, progress) => {
+      this.#resume();
+      await this.#solutions.find(this.opened, signal, progress);
+      const found = this.#solutions.total;
+      note(found ? "Step through the solutions with ‹ and ›." : this.board.advice);
+    });
+  }
+
+  /**
+   * Show the next solution, or the previous.
+   * @param {number} by
+   */
+  view(by) {
+    if (!this.#solutions.total) return;
+    this.#interrupt();
+    const number = this.#solutions.view(by);
+    this.sawSolution();
+    this.#show();
+    showBoard();
+    if (this.#solutions.searching) return;
+    const text = `Solution ${number}. “Undo” goes back to your layout; “Play moves” leads it here.`;
+    note(text, { action: ["Next", () => this.view(1)] });
+  }
+
+  async save() {
+    const { name, text } = await this.opened.ask("save", { position: this.shown });
+    save(name, text);
+  }
+
+  /** @param {File} file */
+  load(file) {
+    return work("Loading", async (signal) => {
+      const { position, warnings } = await this.opened.ask("load", file, signal);
+      this.past.push({ ...this.past.present, position, how: "loaded", moves: 0 });
+      this.#resume();
+      report(`Loaded ${file.name}.`, warnings);
+      showBoard();
+    });
+  }
+
+  /**
+   * A click that would open another puzzle may be a slip, so during play it is confirmed first.
+   * @param {Values} parameters
+   * @param {(parameters: Values) => void} vary
+   */
+  #choose(parameters, vary) {
+    if (!this.shown.length) return vary(parameters);
+    const change = Object.entries(parameters).flat().join(" ");
+    this.#interrupt();
+    note(`Play with ${change} instead? This game is kept.`, {
+      tone: "hint",
+      action: ["Change", () => vary(parameters)],
+    });
+  }
+
+  #countHint() {
+    this.past.learn({ hints: this.past.facts.hints + 1 });
+  }
+
+  /**
+   * Ask for the moves to a solution, and use them if there are any.
+   * @param {Position | null} target
+   * @param {(steps: Step[], signal: AbortSignal) => Promise<void>} use
+   */
   #withSteps(target, use) {
     return work("Thinking", async (signal, progress) => {
-      [this.#viewed, byId("moves").hidden] = [null, true];
-      this.#show();
+      this.#resume();
       signal.addEventListener("abort", () => this.board.hint(null));
       const question = { position: this.#position, target };
       const { steps } = await this.#answer("steps", question, signal, progress);
@@ -126,146 +200,88 @@ export class Game {
     });
   }
 
-  findAll() {
-    return work("Searching", async (signal, progress) => {
-      const tell = (text) => (byId("found").textContent = text);
-      [this.#solutions, this.#viewed, this.#finding] = [[], null, signal];
-      this.#show();
-      tell("");
-      signal.addEventListener("abort", () => {
-        tell(`Stopped early: ${this.#solutions.length} found, and there may be more.`);
-      });
-      try {
-        for await (const message of this.opened.listen("solutions", {}, signal)) {
-          if (message.solution) this.#solutions.push(message.solution);
-          else if (message.count) tell(this.#summary(message));
-          else if (message.why) byId("found").append(` ${message.why}`);
-          else progress(message);
-          this.#refresh();
-        }
-        note(
-          this.#solutions.length ? "Step through the solutions with ‹ and ›." : this.board.advice,
-        );
-      } finally {
-        if (this.#finding === signal) this.#finding = null;
-      }
-    });
-  }
-
-  #summary({ count, seconds, best }) {
-    const kept = this.#solutions.length;
-    const what = best && kept ? "A best solution" : plural(count, "solution");
-    const more = count === kept.toLocaleString("en") ? "" : ` The first ${kept} are here.`;
-    return `${what}, found in ${spelled(seconds)}.${more}`;
-  }
-
-  view(by) {
-    const total = this.#solutions.length;
-    if (!total) return;
-    this.#interrupt();
-    this.#viewed = ((this.#viewed ?? (by > 0 ? -1 : 0)) + by + total) % total;
-    this.#show();
-    showBoard();
-    if (this.#finding) return;
-    note(
-      `Solution ${this.#viewed + 1}. “Undo” goes back to your layout; “Play moves” leads it here.`,
-      {
-        action: ["Next", () => this.view(1)],
-      },
-    );
-  }
-
-  async save() {
-    const { name, text } = await this.opened.ask("save", { position: this.shown });
-    save(name, text);
-  }
-
-  load(file) {
-    return work("Loading", async (signal) => {
-      this.#advance((await this.opened.ask("load", file, signal)).position, false);
-      note(`Loaded ${file.name}.`);
-      showBoard();
-    });
-  }
-
-  get shown() {
-    return this.#solutions[this.#viewed] ?? this.#position;
-  }
-
-  /** Slow work, during which the best partial tiling so far is on offer. */
+  /**
+   * Slow work, during which the best partial tiling so far is on offer.
+   * @template {"start" | "steps"} Task
+   * @param {Task} task
+   * @param {object} question
+   * @param {AbortSignal} signal
+   * @param {Progress} progress
+   */
   #answer(task, question, signal, progress) {
+    /** @type {Action | null} */
     let offer = null;
     return this.opened.answer(task, { ...question, partial: true }, signal, (message) => {
-      if (message.partial) {
-        const label = `Show the best so far: ${plural(message.partial.length, "piece")}`;
-        offer = [label, () => this.#takePartial(message.partial)];
+      const { partial } = message;
+      if (partial) {
+        const label = `Show the best so far: ${plural(partial.length, "piece")}`;
+        offer = [label, () => this.#takePartial(partial)];
       }
-      progress({ ...message, offer });
+      progress(message, offer);
     });
   }
 
+  /** @param {Position} position */
   #takePartial(position) {
+    this.#countHint();
     this.#move(position);
     note("These pieces fit, but they may not lead to a solution. “Undo” goes back.");
   }
 
+  /** Stop work on the old position. The search for all solutions outlives a move. */
   #interrupt() {
     byId("moves").hidden = true;
-    if (this.#finding) return;
+    if (this.#solutions.searching) return;
     cancel();
     note(this.board.advice);
   }
 
+  /** @param {Position} position */
   #move(position) {
     this.#interrupt();
     this.#advance(position);
   }
 
-  #advance(position, earned = true) {
-    [this.#state, this.#viewed] = [{ ...this.#state, position, moves: this.#state.moves + 1 }, null];
-    this.past.push(this.#state);
-    this.#show(earned);
+  /** @param {Position} position */
+  #advance(position) {
+    const state = this.past.present;
+    this.past.push({ ...state, position, moves: state.moves + 1 });
+    this.#solutions.leave();
+    this.#show(true);
   }
 
+  /** Show the history's present state. */
+  #resume() {
+    const state = this.past.present;
+    if (state.tray !== this.#tray) this.board.begin(state);
+    this.#tray = state.tray;
+    this.#solutions.leave();
+    byId("moves").hidden = true;
+    for (const start of byId("starts").children) {
+      start.ariaPressed = String(start.getAttribute("value") === state.how);
+    }
+    this.#show();
+  }
+
+  /** @param {boolean} earned whether a move led here, so that a solution is a win */
   #show(earned = false) {
-    this.board.hint((this.#step = null));
+    this.#step = null;
+    this.board.hint(null);
     this.board.show(this.shown);
-    byId("won").hidden = true;
-    this.#refresh();
+    dismissWin();
+    enable("undo", Boolean(this.past.peek(-1) ?? this.#solutions.shown));
+    enable("redo", Boolean(this.past.peek(1)));
     this.#judge(earned);
   }
 
-  #refresh() {
-    const total = this.#solutions.length;
-    byId("undo").disabled = !this.past.may(-1) && this.#viewed === null;
-    byId("redo").disabled = !this.past.may(1);
-    byId("previous").disabled = byId("next").disabled = !total;
-    byId("which").value = total
-      ? `${this.#viewed === null ? "–" : this.#viewed + 1} of ${total}`
-      : "";
-  }
-
+  /** @param {boolean} earned */
   async #judge(earned) {
-    this.#judging?.abort();
-    const { signal } = (this.#judging = new AbortController());
-    byId("verdict").ariaBusy = true;
-    try {
-      const verdict = await this.opened.ask("judge", { position: this.shown }, signal);
-      this.board.mark(verdict);
-      Object.assign(byId("verdict"), { textContent: verdict.text, ariaBusy: false });
-      byId("share").style.width = `${100 * verdict.share}%`;
-      document.body.classList.toggle("solved", verdict.solved);
-      if (verdict.solved && earned && this.#state.moves) this.#congratulate();
-    } catch (error) {
-      if (!signal.aborted) complain(error);
-    }
-  }
-
-  #congratulate() {
-    const { hints, moves } = this.#state;
-    const help = hints ? `with ${plural(hints, "hint")}` : "without a hint";
-    byId("score").textContent = `Solved in ${plural(moves, "move")}, ${help}.`;
-    byId("won").hidden = false;
-    confetti(byId("won").parentNode);
+    this.#judging.abort();
+    this.#judging = new AbortController();
+    const verdict = await judge(this.opened, this.shown, this.#judging.signal);
+    if (!verdict) return;
+    this.board.mark(verdict);
+    const state = this.past.present;
+    if (verdict.solved && earned && state.moves) congratulate(state, this.past.facts);
   }
 }

@@ -1,84 +1,170 @@
-// States to undo and redo, kept by the browser through a reload and a restart of the server.
+// The states of one game or drawing, to undo and redo. The browser keeps them.
+//
+// A tab locks the history that it has open. Another tab that opens it gets a copy, so no tab ever
+// writes over another's work.
 
-import { complain } from "./note.js";
+import { plural } from "./dom.js";
+import { put, read, write } from "./store.js";
 
-const settled = (request, event = "onsuccess") =>
-  new Promise((resolve, reject) => {
-    request[event] = () => resolve(request.result);
-    request.onerror = request.onabort = () => reject(request.error);
+/** A page that is being reloaded may hold its lock for a moment. In milliseconds. */
+const WAIT_FOR_LOCK = 500;
+
+/**
+ * @template State, Facts
+ * @typedef {object} Sort
+ * @property {import("./store.js").Kind} kind
+ * @property {number} most how many states are kept
+ * @property {(state: State, facts: Facts) => {title: string, detail: string}} describe
+ */
+
+/** @type {Sort<GameState, GameFacts>} */
+export const GAMES = {
+  kind: "game",
+  most: 2000,
+  describe: ({ moves }, { name }) => ({ title: name, detail: plural(moves, "move") }),
+};
+
+/** @type {Sort<Draft, null>} */
+export const DRAWINGS = {
+  kind: "drawing",
+  most: 300,
+  describe({ name, kind, lattice, region, pieces, tiles }) {
+    const typed = tiles.filter(({ sides }) => sides.some(Boolean));
+    const flat = [
+      lattice,
+      plural(Object.keys(region).length, "cell"),
+      plural(pieces.length, "piece"),
+    ];
+    const detail = kind === "edges" ? plural(typed.length, "tile") : flat.join(", ");
+    return { title: name || "drawing", detail };
+  },
+};
+
+/**
+ * Gives the function that unlocks it, or null if it could not be had.
+ * @param {string} id
+ * @param {LockOptions} options
+ * @returns {Promise<(() => void) | null>}
+ */
+const lock = (id, options = {}) =>
+  new Promise((resolve) => {
+    /** @param {Lock | null} granted */
+    const hold = (granted) =>
+      new Promise((release) => (granted ? resolve(() => release(null)) : release(resolve(null))));
+    navigator.locks.request(id, options, hold).catch(() => resolve(null));
   });
 
-const unkept = (error) =>
-  complain(new Error(`this browser does not keep your work, so save it: ${error?.message}`));
-
-async function connect() {
-  const request = indexedDB.open("tilewright");
-  request.onupgradeneeded = () => request.result.createObjectStore("histories");
-  return settled(request);
-}
-
+/** @template State, Facts */
 export class History {
+  #sort;
   /** States share what is the same in them, so none is ever changed. */
-  #states = [];
-  #at = -1;
-  /** The run of the server whose own puzzle has been shown. */
-  run = null;
+  #kept;
+  #unlock;
 
-  static async open(name) {
-    const history = new History(name);
-    try {
-      history.database = await connect();
-      const store = history.database.transaction("histories").objectStore("histories");
-      const kept = await settled(store.get(name));
-      if (kept) [history.#states, history.#at, history.run] = [kept.states, kept.at, kept.run];
-    } catch (error) {
-      history.fault = error;
-    }
-    return history;
+  /**
+   * @param {Sort<State, Facts>} sort
+   * @param {Kept<State, Facts>} kept
+   * @param {(() => void) | null} unlock
+   */
+  constructor(sort, kept, unlock) {
+    this.#sort = sort;
+    this.#kept = kept;
+    this.#unlock = unlock;
   }
 
-  constructor(name) {
-    this.name = name;
-    this.most = name === "draft" ? 300 : 2000;
-    // Tabs write over each other, so each keeps the others' latest state as its own earliest.
-    this.tab = crypto.randomUUID();
-    this.others = new Map();
-    this.channel = new BroadcastChannel(name);
-    this.channel.onmessage = ({ data }) => this.others.set(data.tab, data.state);
+  /**
+   * A new history. It is stored when it is first changed, or by `keep`.
+   * @template State, Facts
+   * @param {Sort<State, Facts>} sort
+   * @param {State} state
+   * @param {Facts} facts
+   */
+  static async create(sort, state, facts) {
+    const id = crypto.randomUUID();
+    const summary = { id, ...sort.describe(state, facts), used: 0, listed: false, keys: [] };
+    return new History(sort, { summary, states: [state], at: 0, facts }, await lock(id));
+  }
+
+  /**
+   * The history with that id, or a copy if another tab has it open. Null if there is none.
+   * @template State, Facts
+   * @param {Sort<State, Facts>} sort
+   * @param {string} id
+   * @returns {Promise<History<State, Facts> | null>}
+   */
+  static async open(sort, id) {
+    const unlock =
+      (await lock(id, { ifAvailable: true })) ??
+      (await lock(id, { signal: AbortSignal.timeout(WAIT_FOR_LOCK) }));
+    const kept = await read(sort.kind, id);
+    if (!kept) {
+      unlock?.();
+      return null;
+    }
+    if (unlock) return new History(sort, kept, unlock);
+    const summary = { ...kept.summary, id: crypto.randomUUID(), listed: false };
+    return new History(sort, { ...kept, summary }, await lock(summary.id));
+  }
+
+  /** Let another tab have it. */
+  close() {
+    this.#unlock?.();
+  }
+
+  get id() {
+    return this.#kept.summary.id;
+  }
+
+  get keys() {
+    return this.#kept.summary.keys;
+  }
+
+  get facts() {
+    return this.#kept.facts;
   }
 
   get present() {
-    return this.#states[this.#at];
+    return this.#kept.states[this.#kept.at];
   }
 
-  may(by) {
-    return this.#states[this.#at + by] !== undefined;
+  /** @param {number} steps back, if negative */
+  peek(steps) {
+    return /** @type {State | undefined} */ (this.#kept.states[this.#kept.at + steps]);
   }
 
-  step(by) {
-    if (this.may(by)) this.#at += by;
-    return this.#keep();
+  /** @param {number} steps back, if negative */
+  step(steps) {
+    if (this.peek(steps)) this.#kept.at += steps;
+    return this.keep({ listed: true });
   }
 
+  /** @param {State} state */
   push(state) {
-    this.#states = [...this.#states.slice(0, this.#at + 1), state].slice(-this.most);
-    this.#at = this.#states.length - 1;
-    return this.#keep();
+    const kept = this.#kept;
+    kept.states = [...kept.states.slice(0, kept.at + 1), state].slice(-this.#sort.most);
+    kept.at = kept.states.length - 1;
+    return this.keep({ listed: true });
   }
 
+  /** @param {State} state takes the place of the present one */
   replace(state) {
-    this.#states[this.#at] = state;
-    return this.#keep();
+    this.#kept.states[this.#kept.at] = state;
+    return this.keep({ listed: true });
   }
 
-  async #keep() {
-    if (this.fault) return setTimeout(unkept, 0, this.fault);
-    const states = [...this.others.values(), ...this.#states];
-    const writing = this.database.transaction("histories", "readwrite");
-    const kept = { states, at: this.#at + this.others.size, run: this.run };
-    writing.objectStore("histories").put(kept, this.name);
-    writing.commit();
-    this.channel.postMessage({ tab: this.tab, state: this.present });
-    await settled(writing, "oncomplete").catch(unkept);
+  /**
+   * Change what Undo does not take back.
+   * @param {Partial<Facts>} facts
+   */
+  learn(facts) {
+    this.#kept.facts = { ...this.facts, ...facts };
+    return this.keep();
+  }
+
+  /** @param {Partial<Summary>} changes */
+  keep(changes = {}) {
+    const description = this.#sort.describe(this.present, this.facts);
+    Object.assign(this.#kept.summary, description, { used: Date.now() }, changes);
+    return write((store) => put(store, this.#sort.kind, this.#kept));
   }
 }

@@ -1,53 +1,79 @@
-// A puzzle that the server has open. Its origin is all that it takes to open it again:
-// {entry, parameters}, {file, text}, {draft}, or the {script} that the server was started with.
+// A puzzle that the server has open. If the server forgets it, it is opened again from its origin.
 
-import { ask, listen, post } from "./api.js";
+import { ask, listen, post, Refusal, replyOf } from "./api.js";
 
-const spelt = (origin) =>
-  JSON.stringify(origin, (_, value) =>
-    value instanceof ArrayBuffer ? new TextDecoder().decode(value) : value,
-  );
-export const same = (one, other) => one === other || spelt(one) === spelt(other);
-
-async function described(origin, signal) {
-  const { entry, parameters, file, text, draft, script } = origin;
-  if (entry) return ask("entry", { name: entry, parameters }, signal);
-  if (file) return ask("file", new File([text], file), signal);
-  if (draft) return ask("drawn", draft, signal);
-  const contents = await ask("contents", {}, signal);
-  if (same(contents.origin, origin)) return contents.first;
-  throw new Error(`${script} comes from a script; give that to \`tilewright play\` to go on`);
+/**
+ * @param {PuzzleOrigin} origin
+ * @param {AbortSignal | undefined} signal
+ * @param {boolean} fresh
+ * @returns {Promise<Puzzle & {warnings: string[]}>}
+ */
+async function described(origin, signal, fresh = false) {
+  if ("entry" in origin) {
+    return ask("entry", { name: origin.entry, parameters: origin.parameters, fresh }, signal);
+  }
+  if ("file" in origin) return ask("file", new File([origin.text], origin.file), signal);
+  if ("draft" in origin) return ask("drawn", origin.draft, signal);
+  const { first, origin: given, warnings } = await ask("contents", {}, signal);
+  if (first && given && "digest" in given && given.digest === origin.digest) {
+    return { ...first, warnings };
+  }
+  throw new Error(`${origin.script} comes from a script; give it to \`tilewright play\` to go on`);
 }
 
 export class Opened {
-  static async from(origin, signal) {
-    return Object.assign(new Opened(), { origin, puzzle: await described(origin, signal) });
+  /**
+   * @param {PuzzleOrigin} origin
+   * @param {Puzzle & {warnings: string[]}} puzzle
+   */
+  constructor(origin, puzzle) {
+    this.origin = origin;
+    this.puzzle = puzzle;
   }
 
-  async post(task, question, signal) {
+  /**
+   * @param {PuzzleOrigin} origin
+   * @param {AbortSignal} signal
+   * @param {boolean} fresh whether it is newly chosen, and not a game that was kept
+   */
+  static async from(origin, signal, fresh = false) {
+    const puzzle = await described(origin, signal, fresh);
+    if (!puzzle.origin || !("entry" in origin)) return new Opened(origin, puzzle);
+    // What was drawn by chance has just been given to the server, which cannot know that it was.
+    const drawn = [...(origin.drawn ?? []), ...(puzzle.origin.drawn ?? [])];
+    return new Opened({ ...puzzle.origin, drawn }, puzzle);
+  }
+
+  /** @type {typeof post} */
+  post = async (task, question, signal) => {
     try {
       return await post(`${this.puzzle.key}/${task}`, question, signal);
     } catch (error) {
-      if (!error.closed) throw error;
+      if (!(error instanceof Refusal && error.closed)) throw error;
       this.puzzle = await described(this.origin, signal);
       return post(`${this.puzzle.key}/${task}`, question, signal);
     }
-  }
+  };
 
-  async ask(task, question = {}, signal) {
-    return (await this.post(task, question, signal)).json();
-  }
+  /** @type {typeof ask} */
+  ask = async (task, question = {}, signal = undefined) =>
+    replyOf(await this.post(task, question, signal));
 
-  listen(task, question, signal) {
-    return listen(this.post(task, question, signal), signal);
-  }
-
-  /** The one answer of slow work. `meanwhile` hears of progress and of partial tilings. */
+  /**
+   * The one answer of slow work.
+   * @template {"start" | "steps"} Task
+   * @param {Task} task
+   * @param {object} question
+   * @param {AbortSignal} signal
+   * @param {(message: Meanwhile) => void} meanwhile
+   */
   async answer(task, question, signal, meanwhile) {
-    for await (const message of this.listen(task, question, signal)) {
-      if (!("progress" in message || message.partial)) return message;
+    for await (const message of listen(task, question, signal, this.post)) {
+      if ("position" in message || "steps" in message) {
+        return /** @type {Streams[Task]} */ (message);
+      }
       meanwhile(message);
     }
-    throw new Error("the server stopped before it answered");
+    throw new Error("the server gave no answer");
   }
 }

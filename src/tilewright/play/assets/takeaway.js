@@ -1,9 +1,10 @@
 // The form for files to take away.
 
+import { warningsOf } from "./api.js";
 import { byId, html, options } from "./dom.js";
-import { note, work } from "./note.js";
+import { report, work } from "./note.js";
 
-const CUT = { pdf: "PDF to print", svg: "SVG to cut", dxf: "DXF to cut", stl: "STL to print in 3D" };
+/** Each key says what is written, in which format, and whether it has a size. */
 const FILES = {
   "puzzle toml": "Puzzle file",
   "puzzle lp": "LP file",
@@ -11,17 +12,31 @@ const FILES = {
   "puzzle png": "Picture of the puzzle, PNG",
   "solution svg": "Picture of a solution, SVG",
   "solution png": "Picture of a solution, PNG",
-  ...Object.fromEntries(Object.entries(CUT).map(([k, text]) => [`puzzle ${k} mm`, `Pieces, ${text}`])),
+  "puzzle pdf mm": "Pieces, PDF to print",
+  "puzzle svg mm": "Pieces, SVG to cut",
+  "puzzle dxf mm": "Pieces, DXF to cut",
+  "puzzle stl mm": "Pieces, STL to print in 3D",
   "solution pdf mm": "A solution, PDF to print",
 };
 
+/**
+ * @param {string} name
+ * @param {BlobPart} contents
+ */
 export function save(name, contents) {
   const href = URL.createObjectURL(new Blob([contents]));
   html("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-/** `source(signal)` gives the opened puzzle, and the position on show if there is one. */
+/**
+ * @typedef {object} Source
+ * @property {import("./opened.js").Opened} opened
+ * @property {Position} [position] the one on show
+ * @property {() => unknown} [sawSolution] hears that a solution was downloaded
+ */
+
+/** @param {(signal: AbortSignal) => Promise<Source>} source */
 export function offerFiles(source) {
   const menu = html("select", { "aria-label": "File" }, ...options(FILES));
   const [cell, gap] = [20, 0].map((value) =>
@@ -33,20 +48,25 @@ export function offerFiles(source) {
     html("label", {}, "Cell side, mm", cell),
     html("label", {}, "Gap, mm", gap),
   );
-  menu.onchange = () => (cell.disabled = gap.disabled = sizes.hidden = !menu.value.endsWith("mm"));
+  menu.onchange = () => {
+    cell.disabled = gap.disabled = sizes.hidden = !menu.value.endsWith("mm");
+  };
   const form = byId("takeaway");
   form.append(html("div", { class: "row" }, menu, html("button", {}, "Download")), sizes);
   form.onsubmit = (event) => {
     event.preventDefault();
     const [what, format, sized] = menu.value.split(" ");
+    const solution = what === "solution";
     const size = sized ? { cell: cell.valueAsNumber, gap: gap.valueAsNumber } : {};
     work("Writing", async (signal) => {
-      const { opened, position } = await source(signal);
-      const wanted = { format, solution: what === "solution", position, ...size };
+      const { opened, position, sawSolution } = await source(signal);
+      const wanted = { format, solution, position, ...size };
       const response = await opened.post("download", wanted, signal);
-      const name = decodeURIComponent(response.headers.get("Content-Disposition").split("''")[1]);
+      const disposition = response.headers.get("Content-Disposition") ?? "";
+      const name = decodeURIComponent(disposition.split("''")[1]);
       save(name, await response.blob());
-      note(`Downloaded ${name}.`);
+      if (solution) sawSolution?.();
+      report(`Downloaded ${name}.`, warningsOf(response));
     });
   };
 }
