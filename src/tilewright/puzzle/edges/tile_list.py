@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from tilewright.errors import InputError, about, quoted
-from tilewright.limits import require
+from tilewright.limits import limit, require
 from tilewright.puzzle.edges.order import (
     USUAL,
     likelier_order,
@@ -88,7 +88,7 @@ class Listed:
 def blocks_of(text: str, like: TilePuzzle | None) -> list[Listed]:
     lines = _lines(text)
     long_labels = like is not None and max(map(len, like.labels)) > 1
-    numbered = _is_numbered(lines, is_layout=like is not None)
+    numbered = _is_numbered(lines[: limit("max_pieces")], is_layout=like is not None)
     has_tile = numbered or any(_could_be_a_tile(line) for _, line in lines)
     if not like and not has_tile and "\n" in text.strip():
         raise InputError(
