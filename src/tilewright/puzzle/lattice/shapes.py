@@ -10,6 +10,7 @@ import shapely
 
 from tilewright.errors import InputError, WrongTiling, about
 from tilewright.geometry import isometries
+from tilewright.geometry.cell_array import cell_array
 from tilewright.geometry.discretise import Shape, as_drawn, point_text, polygonal
 from tilewright.geometry.figure import Figure, Frame
 from tilewright.geometry.looks import Isometry, Looks
@@ -271,7 +272,7 @@ class ShapePuzzle(AnyPuzzle):
 
     def placed_cells(self, piece: int, orientation: int, *position: int) -> np.ndarray:
         cells = self.orientations[piece][orientation].at(np.array(position))
-        return cells if len(self.frame.lattice.kinds) > 1 else cells[:, :-1]
+        return cell_array(cells if len(self.frame.lattice.kinds) > 1 else cells[:, :-1])
 
     def fixed_table(self) -> np.ndarray:
         fixed = np.flatnonzero(self.pinned).tolist()
