@@ -55,6 +55,7 @@ export class EdgeBoard {
         svg("rect", { class: "ring", x: -48, y: -48, width: 96, height: 96, rx: 3 }),
       ),
     );
+    this.titles = puzzle.tiles.map(() => svg("title"));
     this.tiles = this.faces.map((face, number) => this.#tile(face, number));
     const [width, height] = [puzzle.columns * SIDE, puzzle.rows * SIDE];
     this.layer = svg("g", {}, ...this.tiles);
@@ -78,7 +79,8 @@ export class EdgeBoard {
    */
   #tile(face, number) {
     const { name, fixed, turns } = this.puzzle.tiles[number];
-    const node = svg("g", { class: "tile", role: "button", "data-tile": number }, face, tag(name));
+    const node = svg("g", { class: "tile", role: "button", "data-tile": number });
+    node.append(this.titles[number], face, tag(name));
     if (!turns) node.append(pin(fixed));
     node.classList.toggle("fixed", fixed);
     node.onpointerdown = (event) => event.button === 0 && this.#press(event, node);
@@ -103,7 +105,8 @@ export class EdgeBoard {
       node.style.setProperty("--angle", `${90 * turns}deg`);
       this.#slide(node, this.#centre(place));
       const shown = sides.map((_, k) => sides[(k + 4 - turns) % 4]).join(", ");
-      node.ariaLabel = `Row ${row + 1}, column ${column + 1}: tile ${name}, ${shown}`;
+      const title = `Row ${row + 1}, column ${column + 1}: tile ${name}, ${shown}`;
+      this.titles[number].textContent = title;
       node.tabIndex = place === reachable ? 0 : -1;
       Object.assign(node.dataset, { place, turns });
     });

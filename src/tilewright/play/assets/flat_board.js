@@ -164,7 +164,8 @@ export class FlatBoard {
     const [piece] = row;
     const { name, fixed } = this.shapes.pieces[piece];
     const role = fixed ? "img" : "button";
-    const node = this.#at(row, { class: "piece", role, "aria-label": name }, true);
+    const node = this.#at(row, { class: "piece", role }, true);
+    node.prepend(svg("title", {}, name));
     node.classList.toggle("new", isNew);
     node.classList.toggle("fixed", fixed);
     if (fixed) return node;
@@ -315,7 +316,7 @@ export class FlatBoard {
       const pivot = chosen.pivot ?? this.shapes.centre(row);
       const handle = this.#put(chosen, this.shapes.snapped(next, pivot));
       handle.pivot = pivot;
-      shape = this.#nodeOf(handle).children[0];
+      shape = this.#nodeOf(handle).children[1]; // after its title
     }
     this.shapes.swing(shape, row[0], move);
   }

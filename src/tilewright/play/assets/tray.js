@@ -68,6 +68,8 @@ export class Tray {
       slot.disabled = left === 0;
       slot.hidden = left === 0 && this.slots.length > MOST_EMPTY_SLOTS;
     });
+    // With no piece to give the focus to, keys can still scroll the tray.
+    this.node.tabIndex = this.slots.every((slot) => slot.disabled || !slot.isConnected) ? 0 : -1;
     this.node.classList.toggle("many", this.slots.length > 6);
   }
 
