@@ -135,3 +135,40 @@ def test_a_file_that_cannot_be_used_is_named_and_left_alone(saved, tmp_path):
         solve(HOPELESS, save=tmp_path, descents=1)
     with pytest.raises(tw.InputError, match="save needs the name of a file"):
         solve(HOPELESS, save="", descents=1)
+
+
+def test_save_replaces_no_scores_that_the_run_did_not_load(saved, tmp_path):
+    file, begun = tmp_path / "scores.npz", tmp_path / "begun"
+    file.write_bytes(saved.read_bytes())
+    solve(HOPELESS, begun, descents=1, save=(other := tmp_path / "other.npz"))
+    for checkpoint, load in (None, {}), (None, {"load": other}), (begun, {"load": file}):
+        with pytest.raises(tw.InputError, match="has not loaded"):
+            solve(HOPELESS, checkpoint, descents=1, save=file, **load)
+    assert file.read_bytes() == saved.read_bytes()
+
+
+def test_a_resumed_run_goes_on_saving_to_its_own_file(tmp_path):
+    for _ in range(2):
+        solve(HOPELESS, tmp_path / "run", descents=2, save=tmp_path / "scores.npz")
+    assert arrays(tmp_path / "scores.npz")["lessons"] == 4
+
+
+def test_save_keeps_the_pieces_that_this_puzzle_lacks(saved, tmp_path):
+    file = tmp_path / "scores.npz"
+    file.write_bytes(saved.read_bytes())
+    solve(tw.Puzzle(tw.rectangle(12, 10), HEXOMINOES[:20]), descents=1, load=file, save=file)
+    before, after = arrays(saved), arrays(file)
+    assert after["outlines"].tolist() == before["outlines"].tolist()
+    growth = after["uses"][:20].sum() / before["uses"][:20].sum()
+    assert after["uses"][20:] == pytest.approx(growth * before["uses"][20:])
+
+
+def test_save_leaves_what_another_run_wrote_meanwhile(saved, tmp_path):
+    file = tmp_path / "scores.npz"
+    guide = Guide(tw.build(HOPELESS), Request(options={"save": str(file)}))
+    events = guide.run()
+    next(event for event in events if guide.record)
+    file.write_bytes(saved.read_bytes())
+    with pytest.warns(UserWarning, match="another run has written"):
+        events.close()
+    assert file.read_bytes() == saved.read_bytes()

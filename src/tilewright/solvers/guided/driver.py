@@ -1,6 +1,7 @@
 """The guided search's driver: run descents side by side, and pool what they learn."""
 
 import math
+import os
 import sys
 import time
 from concurrent.futures import FIRST_COMPLETED, Future, wait
@@ -13,6 +14,7 @@ import numpy as np
 
 from tilewright.errors import about, printable
 from tilewright.files import require_writable
+from tilewright.inputs import note_input
 from tilewright.model.model import Model
 from tilewright.solvers.contract import (
     Events,
@@ -28,7 +30,7 @@ from tilewright.solvers.guided.descent import Descender, Descent
 from tilewright.solvers.guided.record import Flight, Record, Tally
 from tilewright.solvers.guided.schedule import next_descent
 from tilewright.solvers.guided.scores import Scores
-from tilewright.solvers.guided.shelf import Shelf
+from tilewright.solvers.guided.shelf import ScoreFile, Shelf
 from tilewright.solvers.guided.tuning import Tuning
 from tilewright.solvers.shards.ledger import SAVE_SECONDS, Ledger
 from tilewright.solvers.shards.places import open_ledger, open_pool
@@ -58,7 +60,7 @@ class Guide:
         """What earlier stretches of this run did."""
         self._ledger: Ledger | None = None
         self._saved: Record | None = None
-        self._shelf: Shelf | None = None
+        self._score_file: ScoreFile | None = None
         self._exits = ExitStack()
         self._pace = 0.0
         """The wall-clock seconds that the last attempt took for each unit of its width."""
@@ -93,13 +95,21 @@ class Guide:
         if not (board := grid.board()):
             return
         self.record = Record(Scores.untaught(board))
-        if self.tuning.load or self.tuning.save:
-            self._shelf = Shelf.of(self.model, grid)
-        if self._shelf and self.tuning.load:
-            scores, lessons = self._shelf.load(self.tuning.load)
+        load, save = self.tuning.load, self.tuning.save
+        adds_to_file = os.path.realpath(load) == os.path.realpath(save)
+        if load:
+            if not adds_to_file:
+                note_input(load)
+            scores, lessons = Shelf.of(self.model, grid).load(load)
             self.record = Record(scores, Tally(lessons=lessons))
+        loaded = self.record.scores
         if self.request.checkpoint:
             self._resume(open_ledger(self.request, self._exits))
+        if save:
+            # A checkpoint that has begun puts its own scores in place of those loaded.
+            is_loaded = adds_to_file and self.record.scores is loaded
+            shelf = Shelf.of(self.model, grid)
+            self._score_file = ScoreFile(save, shelf, self.record.scores, is_loaded)
         self._exits.callback(self._save)
         yield from self._news(None)
         if not self.solved:
@@ -136,8 +146,8 @@ class Guide:
         self._saved = record
         if self._ledger:
             self._ledger.write(RECORD_FILE, record.to_bytes())
-        if self._shelf and self.tuning.save:
-            self._shelf.save(self.tuning.save, record.scores, record.tally.lessons)
+        if self._score_file:
+            self._score_file.save(record.scores, record.tally.lessons)
 
     def _descend(self, grid: Grid, descender: Descender, pool: Pool[Descent, Descent]) -> Events:
         assert self.record

@@ -1,11 +1,12 @@
 """Scores in a file of their own, for any puzzle with the same pieces (see `docs/guided.md`)."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from tilewright.errors import InputError, quoted
+from tilewright.errors import InputError, quoted, warn
 from tilewright.files import reading, require_small, writing
 from tilewright.model.model import Model
 from tilewright.solvers.guided.board import Grid
@@ -27,19 +28,13 @@ class Shelf(NamedTuple):
         assert model.on_lattice
         return Shelf(model.on_lattice.lattice.name, model.on_lattice.moves, grid.outlines())
 
-    def save(self, path: str, scores: Scores, lessons: int) -> None:
-        arrays = {"format": FORMAT, "lessons": lessons, **self._asdict(), **scores._asdict()}
-        with writing(path) as file:
-            np.savez_compressed(file, **arrays)
-
     def load(self, path: str) -> tuple[Scores, int]:
         """The scores of these pieces, and how many lessons they are worth.
 
         A piece that the file lacks starts as average, and reduces the trust in the rest.
         """
         with reading(path):
-            require_small(path)
-            saved, scores, lessons = _parsed(unpacked_arrays(Path(path).read_bytes()) or {})
+            saved, scores, lessons = _read(path)
             for name in "lattice", "moves":
                 if (theirs := getattr(saved, name)) != (ours := getattr(self, name)):
                     raise InputError(
@@ -52,6 +47,66 @@ class Shelf(NamedTuple):
         share, mean = len(known) / len(movable), float(np.mean(known))
         uses = np.array([learnt.get(outline, mean) for outline in self.outlines])
         return Scores(scores.patterns, share * scores.evidence, share * uses), int(share * lessons)
+
+
+class ScoreFile:
+    """The file of the option `save`. Scores that the run has not taken in are never replaced."""
+
+    def __init__(self, path: str, shelf: Shelf, scores: Scores, is_loaded: bool) -> None:
+        """`scores` are those that the run starts with; `is_loaded` says that they came from here.
+
+        Those of a checkpoint may also be the file's, if an earlier stretch of the run wrote it.
+        """
+        self._path, self._shelf = path, shelf
+        self._stamp = _stamp(path)
+        self._stored: dict[str, float] = {}
+        """By outline, how readily each piece of the file fits."""
+        if self._stamp is None:
+            return
+        with suppress(InputError), reading(path):
+            saved, stored, _ = _read(path)
+            ours = stored._replace(uses=stored.uses[: len(scores.uses)])
+            if is_loaded or all(map(np.array_equal, ours, scores)):
+                self._stored = dict(zip(saved.outlines, stored.uses.tolist(), strict=True))
+                return
+        raise InputError(
+            f"{path}: save would replace what this run has not loaded; save to another file, or "
+            "add to this one by giving it as load too, without a checkpoint that has begun"
+        )
+
+    def save(self, scores: Scores, lessons: int) -> None:
+        if _stamp(self._path) not in (None, self._stamp):
+            warn(f"{self._path}: another run has written to it, so these scores are not saved")
+            return
+        others = self._other_pieces(scores.uses)
+        shelf = self._shelf._replace(outlines=[*self._shelf.outlines, *others])
+        scores = scores._replace(uses=np.r_[scores.uses, list(others.values())])
+        arrays = {"format": FORMAT, "lessons": lessons, **shelf._asdict(), **scores._asdict()}
+        with writing(self._path) as file:
+            np.savez_compressed(file, **arrays)
+        self._stamp = _stamp(self._path)
+
+    def _other_pieces(self, uses: np.ndarray) -> dict[str, float]:
+        """The file's pieces that this puzzle lacks, kept in proportion to those that it has."""
+        ours = dict(zip(self._shelf.outlines, uses.tolist(), strict=True))
+        shared = [outline for outline in ours if outline and outline in self._stored]
+        before = sum(self._stored[outline] for outline in shared)
+        growth = sum(ours[outline] for outline in shared) / before if before else 1
+        return {o: growth * use for o, use in self._stored.items() if o and o not in ours}
+
+
+def _stamp(path: str) -> tuple[int, int] | None:
+    """What changes when a file is replaced; None if there is no file, or nothing in it."""
+    with suppress(FileNotFoundError):
+        status = Path(path).stat()
+        if status.st_size:
+            return status.st_mtime_ns, status.st_size
+    return None
+
+
+def _read(path: str) -> tuple[Shelf, Scores, int]:
+    require_small(path)
+    return _parsed(unpacked_arrays(Path(path).read_bytes()) or {})
 
 
 def _parsed(arrays: dict[str, np.ndarray]) -> tuple[Shelf, Scores, int]:
