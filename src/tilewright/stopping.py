@@ -10,12 +10,13 @@ This is the only module that reads the clock.
 import atexit
 import ctypes
 import math
+import os
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Future
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar, copy_context
 from typing import Any, Generic, TypeVar
 
@@ -141,6 +142,12 @@ def processor_seconds() -> float:
     return time.thread_time()
 
 
+def process_seconds(children: bool = False) -> float:
+    """The processor time of all this process's threads; and perhaps of its ended `children`."""
+    times = os.times()
+    return time.process_time() + (times.children_user + times.children_system if children else 0)
+
+
 class Background(Generic[T]):
     """Work in a thread, under a token of its own. Whoever starts it must call `close`."""
 
@@ -206,6 +213,24 @@ class Background(Generic[T]):
 
 
 _open: set[Background[Any]] = set()
+
+
+@contextmanager
+def closed_at_exit(generator: Generator[T, None, None]) -> Iterator[Generator[T, None, None]]:
+    """If the program ends first, close the generator while threads can still be joined.
+
+    Left alone, Python closes it later in its shutdown, where 3.14 raises PythonFinalizationError.
+    """
+
+    def close() -> None:
+        with suppress(ValueError):  # a daemon thread is running it
+            generator.close()
+
+    atexit.register(close)
+    try:
+        yield generator
+    finally:
+        atexit.unregister(close)
 
 
 @atexit.register

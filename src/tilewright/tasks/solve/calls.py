@@ -8,6 +8,7 @@ from tilewright.errors import CutShort, InputError
 from tilewright.inputs import remembering
 from tilewright.puzzle.protocol import AnyTiling
 from tilewright.solvers.contract import Settings
+from tilewright.stopping import closed_at_exit
 from tilewright.tasks.catalogue.sources import Source
 from tilewright.tasks.result import Result
 from tilewright.tasks.solve.breakdown import counted_by
@@ -55,7 +56,8 @@ def tilings(
 ) -> Generator[AnyTiling, None, None]:
     """Every tiling, found as it is asked for. Raises CutShort at the end if a limit was met."""
     run = Run(puzzle, Settings(**settings), limit, proves=False)
-    yield from run.tilings()
+    with closed_at_exit(run.tilings()) as found:
+        yield from found
     _require_complete(run.result())
 
 
