@@ -37,7 +37,7 @@ def solve(puzzle, **keywords):
 
 
 def ending(puzzle, **keywords):
-    *_, last = scheduler.run(tw.build(puzzle), Request(solver="guided", **keywords))
+    *_, last = guided.run(tw.build(puzzle), Request(**keywords))
     return last
 
 
@@ -123,7 +123,8 @@ def test_partial_tilings_only_improve_and_progress_tells_of_them():
 
 
 def test_a_time_limit_ends_the_run():
-    last = ending(HOPELESS, stop=StopToken(1), workers=2)
+    request = Request(solver="guided", stop=StopToken(1), workers=2)
+    *_, last = scheduler.run(tw.build(HOPELESS), request)
     assert isinstance(last, Finished)
     assert last.stop == "time"
 

@@ -68,7 +68,7 @@ def offer(model: Model, request: Request) -> Offer | None:
     if copies < max(CROWD, 2 * usable.sum()):
         return None
     head_start = min(LONGEST_HEAD_START, cells / CELLS_A_SECOND)
-    return Offer("copies of small boxes may fill this one", head_start=head_start)
+    return Offer("copies of small boxes may fill this one", share=2, head_start=head_start)
 
 
 def run(model: Model, request: Request) -> Events:

@@ -1,11 +1,14 @@
 """Handing a programme to HiGHS: for its backend, and for the LPs that other methods solve."""
 
+from contextlib import closing
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from tilewright.errors import SolverFailed
 from tilewright.model.programme import Programme
+from tilewright.solvers.cores import give_way
+from tilewright.stopping import HEARTBEAT, Background, Stopped, stop_after, stop_if_unwanted
 
 if TYPE_CHECKING:
     from highspy import Highs
@@ -20,6 +23,25 @@ def loaded(programme: Programme, **options: Any) -> "Highs":
         highs.setOptionValue(key, setting)
     load(highs, programme)
     return highs
+
+
+def run_in_turns(highs: "Highs") -> None:
+    """Solve in this process. Between its iterations it gives way to others, and can be stopped."""
+
+    def between_iterations(event: Any) -> None:
+        try:
+            give_way()
+        except Stopped:
+            event.interrupt()
+
+    for callback in highs.cbSimplexInterrupt, highs.cbIpmInterrupt, highs.cbMipInterrupt:
+        callback.subscribe(between_iterations)
+    # It gets a thread so that Ctrl-C is raised here, and not inside the library.
+    with closing(Background(highs.run, stop_after(None), "tilewright-highs")) as solving:
+        while not solving.wait(HEARTBEAT):
+            pass
+    solving.result()
+    stop_if_unwanted()
 
 
 def load(highs: "Highs", programme: Programme) -> None:

@@ -12,7 +12,7 @@ from scipy import sparse
 
 from tilewright.model.presolve.problem import UNBOUNDED, Problem
 from tilewright.model.programme import Programme
-from tilewright.solvers.backends.highs_library import loaded
+from tilewright.solvers.backends.highs_library import loaded, run_in_turns
 
 
 class Prices(NamedTuple):
@@ -63,7 +63,7 @@ def _duals(
         matrix, lo, hi, upper=np.inf, integer=False, costs=gains, maximise=True
     )
     lp = loaded(programme, solver="ipm", threads=1, time_limit=seconds)
-    lp.run()
+    run_in_turns(lp)
     if lp.getModelStatus().name != "kOptimal":
         return np.zeros(len(lo))
     return np.bincount(programme.rows, lp.getSolution().row_dual, minlength=len(lo))

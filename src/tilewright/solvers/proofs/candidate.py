@@ -20,7 +20,7 @@ def refusal(model: Model, request: Request) -> str | None:
 
 def offer(model: Model, request: Request) -> Offer:
     after = 3 if outline_of(model, request).is_small else 0.3
-    return Offer("a colouring or parity shows that there is no tiling", after=after)
+    return Offer("a colouring or parity shows that there is no tiling", after, share=2)
 
 
 def run(model: Model, request: Request) -> Events:

@@ -7,7 +7,6 @@ that a proof can be checked from the picture and the pieces' counts.
 
 import math
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor, wait
 from typing import NamedTuple
 
 import numpy as np
@@ -15,9 +14,9 @@ from scipy import sparse
 
 from tilewright.model.model import Model
 from tilewright.model.programme import Programme
-from tilewright.solvers.backends.highs_library import loaded, solution_of
+from tilewright.solvers.backends.highs_library import loaded, run_in_turns, solution_of
 from tilewright.solvers.proofs.patterns import Pattern, patterns, placement_weights
-from tilewright.stopping import POLL_SECONDS, StopToken, stop_if_unwanted
+from tilewright.stopping import StopToken
 
 NONZEROS_A_SECOND = 100_000
 """A linear programme with more than this for each second left is not begun."""
@@ -126,12 +125,5 @@ def _minimise(
         matrix, lower, np.full(len(lower), np.inf), upper=upper, integer=whole, costs=costs
     )
     highs = loaded(programme, threads=1, time_limit=seconds, mip_max_nodes=TIDY_NODES)
-    highs.HandleUserInterrupt = True
-    with ThreadPoolExecutor(1) as thread:  # so that this one hears Ctrl-C
-        try:
-            running = thread.submit(highs.run)
-            while not wait([running], POLL_SECONDS).done:
-                stop_if_unwanted()
-        finally:
-            highs.cancelSolve()
+    run_in_turns(highs)
     return solution_of(highs)

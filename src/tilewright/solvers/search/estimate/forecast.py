@@ -51,13 +51,15 @@ class Estimate:
 def forecast(prepared: Preparation, seconds: float) -> Estimate:
     """Sample each method that a count would try, and give the figures of the quickest.
 
-    It takes about so many seconds, once the kernels are compiled.
+    It takes about so many seconds. If compiling uses them up, a quarter as many are added.
     """
+    budget = StopToken(seconds)
     merger = merger_for(prepared, prepared.request.workers) if is_likely(prepared) else None
     workers = _workers(prepared, with_rivals=seconds > 8 * TRIAL_SECONDS)
     for worker in workers:
         worker.load()
-    budget, seed = StopToken(seconds), prepared.request.seed
+    budget = budget.at_least(seconds / 4)
+    seconds, seed = budget.seconds_left, prepared.request.seed
     merged = _merged(merger, len(prepared.group), seconds / 3) if merger else None
     if merged and merged.exact:
         return merged
