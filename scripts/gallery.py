@@ -11,6 +11,7 @@ SOLVED = [
     *("hexiamonds", "tetrahexes", "soma", "flat-pentacubes", "tile-match"),
     *("heptominoes", "octiamonds", "tatami", "chequered-pentominoes", "macmahon"),
     *("jeandel-rao:width=5:height=5", "hat", "antenna"),
+    *("tangram:figure=swan", "stomachion", "dudeney"),
 ]
 
 if __name__ == "__main__":

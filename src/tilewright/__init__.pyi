@@ -50,3 +50,4 @@ from .tasks.save import save as save
 from .tasks.solve.calls import count as count
 from .tasks.solve.calls import solve as solve
 from .tasks.solve.calls import tilings as tilings
+from .tasks.worksheet import worksheet as worksheet

@@ -58,7 +58,7 @@ def test_a_file_as_people_type_it_gives_the_clean_files_model(load, text):
         ('lattice = "sqare"\n' + CLEAN, 'did you mean "square"'),
         ('goal = "maxarea"\n' + CLEAN, 'did you mean "max-area"'),
         (CLEAN.replace("[3, 2]", "[0, 2]"), "region: rectangle: give 2 lengths above 0"),
-        (CLEAN.replace("[3, 2]", "[3.5, 2]"), "region: vertex"),
+        ('lattice = "square"\n' + CLEAN.replace("[3, 2]", "[3.5, 2]"), "region: vertex"),
         (
             CLEAN.replace("rectangle = [3, 2]", 'ascii = "..."'),
             "region: ascii: the drawing has no cells",

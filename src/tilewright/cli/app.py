@@ -28,6 +28,7 @@ COMMANDS = (
     "compare",
     "explain",
     "clues",
+    "worksheet",
     "play",
 )
 

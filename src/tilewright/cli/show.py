@@ -21,11 +21,14 @@ def command(
     """Show the region, the pieces and the model's size."""
     from tilewright.cli import output
     from tilewright.draw.making import size_for
+    from tilewright.errors import about
     from tilewright.tasks import show
-    from tilewright.tasks.catalogue.sources import build
+    from tilewright.tasks.catalogue.sources import model_of, resolve, title
 
     size = size_for(out, cell, gap)
-    model = build(puzzle, goal, seed)
+    found = resolve(puzzle, goal, seed)
+    with about(title(puzzle)):
+        model = show.sized(model_of(found))
     if out:
         show.save(model, out, size)
     print(show.as_json(model) if json else show.as_text(model))

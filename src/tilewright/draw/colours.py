@@ -1,6 +1,7 @@
 """Colours for placements such that neighbours differ."""
 
 import colorsys
+from collections.abc import Sequence
 from itertools import count
 
 import numpy as np
@@ -59,8 +60,13 @@ def picture_colours(tiling: Tiling) -> list[str]:
     """Each piece in its own colour, unless a neighbour has that."""
     pieces = len(tiling.puzzle.pieces)
     wanted = tiling.table[:, 0] + tiling.table[:, 1] * pieces * (pieces < 3)
+    return colours_apart(neighbours(tiling), wanted.tolist())
+
+
+def colours_apart(graph: Graph, wanted: Sequence[int]) -> list[str]:
+    """For each node the colour of that number, or another if a neighbour has taken it."""
     chosen = [-1] * len(wanted)
-    for node, (near, wish) in enumerate(zip(neighbours(tiling), wanted.tolist(), strict=True)):
+    for node, (near, wish) in enumerate(zip(graph, wanted, strict=True)):
         taken = {chosen[other] for other in near}
         options = ((wish + 3 * k) % len(PALETTE) if k < len(PALETTE) else k for k in count())
         chosen[node] = next(option for option in options if option not in taken)

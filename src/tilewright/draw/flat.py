@@ -80,7 +80,7 @@ def _placed_scene(puzzle: ShapePuzzle, rows: np.ndarray, fills: list[str], named
         )
         scene.labels.extend(own.labels * (len(table) <= MOST_LABELS))
         if labelled and puzzle.pieces[piece].sides is None:
-            scene.labels.append(_label(shapes[piece, turn], slide, names[piece], tallest))
+            scene.labels.append(name_label(shapes[piece, turn], slide, names[piece], tallest))
     return Scene([*_repeats(puzzle, scene), *scene.patches], scene.labels)
 
 
@@ -108,7 +108,7 @@ def _paler(fill: str) -> str:
     return "#" + bytes(round(0.4 * channel + 153) for channel in bytes.fromhex(fill[1:])).hex()
 
 
-def _label(shape: shapely.Geometry, slide: np.ndarray, name: str, tallest: float) -> Label:
+def name_label(shape: shapely.Geometry, slide: np.ndarray, name: str, tallest: float) -> Label:
     """The name, where the shape has most room for it."""
     centre, rim = shapely.get_coordinates(shapely.maximum_inscribed_circle(shape))
     text = printable(name)[:24]

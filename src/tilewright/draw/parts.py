@@ -15,8 +15,6 @@ from tilewright.errors import InputError, quoted
 from tilewright.puzzle.protocol import AnyPuzzle
 
 MOST_PARTS = 2_000
-RIM = 0.5
-"""Of the tray, in cell sides."""
 
 
 @dataclass(frozen=True)
@@ -64,7 +62,8 @@ def kit(puzzle: AnyPuzzle, size: Size, table: np.ndarray | None, apart: bool) ->
     view = view_of(puzzle)
     region = view.region_form()
     tray = _part("tray", PAPER, region, size.cell, size.gap / 2)
-    plate = shapely.box(*(tray.outline.bounds + RIM * size.cell * np.array([-1, -1, 1, 1])))
+    space = view.rim * size.cell
+    plate = shapely.box(*(tray.outline.bounds + space * np.array([-1, -1, 1, 1])))
     rows = _supply(puzzle) if table is None else table
     _require_few(len(rows))
     pieces = []
@@ -76,7 +75,7 @@ def kit(puzzle: AnyPuzzle, size: Size, table: np.ndarray | None, apart: bool) ->
         if pieces[-1].outline.geom_type != "Polygon" or pieces[-1].outline.is_empty:
             raise falls_apart(name, "it is too thin for this gap")
     bounds = shapely.bounds([each.outline for each in pieces]).reshape(-1, 2, 2)
-    low, space = bounds[:, 0], RIM * size.cell
+    low = bounds[:, 0]
     places = _shelved(bounds[:, 1] - low + space) if apart or table is None else low
     places = places - places.min(axis=0, initial=np.inf)
     beside = np.array([plate.bounds[2] + space, plate.bounds[1]])
@@ -101,7 +100,7 @@ def _part(name: str, fill: str, form: Form, cell: float, grown: float) -> Part:
 def _supply(puzzle: AnyPuzzle) -> np.ndarray:
     """Every copy that a tiling must use, and every spare one that the region has room for."""
     least, most = puzzle.counts.T
-    room = np.maximum(1, len(puzzle.required) // puzzle.areas)
+    room = np.maximum(1, puzzle.room // puzzle.areas)
     copies = np.maximum(least, np.minimum(most, room))
     _require_few(copies.sum())
     pieces = np.repeat(np.arange(len(copies)), copies.astype(np.int64))

@@ -3,6 +3,7 @@
 import io
 import math
 import warnings
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 from xml.etree.ElementTree import Element, SubElement, tostring
 
@@ -13,6 +14,7 @@ from tilewright.draw.scene import INK, Scene
 from tilewright.errors import printable
 
 if TYPE_CHECKING:
+    from matplotlib.figure import Figure
     from matplotlib.path import Path
 
 MARGIN = 12
@@ -76,6 +78,28 @@ def to_pdf(scene: Scene) -> bytes:
 
 def plotted(scene: Scene, scale: float, size: np.ndarray, line: float, form: str) -> bytes:
     """`scale` is in points for each unit of the scene; the page's size and the line, in points."""
+    data = io.BytesIO()
+    with warnings.catch_warnings(action="ignore"):  # a name in a script that the font lacks
+        unstamped = {"Software": None} if form == "png" else {"CreationDate": None}
+        _figure(scene, scale, size, line).savefig(data, format=form, metadata=unstamped)
+    return data.getvalue()
+
+
+def to_pdf_pages(scenes: Sequence[Scene]) -> bytes:
+    """An A4 page for each scene, which is in millimetres."""
+    from matplotlib.backends.backend_pdf import PdfPages
+
+    data, size = io.BytesIO(), np.array(A4) * POINTS_PER_MM
+    with (
+        warnings.catch_warnings(action="ignore"),
+        PdfPages(data, metadata={"CreationDate": None}) as pdf,
+    ):
+        for scene in scenes:
+            pdf.savefig(_figure(scene, POINTS_PER_MM, size, 0.7))
+    return data.getvalue()
+
+
+def _figure(scene: Scene, scale: float, size: np.ndarray, line: float) -> "Figure":
     from matplotlib.collections import PathCollection
     from matplotlib.figure import Figure
 
@@ -98,11 +122,7 @@ def plotted(scene: Scene, scale: float, size: np.ndarray, line: float, form: str
         axes.text(
             x, y - 0.35 * tall, text, size=size_in_points, color=INK, ha="center", parse_math=False
         )
-    data = io.BytesIO()
-    with warnings.catch_warnings(action="ignore"):  # a name in a script that the font lacks
-        unstamped = {"Software": None} if form == "png" else {"CreationDate": None}
-        figure.savefig(data, format=form, metadata=unstamped)
-    return data.getvalue()
+    return figure
 
 
 def _path(rings: list[np.ndarray]) -> "Path":

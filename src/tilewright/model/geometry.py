@@ -21,6 +21,11 @@ class Geometry:
     array of such rows is a *table*.
     """
 
+    @property
+    def columns_need_search(self) -> bool:
+        """Whether it takes a whole search to list the model's placements."""
+        return False
+
 
 @dataclass(frozen=True, eq=False)
 class LatticeGeometry(Geometry):

@@ -11,6 +11,9 @@ class Wording(Protocol):
     def axes(self) -> Sequence[str]:
         """The names of a position's coordinates."""
 
+    def positions(self, table: np.ndarray) -> np.ndarray:
+        """Of these placements, as users see them."""
+
     def describe(self, piece: int, orientation: int) -> str:
         """One orientation of a piece at position zero, on one line."""
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
+import numpy as np
 
 from tilewright.errors import InputError, about, choose, quoted
 from tilewright.files import StrPath, read_unpacked
@@ -20,7 +21,8 @@ from tilewright.puzzle.edges.puzzle import EdgePuzzle
 from tilewright.puzzle.edges.tile import Tile
 from tilewright.puzzle.edges.tile_file import parse_tile_lists
 from tilewright.puzzle.edges.tile_list import parse_tile
-from tilewright.puzzle.piece import Piece
+from tilewright.puzzle.free.choice import FREE, lattice_named
+from tilewright.puzzle.piece import Piece, as_count, bounds
 from tilewright.puzzle.protocol import AnyPuzzle
 from tilewright.puzzle.sets import by_name, piece_set
 from tilewright.puzzle.sheet import from_sheet
@@ -32,7 +34,8 @@ from tilewright.puzzle.vector_files import VectorFiles
 class _File(msgspec.Struct):
     name: str | int = ""
     source: str = ""
-    lattice: str = "square"
+    lattice: str | None = None
+    tolerance: float | None = None
     moves: str | None = None
     goal: str = "cover"
     symmetry: str | list[str] = []
@@ -52,6 +55,7 @@ _Words = str | list[str | int] | None
 
 class _Region(ShapeTable):
     cell_size: float | None = None
+    fit: bool = False
     rule: str | None = None
     colours: _Words = None
 
@@ -121,7 +125,9 @@ def parse_puzzle(
 
 
 def _puzzle(file: _File, stem: str, files: VectorFiles) -> Puzzle:
-    lattice = lattices.lattice(file.lattice)
+    named = None if file.lattice is None else lattice_named(file.lattice)
+    # On the lattice free, drawings, cells and words are of unit squares.
+    lattice = lattices.lattice("square" if named in (None, FREE) else str(named))
     if file.region is None:
         raise InputError("there is no [region]")
     with about("region"):
@@ -135,12 +141,14 @@ def _puzzle(file: _File, stem: str, files: VectorFiles) -> Puzzle:
     pieces: list[Piece] = []
     for place, raw in enumerate(file.pieces if isinstance(file.pieces, list) else [file.pieces], 1):
         with about(_title("piece", place, raw)):
-            pieces += _pieces(typed(raw, _Piece), lattice, files, file.coloured)
+            pieces += _pieces(typed(raw, _Piece), lattice, files, file)
         require("max_pieces", len(pieces), "there are at least {} pieces")
     return Puzzle(
         outline,
         pieces,
-        lattice.name,
+        named,  # type: ignore[arg-type]
+        tolerance=file.tolerance,
+        fit=region.fit,
         moves=file.moves,
         goal=file.goal,
         name=str(file.name) or stem,
@@ -173,16 +181,16 @@ def _title(kind: str, place: int, raw: object) -> str:
     return f"{kind} {quoted(str(names[0])) if names else place}"
 
 
-def _pieces(entry: _Piece, lattice: Lattice, files: VectorFiles, coloured: bool) -> list[Piece]:
+def _pieces(entry: _Piece, lattice: Lattice, files: VectorFiles, file: _File) -> list[Piece]:
     if entry.sides is not None and entry.word is None and entry.wkt is None:
         raise InputError("sides go with a word: one label for each of its steps")
-    members = _members(entry, lattice, files, coloured)
+    members = _members(entry, lattice, files, file)
     prefix = f"{entry.name} " * (entry.name != "")
     return [
         replace(
             member,
             name=(len(members) == 1 and str(entry.name)) or prefix + member.name,
-            count=entry.count,
+            count=_copies(entry.count, member),
             moves=entry.moves or member.moves,
             cost=entry.cost,
             fixed=entry.fixed,
@@ -194,7 +202,14 @@ def _pieces(entry: _Piece, lattice: Lattice, files: VectorFiles, coloured: bool)
     ]
 
 
-def _members(entry: _Piece, lattice: Lattice, files: VectorFiles, coloured: bool) -> list[Piece]:
+def _copies(count: Any, member: Piece) -> Any:
+    """A set may have several of a member, and `count` is then so many times that."""
+    if member.count is None or count is None:
+        return member.count if count is None else count
+    return as_count(np.array(bounds(count, (1, 1))) * member.bounds((1, 1)))
+
+
+def _members(entry: _Piece, lattice: Lattice, files: VectorFiles, file: _File) -> list[Piece]:
     """The one shape of a table, or those of its set, sheet or file."""
     is_file = any(key in VECTOR_FILES for key in entry.notations)
     only = entry.only.replace(",", " ").split() if isinstance(entry.only, str) else entry.only
@@ -203,7 +218,7 @@ def _members(entry: _Piece, lattice: Lattice, files: VectorFiles, coloured: bool
         if others or entry.fixed:
             raise InputError(f"a set cannot also have {[*others, 'fixed'][0]}")
         holes = entry.holes is not False
-        members = piece_set(entry.set, lattice.name, order=entry.order, holes=holes)
+        members = piece_set(entry.set, file.lattice or "square", order=entry.order, holes=holes)
         named = by_name(members, entry.set)
     elif (entry.order, entry.holes, None if entry.sheet or is_file else only) != (None, None, None):
         raise InputError("only, order and holes go with a set")
@@ -213,7 +228,7 @@ def _members(entry: _Piece, lattice: Lattice, files: VectorFiles, coloured: bool
             members = files.pieces(key, getattr(entry, key), entry.layer, entry.unit)
         named = {member.name: member for member in members}
     elif entry.sheet is None:
-        return [Piece(_shape(entry, lattice, files, coloured))]
+        return [Piece(_shape(entry, lattice, files, file.coloured))]
     elif entry.notations:
         raise InputError(f"a sheet cannot also have {entry.notations[0]}")
     else:

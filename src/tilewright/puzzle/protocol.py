@@ -89,6 +89,21 @@ class AnyPuzzle:
         """Whether the pieces start on the board, and swaps and turns lead to every tiling."""
         return False
 
+    @property
+    def room(self) -> float:
+        """The most that the pieces' `areas` may add up to."""
+        return len(self.required)
+
+    @property
+    def least_covered(self) -> float:
+        """The least that they may add up to."""
+        return int(self.required.sum())
+
+    @property
+    def is_flat(self) -> bool:
+        """Whether its placements are shapes in the plane."""
+        return self.axes == "xy"
+
     def __setattr__(self, name: str, value: object) -> None:
         raise FrozenInstanceError(f"cannot assign to {name!r}; use dataclasses.replace")
 
@@ -151,6 +166,10 @@ class AnyPuzzle:
         return []
 
     # Where a placement lies, in the region's own coordinates.
+
+    def positions(self, table: np.ndarray) -> np.ndarray:
+        """As users see them. A table holds whole numbers, which may be of a finer unit."""
+        return table[:, 2:]
 
     def centroids(self, table: np.ndarray) -> np.ndarray:
         raise NotImplementedError
@@ -315,7 +334,7 @@ class AnyTiling:
 def frame_of(puzzle: AnyPuzzle, table: np.ndarray) -> "pd.DataFrame":
     import pandas as pd
 
-    position = table[:, 2:].T
+    position = puzzle.positions(table).T
     return pd.DataFrame(
         {
             "piece": pd.Categorical.from_codes(table[:, 0], puzzle.names),

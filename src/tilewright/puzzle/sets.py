@@ -15,6 +15,7 @@ from tilewright.geometry.discretise import discretise
 from tilewright.geometry.figure import Frame
 from tilewright.geometry.parts import is_flat
 from tilewright.geometry.polyforms import generate
+from tilewright.puzzle.free.choice import FREE, lattice_named
 from tilewright.puzzle.piece import Count, Piece
 from tilewright.puzzle.tables import ShapeTable, parse_toml, typed
 
@@ -31,6 +32,7 @@ ONE_SIDED = "one-sided-"
 
 class _Member(ShapeTable):
     name: str = ""
+    count: int | None = None
 
 
 class _SetFile(msgspec.Struct):
@@ -105,13 +107,15 @@ def piece_set(
     home, size = _GENERATED.get(family) or (_read(name)[0], -1)
     if (size == 0) != (order is not None):
         raise InputError(f"the set {name} {'needs an' if size == 0 else 'takes no'} order")
-    grid = lattices.lattice(lattice or home)
-    if grid.name != home and grid.name not in _ALSO.get(home, ()):
+    wanted = lattice_named(lattice or home)
+    # Plain polygons may suit any lattice, and any flat shape suits the lattice free.
+    is_free = home == FREE or (wanted == FREE and lattices.lattice(home).dimension == 2)
+    if not is_free and wanted != home and wanted not in _ALSO.get(home, ()):
         raise InputError(f'the set {name} needs lattice = "{home}"')
     if size < 0:
         return list(_read(name)[1])
     pieces = polyforms(size or order or 0, home, one_sided=family != name, holes=holes)
-    if (home, grid.name) == ("hexagon", "sphere"):
+    if (home, wanted) == ("hexagon", "sphere"):
         return [_as_balls(piece) for piece in pieces]
     return pieces
 
@@ -180,12 +184,12 @@ def _stored() -> list[str]:
 def _read(name: str) -> tuple[str, tuple[Piece, ...]]:
     path = resources.files("tilewright.shapes") / "sets" / f"{name}.toml"
     file = typed(parse_toml(path.read_text(encoding="utf-8")), _SetFile)
-    lattice = lattices.lattice(file.lattice)
+    lattice = lattices.lattice("square" if file.lattice == FREE else file.lattice)
     pieces = []
     for member in (typed(raw, _Member) for raw in file.pieces):
         shape = member.shape(lattice)
         if member.ascii and lattice.dimension == 2:
             figure, frame = discretise(lattice, shape)
             shape = frame.shape(figure)
-        pieces.append(Piece(shape, member.name))
-    return lattice.name, tuple(pieces)
+        pieces.append(Piece(shape, member.name, member.count))
+    return file.lattice, tuple(pieces)

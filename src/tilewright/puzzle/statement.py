@@ -8,11 +8,12 @@ from typing import Any
 
 import shapely
 
-from tilewright.errors import InputError, about, choose
+from tilewright.errors import InputError, about, choose, warn
 from tilewright.geometry import isometries
 from tilewright.geometry.discretise import Shape
 from tilewright.geometry.surface import Wrap
 from tilewright.limits import require
+from tilewright.puzzle.free.choice import FREE, lattice_of
 from tilewright.puzzle.goals import GOALS
 from tilewright.puzzle.lattice.marks import (
     MATCHES,
@@ -32,7 +33,8 @@ class Puzzle(AnyPuzzle):
     Args:
         region: The shape to be tiled.
         pieces: The pieces. A bare shape among them is a piece with the defaults.
-        lattice: square, quarter-square, triangle, drafter, hexagon, cube or sphere.
+        lattice: square, quarter-square, triangle, drafter, hexagon, cube, sphere or free. Left
+            out, it is square if the shapes lie on the unit squares, and otherwise free.
         moves: How the pieces may move: flip, turn or slide. Flat ones flip unless told, and
             solid ones turn.
         goal: cover, pack, max-area, max-value, min-pieces or min-cost.
@@ -49,6 +51,9 @@ class Puzzle(AnyPuzzle):
         lies_on: For a piece's colour, the region's colours on which it may lie.
         match: Which labels of sides go together: "case" pairs A with a, and "equal" A with A.
         border: The label that every side on the region's outline must show.
+        tolerance: On the lattice free, points this near are one. By default it is 1/10,000 of the
+            region's diagonal.
+        fit: On the lattice free, whether to scale the region to the pieces' area.
 
     Example:
         >>> puzzle = tw.Puzzle(tw.rectangle(20, 3), tw.polyominoes(5))
@@ -58,7 +63,7 @@ class Puzzle(AnyPuzzle):
 
     region: Shape | str
     pieces: Sequence[Piece]
-    lattice: str = "square"
+    lattice: str = None  # type: ignore[assignment]  # it is settled at once
     _: KW_ONLY
     moves: str | None = None
     goal: str = "cover"
@@ -75,6 +80,8 @@ class Puzzle(AnyPuzzle):
     lies_on: Mapping[str, Words] = field(default_factory=dict)
     match: str = "case"
     border: str | None = None
+    tolerance: float | None = None
+    fit: bool = False
     colored: InitVar[bool] = False
     colors: InitVar[Words | None] = None
 
@@ -92,14 +99,29 @@ class Puzzle(AnyPuzzle):
                 settle("border", checked_label(self.border))
         names = [self.symmetry] if isinstance(self.symmetry, str) else self.symmetry
         settle("symmetry", tuple(choose("symmetry", name, isometries.NAMED) for name in names))
+        lattice, cause = lattice_of(self)
+        settle("lattice", lattice)
+        if cause is None:
+            self._become_kind()
+            return
+        with about(f"{cause}, so the lattice is free"):
+            self._become_kind()
+        warn(f"{cause}, so the lattice is free")
+
+    def _become_kind(self) -> None:
         # Users call one constructor, and get the subclass for the kind that they have stated.
         # A copy by `dataclasses.replace` passes through here too, and so may change its kind.
-        settle("__class__", pkgutil.resolve_name(f"tilewright.puzzle.{self._kind_class()}"))
+        kind = pkgutil.resolve_name(f"tilewright.puzzle.{self._kind_class()}")
+        object.__setattr__(self, "__class__", kind)
         self.read_shapes()
 
     def _kind_class(self) -> str:
         """The kinds build on this class, so they are found by name."""
-        return "lattice.puzzle:LatticePuzzle"
+        if self.lattice != FREE:
+            return "lattice.puzzle:LatticePuzzle"
+        if GOALS[self.goal].covers:
+            return "free.cover:DissectionPuzzle"
+        raise InputError(f"the goal {self.goal} needs a lattice of cells; free takes exact covers")
 
     def read_shapes(self) -> None:
         """Each kind settles here what the shapes mean to it, or raises InputError."""

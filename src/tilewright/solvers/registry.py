@@ -32,6 +32,9 @@ CANDIDATES = {
     "blocks": Entry(
         "blocks", "large rectangles, from copies of a few small ones", needs_matrix=False
     ),
+    "dissection": Entry(
+        "dissection", "exact covers by any polygons, at any angle", needs_matrix=False
+    ),
     "evident": Entry("proofs.evident", family=""),
     "matching": Entry("matching", "pieces of two cells, as a bipartite matching", "scipy"),
     "draws": Entry("merging.draws", family="search"),

@@ -13,21 +13,27 @@ from tilewright.puzzle.model import PuzzleModel
 from tilewright.puzzle.protocol import AnyPuzzle
 from tilewright.puzzle.saved.saved_json import FORMAT
 from tilewright.puzzle.writer import puzzle_file
-from tilewright.tasks.catalogue.sources import built, puzzle_of
+from tilewright.tasks.catalogue.sources import built, model_of, puzzle_of
+
+
+def sized(model: PuzzleModel) -> PuzzleModel:
+    """With its matrix, unless building that would mean solving the puzzle."""
+    return model if model.geometry and model.geometry.columns_need_search else built(model)
 
 
 def facts(model: PuzzleModel) -> dict[str, Any]:
-    puzzle = model.puzzle
-    found = {
+    """The model's sizes are None if its matrix is not built."""
+    puzzle, is_built = model.puzzle, model.encoder.is_made
+    found: dict[str, Any] = {
         "puzzle": puzzle.name,
         "source": puzzle.source,
         "lattice": puzzle.lattice,
         "goal": model.goal,
-        "cells": len(model.cells),
+        "cells": len(model.cells) if is_built else None,
         "pieces": len(puzzle.names),
-        "variables": model.variables,
-        "constraints": model.constraints,
-        "nonzeros": model.nonzeros,
+        "variables": model.variables if is_built else None,
+        "constraints": model.constraints if is_built else None,
+        "nonzeros": model.nonzeros if is_built else None,
     }
     if puzzle.cell_size is not None:
         found["area_lost"] = puzzle.area_lost
@@ -43,6 +49,8 @@ def as_text(model: PuzzleModel) -> str:
         "{puzzle}: {lattice}, goal {goal}, {cells:,} cells, {pieces:,} pieces; "
         "{variables:,} variables, {constraints:,} constraints, {nonzeros:,} non-zeros"
     )
+    if not model.encoder.is_made:
+        size = "{puzzle}: {lattice}, goal {goal}, {pieces:,} pieces; `export` builds its model"
     lines = [puzzle_text(model.puzzle), "", printable(size.format(**facts(model)))]
     return "\n".join(lines + [printable(model.puzzle.source)] * bool(model.puzzle.source))
 
@@ -54,7 +62,7 @@ def save(found: AnyPuzzle | PuzzleModel, path: StrPath, size: Size | None = None
     elif picture.is_picture(path):
         picture.save_scene(picture.puzzle_scene(puzzle_of(found)), path)
     elif suffix in (".txt", ".json"):
-        model = built(found)
+        model = sized(model_of(found))
         with writing(path) as file:
             file.write(f"{as_json(model) if suffix == '.json' else as_text(model)}\n".encode())
     elif suffix == ".toml":
@@ -69,7 +77,9 @@ def save(found: AnyPuzzle | PuzzleModel, path: StrPath, size: Size | None = None
 
 
 def as_puzzle(found: AnyPuzzle | PuzzleModel) -> AnyPuzzle:
-    if isinstance(found, PuzzleModel) and found.digest != built(found.puzzle).digest:
+    # Nothing can have been added to a model whose matrix was never built.
+    is_built = isinstance(found, PuzzleModel) and found.encoder.is_made
+    if is_built and model_of(found).digest != built(puzzle_of(found)).digest:
         raise InputError(
             "a puzzle file cannot hold the constraints or costs added to a model; "
             "state them as rules, or export the model"

@@ -56,6 +56,12 @@ class View(AnyView[LatticePuzzle]):
     def has_marks(self) -> bool:
         return self.puzzle.is_marked
 
+    def silhouette(self) -> shapely.Geometry | None:
+        puzzle = self.puzzle
+        if self._is_solid or puzzle.is_marked or puzzle.optional is not None:
+            return None
+        return puzzle.frame.shape(puzzle.figure)
+
     def region_form(self) -> Form:
         puzzle = self.puzzle
         if self._is_solid and puzzle.frame.lattice is not CUBE:

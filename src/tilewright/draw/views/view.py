@@ -61,6 +61,15 @@ class AnyView(Generic[Kind]):
         """Whether the pieces bear colours or labels."""
         return False
 
+    def silhouette(self) -> shapely.Geometry | None:
+        """The region's outline, if that is all that a player needs to see."""
+        return None
+
+    @property
+    def rim(self) -> float:
+        """Of a tray, in cell sides."""
+        return 0.5
+
     def region_form(self) -> Form:
         """The opening of a tray, to cut or print."""
         raise InputError(f"{self.puzzle.name} has no shapes to make")

@@ -10,7 +10,7 @@ from tilewright.puzzle.protocol import AnyPuzzle
 
 
 def require_flat(puzzle: AnyPuzzle) -> None:
-    if puzzle.axes != "xy":
+    if not puzzle.is_flat:
         raise InputError("GeoJSON holds flat shapes only; write .json instead")
 
 

@@ -8,9 +8,11 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from tilewright.errors import quoted
+from tilewright.model.dissection import Dissection
 from tilewright.model.model import Model, reencoded
 from tilewright.model.pieces import Pieces
 from tilewright.model.presolve.settle import reduced
+from tilewright.solvers.proofs import polygon_areas
 from tilewright.solvers.proofs.colouring import Colouring, find_colouring
 from tilewright.solvers.proofs.parity import Parity, find_parity
 from tilewright.solvers.proofs.patterns import placement_weights
@@ -35,6 +37,10 @@ class Reason:
 
 def plain_reason(model: Model) -> Reason | None:
     """A proof that there is no tiling from areas, a piece that fits nowhere, or a bare cell."""
+    if isinstance(model.geometry, Dissection):
+        # Its cells are only sample points, and its columns only those of whole tilings.
+        reason = dissection_reason(model.geometry, model.pieces.counts)
+        return reason or (None if model.variables else exhausted(model))
     pieces, required = model.pieces, model.lo[: len(model.cells)] > 0
     needed, room = int(required.sum()), len(required)
     if text := _areas(pieces.areas, pieces.counts, needed, room):
@@ -59,6 +65,14 @@ def plain_reason(model: Model) -> Reason | None:
 def area_reason(pieces: Pieces, cells: int) -> Reason | None:
     """A proof from areas alone that the pieces cannot cover so many cells."""
     text = _areas(pieces.areas, pieces.counts, cells, cells)
+    return Reason("area", text) if text else None
+
+
+def dissection_reason(geometry: Dissection, counts: np.ndarray) -> Reason | None:
+    """A proof that there is no tiling from the fixed pieces or the areas."""
+    if geometry.fixed_clash:
+        return Reason("piece", "the fixed pieces overlap, or stick out of the region")
+    text = polygon_areas.mismatch(geometry, counts)
     return Reason("area", text) if text else None
 
 

@@ -108,12 +108,12 @@ def _choice_name(names: Sequence[str], copies: Sequence[int]) -> str:
 
 def _choices(model: PuzzleModel, pieces: list[int]) -> list[tuple[int, ...]] | None:
     """The numbers of copies of these pieces that the areas allow; None if there are many."""
-    puzzle, room = model.puzzle, len(model.cells)
+    puzzle, room = model.puzzle, model.puzzle.room
     least, most = np.minimum(puzzle.counts, (room // puzzle.areas)[:, None]).astype(int).T
-    low, high, needed = least @ puzzle.areas, most @ puzzle.areas, puzzle.required.sum()
-    found: list[tuple[tuple[int, ...], int]] = [((), 0)]
+    low, high, needed = least @ puzzle.areas, most @ puzzle.areas, puzzle.least_covered
+    found: list[tuple[tuple[int, ...], float]] = [((), 0)]
     for piece in pieces:
-        size = int(puzzle.areas[piece])
+        size = puzzle.areas[piece].item()
         low, high = low - least[piece] * size, high - most[piece] * size
         found = [
             ((*choice, copies), area + copies * size)

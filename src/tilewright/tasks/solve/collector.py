@@ -69,7 +69,7 @@ class Collector:
                     case Found(batch):
                         yield from self._accept(batch)
                     case Tiled(table):
-                        self.held, self.found = self._puzzle.tiling(table), 1
+                        yield from self._accept_table(table)
                     case Text(is_last=True):
                         self.found = 1
                     case Partial(columns) if not self.found:
@@ -103,7 +103,9 @@ class Collector:
     def _accept(self, batch: np.ndarray) -> Iterator[AnyTiling]:
         view = self.view
         if self._request.task == "optimise":
-            self._keep_if_better(batch[-1])
+            model, columns = view.named, batch[-1][batch[-1] >= 0]
+            assert model.costs is not None
+            self._keep_if_better(model.tilings(columns[None])[0], exact_total(model.costs[columns]))
             return
         if self._request.distinct:
             batch = batch[symmetry.least(batch, symmetry.group(view.model))]
@@ -116,11 +118,19 @@ class Collector:
                 if self._late():
                     return
 
-    def _keep_if_better(self, columns: np.ndarray) -> None:
-        model, columns = self.view.named, columns[columns >= 0]
-        assert model.costs is not None
-        tiling, value = model.tilings(columns[None])[0], exact_total(model.costs[columns])
-        if not self.found or (value > self._best if model.maximise else value < self._best):
+    def _accept_table(self, table: np.ndarray) -> Iterator[AnyTiling]:
+        """A solver that gives tables drops look-alikes itself."""
+        tiling, objective = self._puzzle.tiling(table), self.view.named.objective
+        if objective and self._request.task == "optimise":
+            self._keep_if_better(tiling, exact_total(objective.costs[table[:, 0]]))
+        else:
+            self.held = None
+            self.found += 1
+            yield tiling
+
+    def _keep_if_better(self, tiling: AnyTiling, value: Fraction) -> None:
+        maximise = self.view.named.maximise
+        if not self.found or (value > self._best if maximise else value < self._best):
             self.held, self.found, self._best = tiling, 1, value
 
     def _late(self) -> bool:

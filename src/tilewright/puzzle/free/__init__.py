@@ -1,0 +1,1 @@
+"""The lattice `free`: shapes in the user's units, at real positions."""

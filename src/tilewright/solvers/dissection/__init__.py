@@ -1,0 +1,187 @@
+"""The solver `dissection`: exact covers by polygons that lie anywhere, at any angle.
+
+It reads only the model's geometry. `walk` has the method, and `job` turns what it finds into
+tables of placements.
+"""
+
+import math
+from collections.abc import Generator, Iterator
+from contextlib import ExitStack
+from importlib import metadata
+
+import numpy as np
+
+from tilewright.errors import InputError
+from tilewright.model.dissection import Dissection
+from tilewright.model.model import Model
+from tilewright.solvers.contract import (
+    ALONE,
+    Event,
+    Events,
+    Finished,
+    Loaded,
+    Offer,
+    Progress,
+    Request,
+    Tiled,
+)
+from tilewright.solvers.dissection.job import Job, Orbits
+from tilewright.solvers.dissection.kernel import Laid
+from tilewright.solvers.dissection.worker import Worker, glance
+from tilewright.solvers.proofs.reasons import dissection_reason
+from tilewright.solvers.shards.ledger import Ledger
+from tilewright.solvers.shards.places import open_ledger, open_pool
+from tilewright.solvers.shards.schedule import Account, schedule
+from tilewright.stopping import HEARTBEAT, Stopped
+
+WHOLE_CORNER_NODES = 200_000
+"""How long the search for a tiling without shared corners may go on."""
+
+
+def refusal(model: Model, request: Request) -> str | None:
+    if not isinstance(model.geometry, Dissection):
+        return "takes only exact covers on the lattice free"
+    if not model.is_plain or (model.objective and not model.objective.by_piece):
+        return "takes no added constraints or costs; use search or a backend"
+    if request.task == "sample":
+        return "draws no random tilings; use search"
+    return None
+
+
+def offer(model: Model, request: Request) -> Offer | None:
+    assert isinstance(model.geometry, Dissection)
+    if model.geometry.common_lattice:
+        return None
+    return Offer("the pieces may lie anywhere, at any angle", head_start=ALONE, workers=None)
+
+
+def version() -> str:
+    return f"tilewright {metadata.version('tilewright')}, numba {metadata.version('numba')}"
+
+
+def run(model: Model, request: Request) -> Events:
+    assert isinstance(model.geometry, Dissection)
+    if request.options:
+        raise InputError(f"dissection has no options, so {min(request.options)} is unknown")
+    if reason := dissection_reason(model.geometry, model.pieces.counts):
+        yield Finished(reason=reason)
+        return
+    costs = model.objective.costs if model.objective else None
+    search = _Search(Job(model.geometry, model.pieces.counts, costs), request)
+    yield Loaded()
+    with ExitStack() as exits:
+        if request.checkpoint:
+            yield from search.resume(open_ledger(request, exits), model.name)
+        if request.is_long_run or not (yield from search.short_cuts()):
+            yield from search.in_shards(exits)
+    yield Finished(count=search.count, shards=search.shards)
+
+
+class _Search:
+    def __init__(self, job: Job, request: Request) -> None:
+        self._job, self._request = job, request
+        self._orbits = Orbits(job, not request.keep_mirrors) if request.distinct else None
+        self._only_counts = request.task == "count" and not request.distinct
+        self._account = Account()
+        self._ledger: Ledger | None = None
+        self._resumed = self._listed = 0
+        self._cheapest: float = math.inf
+
+    @property
+    def count(self) -> int | None:
+        if self._request.task != "count":
+            return None
+        return self._account.found if self._orbits is None else len(self._orbits)
+
+    @property
+    def shards(self) -> dict[str, float] | None:
+        account = self._account
+        if not account.shards and not self._ledger:
+            return None
+        return {
+            "total": account.shards + len(account.open),
+            "resumed": self._resumed,
+            "largest": account.largest / max(1, account.nodes),
+            "seconds": account.seconds,
+        }
+
+    @property
+    def _satisfied(self) -> bool:
+        return self._request.still_wanted(self._listed) == 0
+
+    def resume(self, ledger: Ledger, name: str) -> Events:
+        """Take up the ledger's run, or begin one. Tilings are kept unless they are only counted."""
+        task = "count" if self._only_counts else "list"
+        if not ledger.resume([self._job.digest], task):
+            ledger.begin(name, self._job.digest, task, {"solver": "dissection"})
+        self._ledger, self._account, self._resumed = ledger, ledger.account, ledger.account.shards
+        for solutions in ledger.solutions():
+            yield from self._news(solutions)
+
+    def short_cuts(self) -> Generator[Event, None, bool]:
+        """Try what often answers at once. Returns whether that was enough."""
+        request = self._request
+        if request.task != "optimise":
+            harvest = glance(self._job, request.limit, self._only_counts)
+            is_enough = request.limit and len(harvest.solutions) >= request.limit
+            if harvest.rest is None or (is_enough and self._orbits is None):
+                self._account = Account((), harvest.found)
+                yield from self._news(harvest.solutions)
+                return True
+        if request.task == "first":
+            yield from self._with_whole_corners()
+        return self._satisfied
+
+    def _with_whole_corners(self) -> Events:
+        """In a thing that was broken at random, one piece fills each corner of each hole. Pieces
+        that fill only a part of one lead to vast numbers of dead ends, so leave them out first."""
+        worker, nodes = Worker(self._job, 1, whole_corners=True), 0
+        harvest = glance(self._job, 1, whole_corners=True)
+        while harvest.rest and not harvest.found and nodes < WHOLE_CORNER_NODES:
+            yield Progress()
+            harvest = worker.search(harvest.rest, HEARTBEAT, WHOLE_CORNER_NODES - nodes)
+            nodes += harvest.nodes
+        yield from self._news(harvest.solutions)
+
+    def in_shards(self, exits: ExitStack) -> Events:
+        request = self._request
+        if self._satisfied or not self._account.open:
+            return
+        worker = Worker(self._job, request.limit, self._only_counts, request.task == "optimise")
+        pool = open_pool(worker, request, exits)
+        in_order = request.task != "optimise" and request.limit is not None and not self._ledger
+        listing = request.task != "count"
+        turns = schedule(pool, self._account, request.stop, listing=listing, in_order=in_order)
+        for self._account, batches in turns:
+            if self._ledger:
+                self._ledger.record(self._account, batches)
+            for solutions in batches:
+                yield from self._news(solutions)
+            if self._satisfied or not self._account.open:
+                return
+            note = "" if pool.width() else "waiting for workers"
+            yield Progress(self._account.fraction, self.count, note=note, shards=self.shards)
+        raise Stopped
+
+    def _news(self, solutions: np.ndarray) -> Events:
+        for table in self._tables(Laid.unpacked(solutions)):
+            if self._satisfied:
+                return
+            self._listed += 1
+            yield Tiled(table)
+
+    def _tables(self, laid: Laid) -> Iterator[np.ndarray]:
+        """Those of the tilings that are to be handed on."""
+        job = self._job
+        if self._orbits is not None:
+            for number in self._orbits.new(laid):
+                if self._request.task != "count":
+                    yield next(job.tables(laid, number))
+        elif self._request.task == "optimise":
+            for number, cost in enumerate(map(job.cost, job.copies(laid))):
+                if cost < self._cheapest:
+                    self._cheapest = cost  # type: ignore[assignment]
+                    yield next(job.tables(laid, number))
+        else:
+            for number in range(len(laid.face)):
+                yield from job.tables(laid, number)
