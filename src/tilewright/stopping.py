@@ -38,7 +38,8 @@ class StopToken:
     """Fires after so many seconds, when it is cancelled, or when its parent fires."""
 
     def __init__(self, seconds: float | None = None, parent: "StopToken | None" = None) -> None:
-        self._deadline = math.inf if seconds is None else time.monotonic() + seconds
+        own = math.inf if seconds is None else time.monotonic() + seconds
+        self._deadline: float = min(own, parent._deadline) if parent else own
         self._parent = parent
         self._cancelled = False
 
@@ -49,18 +50,18 @@ class StopToken:
     @property
     def seconds_left(self) -> float:
         """0 once the token has fired, whatever the cause."""
-        if self._cancelled:
-            return 0.0
-        own = max(0.0, self._deadline - time.monotonic())
-        return min(own, self._parent.seconds_left) if self._parent else own
+        return 0.0 if self._is_cancelled() else max(0.0, self._deadline - time.monotonic())
 
     @property
     def fired(self) -> bool:
-        return not self.seconds_left
+        return self._is_cancelled() or time.monotonic() >= self._deadline
 
     @property
     def timed_out(self) -> bool:
-        return time.monotonic() >= self._deadline or bool(self._parent and self._parent.timed_out)
+        return time.monotonic() >= self._deadline
+
+    def _is_cancelled(self) -> bool:
+        return self._cancelled or (self._parent is not None and self._parent._is_cancelled())
 
     def cancel(self) -> None:
         """Fire now. Any thread may call this."""
@@ -77,7 +78,7 @@ class StopToken:
 
     def extended(self, seconds: float) -> "StopToken":
         """A token whose time limit comes so many seconds after this one's."""
-        later = StopToken(parent=self._parent)
+        later = StopToken(parent=self)
         later._deadline = self._deadline + seconds
         return later
 

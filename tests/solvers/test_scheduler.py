@@ -24,7 +24,6 @@ from tilewright.tasks.catalogue.sources import model_of
 from tilewright.tasks.solve.calls import counted
 
 DOMINOES = "dominoes:width=4:height=4"
-SKEW = tw.Piece(".##\n##.", count="any")
 
 
 @pytest.fixture
@@ -185,8 +184,9 @@ def is_suspended(process):
 
 
 def test_child_processes_wait_for_their_turn_and_do_not_outlive_a_killed_parent(tmp_path):
-    tw.save(tw.Puzzle(tw.rectangle(21, 21), [SKEW], goal="max-area"), tmp_path / "skews.toml")
-    with started("solve", tmp_path / "skews.toml", "--workers", "1") as command:
+    endless = tw.Puzzle(tw.rectangle(15, 14), tw.polyominoes(6), goal="max-area")
+    tw.save(endless, tmp_path / "endless.toml")
+    with started("solve", tmp_path / "endless.toml", "--workers", "1") as command:
         wait_for(lambda: any(map(is_suspended, running(descendants(command.pid)))), 300)
         children = descendants(command.pid)
     wait_for(lambda: not running(children))
