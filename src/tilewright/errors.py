@@ -12,13 +12,27 @@ _listener: ContextVar[Callable[[str], object] | None] = ContextVar("listener", d
 
 
 class TilewrightError(Exception):
-    """A fault whose message is one line, fit to show to a user."""
+    """Any fault that tilewright reports. Its message is one line, fit to show to a user.
+
+    Example:
+        >>> try:
+        ...     tw.count("no-such-puzzle.toml")
+        ... except tw.TilewrightError as fault:
+        ...     print(fault)
+        no-such-puzzle.toml: cannot be read: No such file or directory
+    """
 
     exit_code = 2
 
 
 class InputError(TilewrightError, ValueError):
-    """A file, shape, name or argument cannot be used."""
+    """A file, shape, name or argument cannot be used.
+
+    Example:
+        >>> tw.polyominoes(0)
+        Traceback (most recent call last):
+        tilewright.errors.InputError: ...
+    """
 
 
 class TooLarge(InputError):
@@ -26,17 +40,41 @@ class TooLarge(InputError):
 
 
 class SolverUnavailable(TilewrightError):
-    """The solver is not installed, not licensed for this size, or cannot take this model."""
+    """The solver is not installed, not licensed for this size, or cannot take this model.
+
+    Example:
+        >>> tw.count("t", solver="guided")
+        Traceback (most recent call last):
+        tilewright.errors.SolverUnavailable: t: guided finds one tiling only; use search
+    """
 
 
 class WrongTiling(TilewrightError):
-    """Placements were read but do not tile the puzzle."""
+    """Placements were read, but they do not tile the puzzle.
+
+    Example:
+        >>> tw.build("dominoes:width=2:height=2").tiling([0])
+        Traceback (most recent call last):
+        tilewright.errors.WrongTiling: the cell at (0.5, 1.5) is not covered
+    """
 
     exit_code = 1
 
 
 class CutShort(TilewrightError):
-    """Time or memory ran out. `result` is a Result with what was found until then."""
+    """Time or memory ran out before a count or a list was complete.
+
+    Attributes:
+        message: What ran out, and how far the work had come.
+        result: A `Result` with what was found until then.
+
+    Example:
+        >>> try:
+        ...     tw.count("pram", time_limit=0)
+        ... except tw.CutShort as cut:
+        ...     print(cut.result.stop)
+        time
+    """
 
     exit_code = 3
 
@@ -46,7 +84,14 @@ class CutShort(TilewrightError):
 
 
 class SolverFailed(TilewrightError):
-    """The solver crashed, or gave an answer that failed verification."""
+    """The solver crashed, or gave an answer that failed verification.
+
+    Example:
+        >>> try:
+        ...     result = tw.solve("t", solver="cbc")
+        ... except tw.SolverFailed:
+        ...     result = tw.solve("t", solver="highs")
+    """
 
     exit_code = 4
 

@@ -21,7 +21,16 @@ _current: ContextVar[dict[str, int]] = ContextVar("limits", default=DEFAULTS)
 
 @contextmanager
 def with_limits(**raised: int | None) -> Iterator[None]:
-    """Change limits inside a `with` block, as in `with tw.with_limits(max_cells=10**7):`."""
+    """Change the limits on the size of inputs, inside a `with` block.
+
+    Args:
+        **raised: New values of max_file_bytes, max_solution_bytes, max_cells, max_nonzeros,
+            max_pieces, max_side or max_vertices.
+
+    Example:
+        >>> with tw.with_limits(max_cells=10**7):
+        ...     model = tw.build("t")
+    """
     given = {choose("limit", k, DEFAULTS): v for k, v in raised.items() if v is not None}
     token = _current.set(_current.get() | given)
     try:

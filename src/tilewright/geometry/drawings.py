@@ -30,7 +30,7 @@ def from_ascii(drawing: str, layers: bool = False) -> np.ndarray:
         layers: Whether a blank line starts the next layer up. The cells are then `[x, y, z]`.
 
     Example:
-        >>> from_ascii("#.#").tolist()
+        >>> tw.from_ascii("#.#").tolist()
         [[0, 0], [2, 0]]
     """
     return _read(drawing, layers, coloured=False)[0]
@@ -129,7 +129,7 @@ def from_matrix(matrix: ArrayLike) -> np.ndarray:
         matrix: Zeros and ones, in rows that run from the top down.
 
     Example:
-        >>> from_matrix([[1, 0], [1, 1]]).tolist()
+        >>> tw.from_matrix([[1, 0], [1, 1]]).tolist()
         [[0, 0], [1, 0], [0, 1]]
     """
     try:

@@ -107,7 +107,16 @@ def lengths(given: str | Sequence[float], count: int) -> list[float]:
 
 
 def rectangle(width: float, height: float) -> shapely.Polygon:
-    """With its lower left corner at the origin."""
+    """A rectangle with its lower left corner at the origin.
+
+    Args:
+        width: Its side along x.
+        height: Its side along y.
+
+    Example:
+        >>> tw.rectangle(10, 6).bounds
+        (0.0, 0.0, 10.0, 6.0)
+    """
     if not (0 < width < 1e15 and 0 < height < 1e15):
         raise InputError(
             f"a rectangle's sides are above 0 and below 10^15, not {width} and {height}"
@@ -159,7 +168,17 @@ def box(x: float, y: float, z: float) -> np.ndarray | Cuboid:
 
 
 def parallelogram(width: float, height: float, lattice: str) -> np.ndarray:
-    """The cells of so many periods along each of a flat lattice's two translations."""
+    """The cells of a parallelogram whose sides follow a flat lattice's two translations.
+
+    Args:
+        width: How many periods it has along the first translation.
+        height: How many along the second.
+        lattice: The lattice's name.
+
+    Example:
+        >>> len(tw.parallelogram(6, 6, "triangle"))
+        72
+    """
     kinds = len(lattices.lattice(lattice).kinds)
     return _grid(width, height, kinds)[:, : 2 + (kinds > 1)]
 

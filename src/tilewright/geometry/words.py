@@ -23,7 +23,7 @@ def from_word(word: str, lattice: str | Lattice = "square") -> shapely.Polygon:
         lattice: The lattice whose letters these are.
 
     Example:
-        >>> from_word("RRULLD").area
+        >>> tw.from_word("RRULLD").area
         2.0
     """
     lattice = _flat(lattice)
@@ -80,7 +80,16 @@ def _require_no_step_twice(walk: np.ndarray, steps: np.ndarray, lattice: Lattice
 
 
 def to_word(shape: Shape, lattice: str | Lattice = "square") -> str:
-    """The steps round a shape, anticlockwise from the leftmost of its lowest vertices."""
+    """A shape's boundary word: its steps, anticlockwise from the leftmost of its lowest vertices.
+
+    Args:
+        shape: A polygon or a list of cells, in one part and without holes.
+        lattice: The lattice, which gives the letters.
+
+    Example:
+        >>> tw.to_word(tw.rectangle(2, 1))
+        'RRULLD'
+    """
     lattice = _flat(lattice)
     outline = discretise(lattice, shape).figure.outline
     if outline.geom_type != "Polygon" or outline.interiors:

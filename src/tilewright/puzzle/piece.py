@@ -19,11 +19,24 @@ Count = int | str | Sequence[int | str]
 
 @dataclass(frozen=True, eq=False)
 class Piece:
-    """`count` is a number, `(least, most)` or "any"; left out, it follows the goal.
+    """A shape, with how many copies of it may be used and how they may move.
 
-    `moves` left out follows the puzzle. A `fixed` piece stays where it is drawn, in the
-    region's coordinates. `colours` has one for each cell, `back` those of a flipped piece, and
-    `sides` a label for each step of a word. A shape may also be the text of a drawing.
+    Args:
+        shape: A shapely polygon, a list of cells, or the text of a drawing.
+        name: Left out, it is the piece's place in the puzzle's list.
+        count: Its copies: a number, `(least, most)` or "any". Left out, it follows the goal.
+        moves: flip, turn, slide, or upright for a solid that turns about z only. Left out, it
+            follows the puzzle.
+        cost: What one copy adds under the goals max-value and min-cost.
+        fixed: Whether it stays where it is drawn, in the region's coordinates.
+        colours: One colour for all its cells, or one for each. Also `colors`.
+        back: The colours that it shows when it is flipped.
+        sides: A label for each step of its boundary word.
+
+    Example:
+        >>> domino = tw.Piece(tw.rectangle(2, 1), "domino", count="any")
+        >>> tw.count(tw.Puzzle(tw.rectangle(4, 4), [domino]))
+        36
     """
 
     shape: Shape | str

@@ -18,7 +18,7 @@ def from_sheet(drawing: str, lattice: str = "square") -> list[Piece]:
         lattice: The lattice on which it is drawn.
 
     Example:
-        >>> [piece.name for piece in from_sheet("II.OO\\n...OO")]
+        >>> [piece.name for piece in tw.from_sheet("II.OO\\n...OO")]
         ['I', 'O']
     """
     grid, drawn = lattices.lattice(lattice), defaultdict(list)

@@ -39,14 +39,27 @@ Columns = frozenset[int]
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Clues:
-    """If the work was cut short, the clues still leave no other tiling, but fewer might do."""
+    """The fewest pieces of a tiling that leave no other tiling, as `clues` finds them.
+
+    If the work was cut short, they still leave no other tiling, but fewer might do.
+
+    Attributes:
+        result: Its `tiling` is the one that the clues lead to; None if the puzzle has none.
+        given: The clues as a partial tiling; None if none are known to be enough.
+        least: No fewer clues would do.
+        placements: The clues themselves.
+        puzzle: The challenge: the puzzle with the clues as fixed pieces.
+        complete: Whether the clues are proved to be the fewest.
+
+    Example:
+        >>> found = tw.clues("t")
+        >>> len(found), tw.count(found.puzzle)
+        (1, 1)
+    """
 
     result: Result
-    """Its `tiling` is the one that the clues lead to; None if the puzzle has none."""
     given: AnyTiling | None = None
-    """The clues as a partial tiling; None if none are known to be enough."""
     least: int = 0
-    """No fewer would do."""
     _model: PuzzleModel | None = None
 
     @property
@@ -143,10 +156,22 @@ def clues(
     seed: int | None = None,
     workers: int | None = None,
 ) -> Clues:
-    """The fewest pieces of a tiling that, once fixed, leave no other.
+    """The fewest pieces of a tiling that, once they are fixed, leave no other tiling.
 
-    The tiling is `solution`, or the first in that file, or else the one that `solve` finds.
-    Time running out, or Ctrl-C, gives the fewest so far, and `complete` is then false.
+    If time runs out, or on Ctrl-C, it gives the fewest so far, and `complete` is false.
+
+    Args:
+        puzzle: A puzzle, a model, a file, or a catalogue name with parameters.
+        solution: The tiling, or a result or a file with one. Left out, `solve` finds one.
+        solver: The solver that looks for other tilings.
+        goal: A goal in place of the puzzle's: cover or pack.
+        time_limit: The most seconds to take.
+        seed: For the solver's random choices, and for a script that takes a seed.
+        workers: How many cores to use. Left out, all of them.
+
+    Example:
+        >>> tw.clues("t").summary()
+        't: 1 clue leaves one tiling; no fewer do'
     """
     settings, watch = Settings(solver, time_limit, seed, workers), Stopwatch()
     stop, name = stop_after(time_limit), title(puzzle)

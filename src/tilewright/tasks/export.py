@@ -27,9 +27,16 @@ LINES_A_WRITE = 256
 
 
 def export(puzzle: Source, path: StrPath | None = None) -> Path:
-    """Write a puzzle's model, by default to `lp_out/NAME.lp`, and return the path.
+    """Write a puzzle's model to a file for another solver, and return the file's path.
 
-    The path ends in `.lp`, `.mps` or `.dlx`, and then in `.gz` to have the file compressed.
+    Args:
+        puzzle: A puzzle, a model, a file, or a catalogue name with parameters.
+        path: Its ending gives the format, such as `.lp` or `.mps`, and a further `.gz` has it
+            compressed. Left out, it is `lp_out/NAME.lp`.
+
+    Example:
+        >>> tw.export("t", "t.mps.gz").name
+        't.mps.gz'
     """
     writer = _writer(path or "model.lp")
     model = build(puzzle)

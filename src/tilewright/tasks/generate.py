@@ -20,10 +20,18 @@ QUICK, LONGEST = math.log(5e6), math.log(2e9)
 def random_tiles(
     rows: int = 3, columns: int | None = None, *, pairs: int | None = None, seed: int = 0
 ) -> EdgePuzzle:
-    """Shuffled tiles with one solution, but for turning the whole board, as proved by search.
+    """A shuffled edge puzzle that is proved to have one solution, but for turning the board.
 
-    `pairs` is the number of letters. Fewer make a harder puzzle; left out, it is the fewest
-    that leave the proof quick.
+    Args:
+        rows: The board's rows.
+        columns: Its columns. Left out, the board is square.
+        pairs: How many letters the sides have. Fewer make a harder puzzle. Left out, it is the
+            fewest that leave the proof quick.
+        seed: The same seed gives the same tiles.
+
+    Example:
+        >>> tw.count(tw.random_tiles(3, seed=1), distinct=True)
+        1
     """
     columns = rows if columns is None else columns
     if min(rows, columns) < 1 or rows * columns < 2:

@@ -45,6 +45,12 @@ class Entry:
 
 
 def catalogue() -> dict[str, Entry]:
+    """The puzzles that come with tilewright, by name. Each has `about`, `parameters` and `path`.
+
+    Example:
+        >>> tw.catalogue()["dominoes"].parameters["width"]
+        8
+    """
     found = {}
     for package in "tilewright.shapes", "tilewright.models":
         for path in Path(str(resources.files(package))).iterdir():
@@ -55,9 +61,15 @@ def catalogue() -> dict[str, Entry]:
 
 
 def load(source: StrPath, **parameters: object) -> AnyPuzzle | PuzzleModel:
-    """The puzzle in a file or in the catalogue: `load("pentominoes:width=20", height=3)`.
+    """The puzzle in a file or in the catalogue. A model script may give a model instead.
 
-    A model script may return a model instead.
+    Args:
+        source: A file, or a catalogue name. Parameters may follow, as in "pentominoes:width=20".
+        **parameters: More of a model script's parameters.
+
+    Example:
+        >>> tw.load("pentominoes:width=20", height=3).names[:3]
+        ['F', 'I', 'L']
     """
     return _load(os.fspath(source), parameters, seed=None)
 
@@ -140,7 +152,17 @@ def title(source: Source) -> str:
 
 
 def build(source: Source, goal: str | None = None, seed: int | None = None) -> PuzzleModel:
-    """The model of a puzzle: one binary variable per placement, one row per cell and piece."""
+    """The model of a puzzle: a binary variable for each placement, a row for each cell and piece.
+
+    Args:
+        source: A puzzle, a model, a file, or a catalogue name with parameters.
+        goal: A goal in place of the puzzle's.
+        seed: For a model script that takes a seed.
+
+    Example:
+        >>> tw.build("t")
+        <Model 't': 148 variables, 220 constraints>
+    """
     found = resolve(source, goal, seed)
     with about(title(source)):
         return built(found)

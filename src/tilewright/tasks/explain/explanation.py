@@ -31,13 +31,22 @@ class PartialCover(NamedTuple):
 
 @dataclass(frozen=True)
 class Explanation(Result):
-    """A result whose `reason` is the plainest that was found, with what would help."""
+    """A `Result` whose `reason` is the plainest that was found, with what would help.
+
+    Attributes:
+        possible_if: Changes with which a tiling was found, each taken alone.
+        undecided: Changes that were tried, but not settled in time.
+        partial_cover: The tiling that covers the most cells, with its `cells` and their `bound`.
+
+    Example:
+        >>> why = tw.explain("dominoes:width=3:height=3")
+        >>> why.reason.kind, why.partial_cover.cells
+        ('area', 8)
+    """
 
     puzzle: Any
     possible_if: tuple[str, ...] = ()
-    """Changes with which a tiling was found, each alone."""
     undecided: tuple[str, ...] = ()
-    """Changes that were tried, but not settled in time."""
     partial_cover: PartialCover | None = None
 
     def __str__(self) -> str:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, Unpack
 
 from tilewright.errors import CutShort
 from tilewright.puzzle.goals import GOALS
@@ -15,7 +15,7 @@ from tilewright.stopping import Stopwatch
 from tilewright.tasks.catalogue.sources import Source, build, title
 from tilewright.tasks.explain.explanation import Explanation, PartialCover
 from tilewright.tasks.result import Result
-from tilewright.tasks.solve.keywords import with_settings
+from tilewright.tasks.solve.keywords import Keywords, with_settings
 from tilewright.tasks.solve.loading import prepared
 from tilewright.tasks.solve.run import Run
 
@@ -28,10 +28,18 @@ HELP_SECONDS = 15.0
 
 
 @with_settings
-def explain(puzzle: Source, **settings: Any) -> Explanation:
-    """Why there is no tiling, and what would help; or a tiling. The keywords are `solve`'s.
+def explain(puzzle: Source, **settings: Unpack[Keywords]) -> Explanation:
+    """Why there is no tiling, and what would help; or else a tiling.
 
     Once the reason is known, Ctrl-C returns what has been found.
+
+    Args:
+        puzzle: A puzzle, a model, a file, or a catalogue name with parameters.
+        **settings: The keywords of `Keywords`, such as `solver` and `time_limit`.
+
+    Example:
+        >>> tw.explain("dominoes:width=3:height=3").reason.text
+        'no choice of the pieces, of 2 cells each, adds up to 9 cells'
     """
     try:
         explanation = Inquiry(puzzle, Settings(**settings)).explanation()
