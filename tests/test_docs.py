@@ -10,6 +10,7 @@ import os
 import re
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -71,3 +72,21 @@ def test_every_link_leads_to_a_file_and_a_heading(page):
 def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text()
     assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
+
+
+@pytest.mark.skipif(not find_spec("mypy"), reason="mypy comes with the extra lint")
+def test_the_manuals_python_passes_a_type_checker(tmp_path):
+    """A page's blocks make one program, and a block that is a file makes one of its own."""
+    for page in PAGES:
+        program = tmp_path / f"{page.stem.replace('-', '_')}.py"
+        for language, block in BLOCK.findall(page.read_text()):
+            if language != "python":
+                continue
+            named = re.match(r"# ([\w-]+)\.py\n", block)
+            path = program.with_stem(f"{program.stem}_{named[1]}") if named else program
+            with path.open("a") as file:
+                file.write(block)
+    command = [sys.executable, "-m", "mypy", "--follow-imports=silent", *tmp_path.glob("*.py")]
+    environment = os.environ | {"MYPYPATH": str(ROOT / "src")}
+    checked = subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, text=True)
+    assert checked.returncode == 0, checked.stdout
