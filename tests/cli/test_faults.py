@@ -25,7 +25,9 @@ def test_a_full_standard_output_is_named(command):
 
 def test_an_unforeseen_error_is_one_line_and_exit_4(tmp_path):
     script = "import dataclasses, tilewright as tw\ndef puzzle():\n"
-    (tmp_path / "odd.py").write_text(script + " return dataclasses.replace(tw.build('t'), encoder=None)")
+    (tmp_path / "odd.py").write_text(
+        script + " return dataclasses.replace(tw.build('t'), encoder=None)"
+    )
     assert refusal("solve", tmp_path / "odd.py", code=4).startswith("tilewright failed at ")
 
 

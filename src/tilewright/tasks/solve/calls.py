@@ -1,5 +1,6 @@
-"""Finding, listing and counting tilings. The other keywords are the fields of `Settings`."""
+"""Finding, listing and counting tilings."""
 
+from typing import Unpack
 from collections.abc import Generator
 from dataclasses import replace
 from typing import Any, overload
@@ -12,7 +13,7 @@ from tilewright.stopping import closed_at_exit
 from tilewright.tasks.catalogue.sources import Source
 from tilewright.tasks.result import Result
 from tilewright.tasks.solve.breakdown import counted_by
-from tilewright.tasks.solve.keywords import with_settings
+from tilewright.tasks.solve.keywords import Keywords, with_settings
 from tilewright.tasks.solve.run import Run
 
 
@@ -24,12 +25,24 @@ def solve(
     limit: int | None = None,
     all: bool = False,
     random: bool = False,
-    **settings: Any,
+    **settings: Unpack[Keywords],
 ) -> Result:
-    """One tiling, the best one, the first `limit`, or `all`. With `random`, they are drawn
-    independently and uniformly.
+    """Find one tiling, or the best one if the goal has an objective; or several.
 
-    Under a goal with an objective, Ctrl-C returns the best tiling so far.
+    A time limit does not raise: the result's `status` says what is known. Under an objective,
+    Ctrl-C returns the best tiling so far.
+
+    Args:
+        puzzle: A puzzle, a model, a file, or a catalogue name with parameters.
+        limit: How many tilings to find, if not one.
+        all: Find every tiling.
+        random: Draw the tilings independently and uniformly.
+        **settings: The keywords of `Keywords`, such as `solver` and `time_limit`.
+
+    Example:
+        >>> result = tw.solve("pentominoes:width=20:height=3", time_limit=600)
+        >>> result.status, len(result.tiling.placements)
+        ('solved', 12)
     """
     try:
         run = Run(puzzle, Settings(**settings), wanted(limit, all), random=random, proves=False)
@@ -52,9 +65,22 @@ def wanted(limit: int | None, all: bool) -> int | None:
 
 @with_settings
 def tilings(
-    puzzle: Source, *, limit: int | None = None, **settings: Any
+    puzzle: Source, *, limit: int | None = None, **settings: Unpack[Keywords]
 ) -> Generator[AnyTiling, None, None]:
-    """Every tiling, found as it is asked for. Raises CutShort at the end if a limit was met."""
+    """Every tiling, each found as it is asked for.
+
+    Args:
+        puzzle: A puzzle, a model, a file, or a catalogue name with parameters.
+        limit: The most tilings to give.
+        **settings: The keywords of `Keywords`, such as `solver` and `time_limit`.
+
+    Raises:
+        CutShort: After the last tiling, if time or memory ran out before all were found.
+
+    Example:
+        >>> [len(tiling.placements) for tiling in tw.tilings("t")]
+        [4, 4]
+    """
     run = Run(puzzle, Settings(**settings), limit, proves=False)
     with closed_at_exit(run.tilings()) as found:
         yield from found
@@ -62,21 +88,36 @@ def tilings(
 
 
 @overload
-def count(puzzle: Source, *, by: None = None, **settings: Any) -> int: ...
+def count(puzzle: Source, *, by: None = None, **settings: Unpack[Keywords]) -> int: ...
 @overload
-def count(puzzle: Source, *, by: str, **settings: Any) -> dict[Any, int]: ...
+def count(puzzle: Source, *, by: str, **settings: Unpack[Keywords]) -> dict[Any, int]: ...
 @with_settings
-def count(puzzle: Source, *, by: str | None = None, **settings: Any) -> int | dict[Any, int]:
-    """The exact number of tilings. Raises CutShort, with the count so far, if a limit is met.
+def count(
+    puzzle: Source, *, by: str | None = None, **settings: Unpack[Keywords]
+) -> int | dict[Any, int]:
+    """The exact number of tilings.
 
-    With `by`, the counts for each number of copies of that piece, or for each choice of "pieces".
+    Args:
+        puzzle: A puzzle, a model, a file, or a catalogue name with parameters.
+        by: A piece's name, for a dict with the count for each number of its copies; or "pieces",
+            for the count for each choice of pieces.
+        **settings: The keywords of `Keywords`, such as `solver` and `time_limit`.
+
+    Raises:
+        CutShort: If time or memory runs out. Its `result.count` is the count so far.
+
+    Example:
+        >>> tw.count("dominoes:width=4:height=4")
+        36
+        >>> tw.count("dominoes:width=4:height=4", distinct=True)
+        9
     """
     result = counted(puzzle, by=by, **settings)
     _require_complete(result)
     return result.count or 0 if by is None else dict(result.counts or {})
 
 
-def counted(puzzle: Source, by: str | None = None, **settings: Any) -> Result:
+def counted(puzzle: Source, by: str | None = None, **settings: Unpack[Keywords]) -> Result:
     """The count with the rest of the result, even if it is incomplete."""
     try:
         if by is not None:
