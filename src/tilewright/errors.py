@@ -132,7 +132,9 @@ def choose(kind: str, name: str, known: Iterable[str]) -> str:
     if close := difflib.get_close_matches(wanted, folded, n=1):
         advice = f"did you mean {quoted(folded[close[0]])}?"
     elif names:
-        advice = f"choose from {printable(', '.join(names[:30]))}" + ", …" * (len(names) > 30)
+        advice = f"choose from {printable(', '.join(names[:30]))}" + (
+            ", …" if len(names) > 30 else ""
+        )
     else:
         advice = "none is taken here"
     raise InputError(f"unknown {kind} {quoted(str(name))}; {advice}")

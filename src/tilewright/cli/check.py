@@ -51,7 +51,7 @@ def command(
             pour(check, sinks)
     destinations.tell_sheet(out, check.found)
     told = "\n".join(_told(verdict, goal) for verdict in check.verdicts)
-    output.say(told + "; give --line or --out to see them" * (not drawn))
+    output.say(told + ("; give --line or --out to see them" if not drawn else ""))
 
 
 def _told(verdict: "Verdict", goal: str) -> str:
@@ -63,6 +63,8 @@ def _told(verdict: "Verdict", goal: str) -> str:
         else f"{verdict.found:,} tiling{'s' * (verdict.found > 1)}"
     )
     notes = [f"{verdict.path}: {which} verified"]
-    notes += [f"{verdict.repeats:,} of them repeat an earlier one"] * bool(verdict.repeats)
-    notes += [f"{goal} {verdict.objective}"] * (verdict.objective is not None)
+    if verdict.repeats:
+        notes.append(f"{verdict.repeats:,} of them repeat an earlier one")
+    if verdict.objective is not None:
+        notes.append(f"{goal} {verdict.objective}")
     return printable("; ".join(notes))

@@ -50,5 +50,5 @@ def command(
     number = str(Decimal(result.count or 0))
     number = number if result.complete else f"at least {number} (incomplete)"
     lines = [f"{printable(str(key))}\t{Decimal(n)}" for key, n in (result.counts or {}).items()]
-    print(result.to_json() if json else "\n".join([*lines, "total\t" * bool(by) + number]))
+    print(result.to_json() if json else "\n".join([*lines, ("total\t" if by else "") + number]))
     output.finish(result)

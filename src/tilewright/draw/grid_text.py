@@ -76,7 +76,7 @@ def _drawing(style: str, tiling: Tiling, grid: np.ndarray) -> str:
         turns = tiling.table[:, 1].tolist()
         width = len(str(max(turns, default=0)))
         marks = [f"{mark:>{width}}" for mark in (*turns, HOLE, " ", ".")]
-        return _lines(grid, marks, " " * (width > 1))
+        return _lines(grid, marks, " " if width > 1 else "")
     if style == "colours":
         symbols = COLOURS + _SYMBOLS[len(COLOURS) :].replace(HOLE, "")
         marks = [symbols[number % len(symbols)] for number in four_colours(neighbours(tiling))]
@@ -111,7 +111,8 @@ def puzzle_text(puzzle: ShapePuzzle) -> str:
             f"{printable(piece.name):{width}}  cells {figures[0].size}, {lying}, copies {copies}"
         )
     lines += [f"rule: {printable(str(rule))}" for rule in puzzle.conditions]
-    lines += [f"joined by {puzzle.surface.translations.tolist()}"] * bool(len(puzzle.surface.joins))
+    if len(puzzle.surface.joins):
+        lines.append(f"joined by {puzzle.surface.translations.tolist()}")
     return "\n".join(lines)
 
 

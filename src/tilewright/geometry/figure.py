@@ -112,7 +112,7 @@ class Figure:
 
     @cached_property
     def anchor(self) -> np.ndarray:
-        """The cells' centroids added up: a mark that moves with the shape, whatever its grain."""
+        """The cells' centroids added up: a point, in whole numbers, that moves with the shape."""
         return self.lattice.centroids(self.cells).sum(axis=0)
 
 

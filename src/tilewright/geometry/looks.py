@@ -1,7 +1,8 @@
 """How placements look once their pieces' names are forgotten, and how isometries move them.
 
-A *look* numbers a shape in one orientation. A placement's *key* is its look and its anchor, so two
-placements look the same exactly when their keys are equal.
+A *look* is a number for a shape in one orientation; congruent pieces share their looks. A
+placement's *anchor* is a point that moves with it (see `Figure.anchor`). Its *key* is its look and
+its anchor, so two placements look the same exactly when their keys are equal.
 """
 
 from dataclasses import dataclass, field

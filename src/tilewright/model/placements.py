@@ -15,7 +15,7 @@ from tilewright.stopping import stop_if_unwanted
 CHUNK = 2**18  # cells looked up at a time
 
 
-class Run(NamedTuple):
+class PlacementRun(NamedTuple):
     """Placements of one piece in one orientation, in the order of their positions."""
 
     piece: int
@@ -25,12 +25,14 @@ class Run(NamedTuple):
     """One row per placement: the numbers of its cells, in the order of the figure's."""
 
 
-def runs(geometry: LatticeGeometry) -> Iterator[Run]:
+def runs(geometry: LatticeGeometry) -> Iterator[PlacementRun]:
     """All placements in the order of columns: by piece, orientation, then position (z, y, x)."""
     return _joined_runs(geometry) if geometry.is_joined else _plain_runs(geometry)
 
 
-def gathered(geometry: LatticeGeometry, runs: Iterable[Run]) -> tuple[np.ndarray, sparse.csc_array]:
+def gathered(
+    geometry: LatticeGeometry, runs: Iterable[PlacementRun]
+) -> tuple[np.ndarray, sparse.csc_array]:
     """The table, and the rows of the cells and the pieces."""
     cell_rows = geometry.region.size
     places = [np.zeros((0, geometry.lattice.dimension), dtype=np.int32)]
@@ -54,7 +56,7 @@ def gathered(geometry: LatticeGeometry, runs: Iterable[Run]) -> tuple[np.ndarray
     return table, matrix
 
 
-def _plain_runs(geometry: LatticeGeometry) -> Iterator[Run]:
+def _plain_runs(geometry: LatticeGeometry) -> Iterator[PlacementRun]:
     index, region = geometry.region.index, geometry.cells
     of_kind = [np.flatnonzero(region[:, -1] == kind) for kind in range(index.high[-1] + 1)]
     periods = np.ascontiguousarray(region[:, :-1].T)
@@ -79,7 +81,7 @@ def _plain_runs(geometry: LatticeGeometry) -> Iterator[Run]:
                 places = positions.take(kept, axis=1).T
                 for orientation, (a, b) in enumerate(pairwise(ends)):
                     if a < b:
-                        yield Run(piece, orientation, places[a:b], cells[a:b])
+                        yield PlacementRun(piece, orientation, places[a:b], cells[a:b])
 
 
 def _batches(lists: list[np.ndarray]) -> Iterator[tuple[np.ndarray, np.ndarray]]:
@@ -91,7 +93,7 @@ def _batches(lists: list[np.ndarray]) -> Iterator[tuple[np.ndarray, np.ndarray]]
         yield np.arange(start, start + len(some)).repeat(list(map(len, some))), np.concatenate(some)
 
 
-def _joined_runs(geometry: LatticeGeometry) -> Iterator[Run]:
+def _joined_runs(geometry: LatticeGeometry) -> Iterator[PlacementRun]:
     """Across joins, a piece's first cell is in the region, and no cell may be met twice."""
     for piece, figures in enumerate(geometry.orientations):
         for orientation, figure in enumerate(figures):
@@ -104,7 +106,7 @@ def _joined_runs(geometry: LatticeGeometry) -> Iterator[Run]:
                 figure.cells + np.pad(positions, ((0, 0), (0, 1)))[:, None]
             )
             fits = (np.diff(np.sort(cells), prepend=-1) > 0).all(axis=1)
-            yield Run(piece, orientation, positions[fits], cells[fits])
+            yield PlacementRun(piece, orientation, positions[fits], cells[fits])
 
 
 def require_room(geometry: LatticeGeometry) -> None:

@@ -15,7 +15,8 @@ MANY_CELLS = 20_000
 
 
 def sweep(centres: np.ndarray, cover: sparse.csc_array) -> np.ndarray:
-    """The cells in order: part by part, each in the direction that keeps the fewest rows open."""
+    """The cells in order. Each separate part of the region is swept in the direction that keeps
+    the fewest rows open at once."""
     part = _parts(len(centres), cover)
     sizes = np.unique(part, return_counts=True)[1]
     some = cover if cover.nnz <= SAMPLED_ENTRIES else cover[:, :: cover.nnz // SAMPLED_ENTRIES]
@@ -77,7 +78,7 @@ def _parts(cells: int, cover: sparse.csc_array) -> np.ndarray:
     joined_back = np.zeros(cover.shape[0], dtype=bool)
     if cover.nnz <= MOST_ENTRIES:
         joined_back[np.delete(cover.indices, cover.indptr[:-1])] = True
-    if cover.nnz > MOST_ENTRIES or joined_back[1:cells].all():  # which spares a slow import
+    if cover.nnz > MOST_ENTRIES or joined_back[1:cells].all():  # one part; spares a slow import
         return np.zeros(cells)
     from scipy.sparse.csgraph import connected_components
 

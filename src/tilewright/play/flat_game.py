@@ -119,7 +119,7 @@ class FlatGame(Game[LatticePuzzle]):
         text = f"Take back {quoted(names[wrong[0][0]]) if one else f'{len(wrong)} marked pieces'}"
         if target is None:
             text += f": {'it' if one else 'they'} cannot stay there"
-            text += " with the rest" * (len(table) > len(wrong))
+            text += " with the rest" if len(table) > len(wrong) else ""
         return [{"remove": wrong, "text": f"{text}."}, *steps]
 
     def saved(self, table: np.ndarray) -> Json:

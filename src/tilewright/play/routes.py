@@ -19,7 +19,7 @@ from tilewright.play.draft import Draft, puzzle_from
 from tilewright.play.flat_game import FlatGame
 from tilewright.play.game import Game, Json, Rows
 from tilewright.play.shelf import Closed, Shelf, game_of
-from tilewright.play.streaming import Cancelled, Job, Work, lines, unless_left
+from tilewright.play.streaming import Cancelled, StreamedWork, Work, lines, unless_left
 from tilewright.play.uploads import uploaded_puzzle, uploaded_text
 from tilewright.solvers.contract import Event, Partial
 from tilewright.tasks.catalogue.sources import puzzle_of
@@ -104,7 +104,7 @@ def _download(shelf: Shelf, request: Request, body: bytes) -> Response:
     return Response(data, headers=headers, media_type="application/octet-stream")
 
 
-def _offering(game: Game, job: Job, asked: bool) -> Hear:
+def _offering(game: Game, job: StreamedWork, asked: bool) -> Hear:
     """Also tells the page of the best partial tiling so far, verified, if it asked for that."""
 
     def hear(event: Event) -> None:
@@ -133,7 +133,7 @@ def _steps(shelf: Shelf, request: Request, body: bytes) -> Work:
     if target is not None and (fault := game.fault(target)):
         raise InputError(f"the target is no solution: {fault}")
 
-    def work(job: Job) -> Iterator[Json]:
+    def work(job: StreamedWork) -> Iterator[Json]:
         yield {"steps": game.steps(table, target, _offering(game, job, asked.partial))}
 
     return work

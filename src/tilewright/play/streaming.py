@@ -16,7 +16,7 @@ from tilewright.play.game import Json
 from tilewright.solvers.contract import Event, Progress
 from tilewright.stopping import Background, Stopped, StopToken
 
-Work = Callable[["Job"], Iterable[Json]]
+Work = Callable[["StreamedWork"], Iterable[Json]]
 PULSE = 0.2
 T = TypeVar("T")
 
@@ -31,7 +31,7 @@ async def lines(work: Work, closing: Callable[[], bool]) -> AsyncIterator[str]:
     The last is `done`, or else `error`. A stream that ends with neither was cut short.
     """
     loop, news = asyncio.get_running_loop(), asyncio.Event()
-    job = Job(work, lambda: loop.call_soon_threadsafe(news.set))
+    job = StreamedWork(work, lambda: loop.call_soon_threadsafe(news.set))
     threading.Thread(target=contextvars.copy_context().run, args=(job.run,), name="play").start()
     try:
         going = True
@@ -61,7 +61,7 @@ async def unless_left(work: Callable[[], T], left: Callable[[], Awaitable[bool]]
     return background.result()
 
 
-class Job:
+class StreamedWork:
     def __init__(self, work: Work, wake: Callable[[], object]) -> None:
         self._work, self._wake = work, wake
         self.messages: deque[Json] = deque()

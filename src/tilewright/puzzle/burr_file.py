@@ -67,7 +67,11 @@ class _Voxels:
 
     @property
     def paint(self) -> list[str] | None:
-        return [f"C{k}" * (k > 0) for k in self.colours.tolist()] if self.colours.any() else None
+        return (
+            [f"C{k}" if k > 0 else "" for k in self.colours.tolist()]
+            if self.colours.any()
+            else None
+        )
 
 
 class _PlainTree(TreeBuilder):
@@ -102,7 +106,7 @@ def parse_xmpuzzle(text: str, name: str, problem: object = None) -> LatticePuzzl
     if not re.fullmatch("[0-9]{1,9}", given) or not 1 <= int(given) <= len(problems):
         raise InputError(f"problem must be from 1 to {len(problems)}, not {quoted(given[:40])}")
     with about(f"problem {given}"):
-        title = name + f":problem={int(given)}" * (len(problems) > 1)
+        title = name + (f":problem={int(given)}" if len(problems) > 1 else "")
         puzzle = _puzzle(root, problems[int(given) - 1], _LATTICES[grid], title)
     warn(CAVEAT)
     for difference in _differences(puzzle):

@@ -61,10 +61,20 @@ def polyforms(
     holes: bool = True,
     count: Count | None = None,
 ) -> list[Piece]:
-    """One piece for each shape of `order` cells, lettered where letters are usual.
+    """One piece for each shape of so many cells, lettered where letters are usual.
 
-    A one-sided set has both mirror images of each shape, and its pieces only turn. Mirror
-    images of cubes always count apart. `holes=False` leaves out shapes that enclose a cell.
+    Mirror images of cubes always count apart.
+
+    Args:
+        order: How many cells each shape has.
+        lattice: The lattice's name.
+        one_sided: Whether mirror images are different pieces, which may then only turn.
+        holes: Whether to keep the shapes that enclose a cell.
+        count: The copies of each piece: a number, `(least, most)` or "any".
+
+    Example:
+        >>> len(tw.polyforms(6, "triangle"))
+        12
     """
     grid = lattices.lattice(lattice)
     solid = grid.dimension == 3
@@ -94,14 +104,36 @@ def polyforms(
 def polyominoes(
     order: int, *, one_sided: bool = False, holes: bool = True, count: Count | None = None
 ) -> list[Piece]:
-    """The polyforms of the square lattice."""
+    """One piece for each shape of so many squares.
+
+    Args:
+        order: How many squares each shape has.
+        one_sided: Whether mirror images are different pieces, which may then only turn.
+        holes: Whether to keep the shapes that enclose a cell.
+        count: The copies of each piece: a number, `(least, most)` or "any".
+
+    Example:
+        >>> len(tw.polyominoes(5)), len(tw.polyominoes(5, one_sided=True))
+        (12, 18)
+    """
     return polyforms(order, one_sided=one_sided, holes=holes, count=count)
 
 
 def piece_set(
     name: str, lattice: str | None = None, *, order: int | None = None, holes: bool = True
 ) -> list[Piece]:
-    """The pieces of a named set. With `lattice`, a set that does not suit it is refused."""
+    """The pieces of a named set.
+
+    Args:
+        name: Such as "pentominoes", "soma" or "eternity".
+        lattice: If this is given, a set that does not suit it is refused.
+        order: How many cells each piece has, for a family such as "polyominoes".
+        holes: Whether to keep the shapes that enclose a cell.
+
+    Example:
+        >>> len(tw.piece_set("soma"))
+        7
+    """
     name = choose("set", name, _names())
     family = name.removeprefix(ONE_SIDED)
     home, size = _GENERATED.get(family) or (_read(name)[0], -1)

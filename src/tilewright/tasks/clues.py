@@ -107,7 +107,7 @@ class Clues:
         return f"<Clues {self.summary()}>"
 
     def __str__(self) -> str:
-        return "\n\n".join([str(self.given)] * (self.given is not None) + [self.summary()])
+        return "\n\n".join(([str(self.given)] if self.given is not None else []) + [self.summary()])
 
     def _repr_svg_(self) -> str | None:
         if self.given is None:

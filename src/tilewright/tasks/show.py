@@ -52,7 +52,7 @@ def as_text(model: PuzzleModel) -> str:
     if not model.encoder.is_made:
         size = "{puzzle}: {lattice}, goal {goal}, {pieces:,} pieces; `export` builds its model"
     lines = [puzzle_text(model.puzzle), "", printable(size.format(**facts(model)))]
-    return "\n".join(lines + [printable(model.puzzle.source)] * bool(model.puzzle.source))
+    return "\n".join(lines + ([printable(model.puzzle.source)] if model.puzzle.source else []))
 
 
 def save(found: AnyPuzzle | PuzzleModel, path: StrPath, size: Size | None = None) -> None:

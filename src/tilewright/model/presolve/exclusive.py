@@ -1,4 +1,8 @@
-"""A problem as kernels take it: without forbidden columns, and with "at most one" as a cell."""
+"""A problem in the form that kernels take.
+
+Forbidden columns are left out. A tally that allows at most one of its columns becomes a row like a
+cell's, since kernels handle those much faster than sums.
+"""
 
 from typing import NamedTuple
 
@@ -57,7 +61,8 @@ class Exclusive(NamedTuple):
 def _with_rows(
     cover: sparse.csc_array, wanted: np.ndarray, rows: np.ndarray, owners: np.ndarray
 ) -> sparse.csc_array:
-    """Ones below the cover, for the wanted rows of another matrix with these entries."""
+    """The cover, with the `wanted` rows of another matrix below it, as ones. That matrix's entries
+    are in these rows and columns (`owners`)."""
     (height, width), own = cover.shape, wanted[rows]
     rows, owners = (height - 1 + wanted.cumsum())[rows[own]], owners[own]
     indices = np.insert(cover.indices, cover.indptr[1:][owners], rows)
@@ -74,7 +79,11 @@ def _largest(count: int, rows: np.ndarray, values: np.ndarray) -> np.ndarray:
 
 
 def _spare(problem: Problem, usable: np.ndarray) -> int:
-    """The cells left over when tallies that share no column each get the least area they need."""
+    """An upper bound on the cells that a solution leaves empty.
+
+    Each piece that must be used covers at least some area. Those areas can be added up if the
+    pieces share no column.
+    """
     cells = len(problem.cells)
     optional = cells - int(problem.required[:cells].sum())
     if not optional:

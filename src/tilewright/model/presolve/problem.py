@@ -1,4 +1,8 @@
-"""A model as kernels see it: cells covered at most once, and tallies kept within bounds."""
+"""A model as kernels see it: cells that are covered at most once, and tallies.
+
+A *tally* is any other row: a weighted sum of columns that must stay within bounds, such as the
+number of copies of a piece.
+"""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -40,10 +44,11 @@ class Problem:
     """How many of the tallies are side rows."""
     seams: Seams | None = None
     members: np.ndarray | None = None
-    """Where columns are tied, the least stands for its class, and only it is allowed. Row j lists
-    the class of column j, padded with −1; so does a last row, for j = −1."""
+    """Columns that must be chosen together are *tied* into a class. The least of a class stands
+    for all of it, and only that one is allowed. Row j lists the class of column j, padded with −1.
+    A last row is all −1, so that the padding of a solution can be looked up too."""
     spatial: bool = True
-    """Whether the cells lie in space. If not, nothing suggests that a sweep suits them."""
+    """Whether the cells lie in a plane or in space, so that it makes sense to sweep over them."""
     boxes: Boxes | None = None
     """Each column's corner and sides, if the region and every column are boxes."""
 

@@ -16,7 +16,7 @@ from tilewright.model.presolve.ties import tied
 from tilewright.model.rows import owner_of_entries
 
 ROUNDS = 20
-"""Each draws what follows from the last. Rows that are not settled by then simply stay."""
+"""How often bounds are propagated. A row that is not settled by then stays in the problem."""
 
 
 class Presolved(NamedTuple):
@@ -59,7 +59,8 @@ def presolve(problem: Problem) -> Presolved:
 
 
 def _elsewhere(problem: Problem, free: np.ndarray, owed: np.ndarray) -> np.ndarray:
-    """If a side row needs a placement of a piece with one copy, its other placements."""
+    """More columns to forbid. If a side row can be met only by placements of one piece, and that
+    piece has one copy, then it cannot lie anywhere else."""
     pieces, first = problem.relaxed, len(problem.lo) - problem.side
     rows = np.flatnonzero(owed[first:] & (problem.side_rows.matrix.minimum(0).sum(axis=1) == 0))
     if not len(rows) or not (single := pieces.tally[pieces.hi == 1]).nnz:

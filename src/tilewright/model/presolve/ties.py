@@ -32,7 +32,8 @@ def tie(problem: Problem, these: np.ndarray, those: np.ndarray) -> Problem:
     members[leader[order], columns - start[order]] = order
     members[:-1] = members[leader]
 
-    # A leader gathers its class. The others keep their own cells, as every column has some.
+    # The least column of a class takes on the cells of all. The others are forbidden, but keep
+    # their own cells, since kernels rely on every column having some.
     others = np.flatnonzero(leader != columns)
     sources, targets = np.r_[columns, others], np.r_[leader, others]
     gather = sparse.csc_array((np.ones(len(sources), np.int32), (sources, targets)), shape)

@@ -95,7 +95,10 @@ def _secondary_rows(puzzle: ItemsAndOptions, cover: sparse.csc_array) -> Iterato
 
 def _sides(options: np.ndarray, paints: np.ndarray, cover: sparse.csc_array) -> list[Side]:
     """Greedily, so that they are few. Options without a colour make the first side."""
-    left, sides = paints > 0, [(options[paints == 0], paints[paints == 0])] * (not paints.all())
+    left, sides = (
+        paints > 0,
+        ([(options[paints == 0], paints[paints == 0])] if not paints.all() else []),
+    )
     sizes = cover.indptr[options + 1] - cover.indptr[options]
     cells, owners = (
         cover.indices[ranges(cover.indptr[options], sizes)],

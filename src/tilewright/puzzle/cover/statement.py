@@ -89,7 +89,7 @@ class ItemsAndOptions(AnyPuzzle):
     def words(self, option: int) -> list[str]:
         span = slice(self.starts[option], self.starts[option + 1])
         return [
-            self.items[item] + f":{self.colours[paint]}" * (paint > 0)
+            self.items[item] + (f":{self.colours[paint]}" if paint > 0 else "")
             for item, paint in zip(
                 self.entries[span].tolist(), self.paints[span].tolist(), strict=True
             )

@@ -21,7 +21,7 @@ def pieces_with_fixed(puzzle: ShapePuzzle, table: np.ndarray) -> list[Piece]:
         if not len(rows):
             pieces.append(piece)
             continue
-        made = [replace(piece, count=as_count(left))] * bool(left[1])
+        made = [replace(piece, count=as_count(left))] if left[1] else []
         made += [
             _fixed_piece(puzzle, piece, puzzle.orientations[number][r[1]], r[2:]) for r in rows
         ]

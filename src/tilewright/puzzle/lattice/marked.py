@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from tilewright.model.placements import Run
+from tilewright.model.placements import PlacementRun
 from tilewright.model.seams import Seams, seam_width
 from tilewright.puzzle.lattice.shapes import ShapePuzzle
 
@@ -19,7 +19,7 @@ class MarkedRuns:
         ).reshape(-1, 2)
         self._entries, self._columns = [np.zeros((3, 0), dtype=np.int32)], 0
 
-    def fitting(self, run: Run) -> Run:
+    def fitting(self, run: PlacementRun) -> PlacementRun:
         """The placements that suit the colours, the border and, across a join, themselves."""
         puzzle, paint = self._puzzle, self._puzzle.orientations[run.piece][run.orientation].paint
         ground, (cell, side) = puzzle.figure.paint[run.cells, 0], np.nonzero(paint[:, 1:] >= 0)

@@ -97,7 +97,7 @@ class Rule(ABC):
         parts = (
             f"{k} = {json.dumps(v, ensure_ascii=False, default=str)}" for k, v in shown.items()
         )
-        return ", ".join(["zone"] * ("zone" in self.table) + list(parts))
+        return ", ".join((["zone"] if "zone" in self.table else []) + list(parts))
 
     def listed(self, given: object) -> np.ndarray:
         """A mask over the pieces, with a last entry, False, for no piece."""

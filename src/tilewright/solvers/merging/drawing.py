@@ -1,8 +1,10 @@
 """Uniform draws from merged states: keep every layer, then walk back by the numbers of ways."""
 
 import random
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import accumulate
 
 import numpy as np
 
@@ -41,7 +43,8 @@ def draws(problem: Problem, count: int, seed: int, memory: float) -> np.ndarray:
         for number, solution in enumerate(solutions):
             state, column = _chosen(ways[keys[number]], words, chance)
             keys[number] = state[:words].tobytes()
-            solution += [column] * (column >= 0)
+            if column >= 0:
+                solution.append(column)
     return problem.untied(padded(solutions))
 
 
@@ -57,9 +60,7 @@ def _ways_to(
 
 
 def _chosen(ways: list[Way], words: int, chance: random.Random) -> Way:
-    """In whole numbers, which may pass any float."""
+    """One of the ways, drawn in proportion to their counts. Those may be too large for a float."""
     weights = [int.from_bytes(state[words:].tobytes(), "little") for state, _ in ways]
     ticket = chance.randrange(sum(weights))
-    return next(
-        way for way, weight in zip(ways, weights, strict=True) if (ticket := ticket - weight) < 0
-    )
+    return ways[bisect_right(list(accumulate(weights)), ticket)]

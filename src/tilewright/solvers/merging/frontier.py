@@ -1,8 +1,12 @@
 """How a state of a sweep is packed into a key, and what each cell does to it.
 
-A row that is covered at most once has a bit of the key only between the first cell whose
-placements touch it and the last, so bits are used again and again. So has a *clause*, which must be
-covered at least once, and any other side row has a field for that long. A piece keeps its field.
+A row matters only from the first cell whose placements touch it to the last, so it has room in the
+key only for that long, and the room is then used again. That keeps keys short.
+
+- A row that is covered at most once takes one bit.
+- So does a *clause*, a side row that must be covered at least once.
+- Any other side row takes a field of several bits, which holds its sum.
+- A piece's count takes a field for the whole sweep.
 """
 
 import heapq
@@ -19,9 +23,14 @@ from tilewright.solvers.search.kernels.fields import pack
 
 
 class Moves(NamedTuple):
-    """A key takes move m if `key & asked[m] == wanted[m]`, and becomes `key + added[m] | ored[m]`.
-    That plus `caps` must have no bit of `guards`, and plus `lifts` every bit of `needed`. Then the
-    bits of `ended` are cleared. Keys are rows of words."""
+    """The ways past one cell, as operations on keys. A key is a row of 64-bit words.
+
+    1. Move m fits a key if `key & asked[m] == wanted[m]`.
+    2. The key then becomes `key + added[m] | ored[m]`.
+    3. Upper bounds: adding `caps` to it must set no bit of `guards`.
+    4. Lower bounds: adding `lifts` to it must set every bit of `needed`.
+    5. The bits of `ended`, which belong to rows that no later cell touches, are cleared.
+    """
 
     asked: np.ndarray
     wanted: np.ndarray
@@ -47,6 +56,8 @@ class Moves(NamedTuple):
 
 
 class Frontier:
+    """The layout of a problem's keys, and the moves at each cell."""
+
     def __init__(self, problem: Problem) -> None:
         packed = self._packed = Exclusive.of(problem)
         matrix, required, leaders = _without_repeats(packed, problem.order)
@@ -75,7 +86,9 @@ class Frontier:
         self.weights = (
             np.bincount(leaders[: self.cells], minlength=self.cells) * touched[: self.cells]
         )
-        """By place in the sweep, the cells that it stands for; 0 if nothing covers it."""
+        """By place in the sweep, how many real cells it stands for. Cells that are always covered
+        together are treated as one, and the rest of them have 0. So has a cell that nothing
+        covers."""
         self.hopeless = bool(np.any(~touched & self._required) or self._local.hopeless)
 
     @property
@@ -96,8 +109,10 @@ class Frontier:
         return np.asarray(~(keys & self._rows([self._bits[cell]])).any(axis=1))
 
     def _anchored(self, cell: int) -> list[int]:
-        passes = bool(self._bits[cell] or not self._required[cell])
-        return [-1] * passes + self._columns[self._starts[cell] : self._starts[cell + 1]]
+        """The columns that start at a cell, after −1 for passing on, if that can be right."""
+        columns = self._columns[self._starts[cell] : self._starts[cell + 1]]
+        may_pass = self._bits[cell] or not self._required[cell]
+        return [-1, *columns] if may_pass else columns
 
     def moves(self, cell: int) -> Moves:
         """The ways past the cell at this place in the sweep."""
@@ -132,7 +147,7 @@ class Frontier:
         return within
 
     def _added(self, mask: int, column: int) -> int:
-        """A column's bits and weights. Words are added apart, so each wraps by itself."""
+        """A column's bits and weights. No carry may pass from one word to the next."""
         if not self._shifts or column < 0:
             return mask
         tally, words = self._packed.tally, [mask >> 64 * k for k in range(self.words)]
@@ -152,7 +167,7 @@ class Frontier:
 def _without_repeats(
     packed: Exclusive, order: np.ndarray
 ) -> tuple[sparse.csc_array, np.ndarray, np.ndarray]:
-    """The rows in sweep order. Of equal rows, as folding makes, only the first is kept.
+    """The rows in sweep order. Of rows that are equal, as ties make them, only the first is kept.
 
     Also which are required, and for each row the place of the one that stands for it.
     """

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from tilewright.solvers.merging.merging_core import Table
 
 CHUNK = 2**21
-"""States times moves in one call of compiled code."""
+"""How much work one call of compiled code does, in states times moves."""
 STATES_A_THREAD = 20_000
 LAYER_SHARE, INDEX_SHARE = 0.4, 0.2
 
@@ -24,7 +24,10 @@ class TooManyStates(Exception):
 
 
 class Layers:
-    """Two buffers take turns, since fresh memory is slow to touch. A layer is a row per state."""
+    """Makes layers, which have a row for each state.
+
+    It writes them into two buffers in turn, since fresh memory is slow to touch.
+    """
 
     def __init__(self, memory: float, workers: int = 1) -> None:
         from tilewright.solvers.merging import merging_core
@@ -44,7 +47,11 @@ class Layers:
         self._threads.shutdown()
 
     def advance(self, moves: Moves, layer: np.ndarray) -> Iterator[np.ndarray | None]:
-        """Yields None at each pause, then the next layer. It lasts until two more are begun."""
+        """Yields None whenever it could be paused, and at last the next layer.
+
+        That layer's memory is used again for the layer after next. If the layer does not fit, or
+        a count overflows, it begins again with more room.
+        """
         bits = min((5 * len(layer) + 64).bit_length(), self._most_bits)
         parts = min(len(self._picked), 2 ** (len(layer) // STATES_A_THREAD // 2).bit_length())
         chunk = max(1, CHUNK // max(1, len(moves.asked)))

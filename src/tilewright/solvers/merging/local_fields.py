@@ -9,6 +9,11 @@ from tilewright.solvers.search.kernels.fields import Field
 
 
 class LocalFields:
+    """Gives each side row a field, and hands the field on to another once the row has ended.
+
+    `taken` bits of the key are in use already. `hopeless` says that some row can never be met.
+    """
+
     def __init__(
         self, packed: Exclusive, rows: np.ndarray, anchor: np.ndarray, cells: int, taken: int
     ) -> None:

@@ -22,7 +22,11 @@ LAYOUT = 1
 
 
 class Place(NamedTuple):
-    """Symmetries before `term` fix `total` solutions; its own sweep has passed `cell` cells."""
+    """How far a count has come. It has a term, and so a sweep, for each class of symmetries.
+
+    The terms before `term` add up to `total`. That term's own sweep has passed `cell` cells, and
+    has reached `layer`.
+    """
 
     term: int = 0
     total: int = 0
@@ -63,7 +67,8 @@ class Merger:
 
     @property
     def pays(self) -> bool:
-        """False once there are many states, and each stands for only a few partial tilings."""
+        """Whether merging still beats a search. It does not once there are many states, and each
+        stands for only a few partial tilings."""
         layer = self.place.layer
         if layer is None or len(layer) < MANY_STATES:
             return True
@@ -119,7 +124,7 @@ class Merger:
         return file.getbuffer()
 
     def restore(self, saved: bytes) -> bool:
-        """Take up a saved place, unless it is torn or was laid out in another way."""
+        """Take up a saved place, unless it is damaged or was laid out in another way."""
         arrays = unpacked_arrays(saved) or {}
         if arrays.keys() != {"place", "layer"}:
             return False

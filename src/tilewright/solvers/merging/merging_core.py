@@ -31,12 +31,14 @@ class Table(NamedTuple):
     """Room for a block of states."""
     part: Word
     parts: Word
-    """Threads share a layer by the first word of each key; this table takes one part of so many."""
+    """Each thread makes one of so many parts of a layer. A hash of the first word of a state's key
+    says which part it belongs to."""
 
 
 @inlined
 def _place_of(table: Table, end: Word, words: Word, mixed: Word) -> Word:
-    """Where the state with the key that is written at `end` starts: at `end` if it is new."""
+    """Look up the key that has just been written at `end`. Returns where its state starts, which
+    is `end` itself if the key is new."""
     place, states = mixed >> table.shift, table.states
     while True:
         twin = Word(table.starts[place])

@@ -1,5 +1,6 @@
-"""Parity proofs: marked cells that the pieces cover an odd number of if they are even, or the
-other way round. One exists when the model's equations have no solution modulo 2.
+"""Parity proofs: some cells are marked, and the pieces can cover only an odd number of the marks
+though there is an even number, or the other way round. Such a proof exists when the model's
+equations have no solution modulo 2.
 """
 
 from itertools import pairwise

@@ -154,7 +154,7 @@ def _counting(model: Model, parity: Parity) -> str:
     if len(parity.odd) < len(names):
         shown = ", ".join(quoted(names[piece]) for piece in parity.odd[:MOST_NAMED])
         more = len(parity.odd) - MOST_NAMED
-        which = f"each copy of {shown}" + f" and {more} more" * (more > 0)
+        which = f"each copy of {shown}" + (f" and {more} more" if more > 0 else "")
         others = " and any other piece an even number"
     total = "an even" if marked % 2 else "an odd"
     return (
@@ -173,7 +173,7 @@ def _areas(areas: np.ndarray, counts: np.ndarray, needed: int, room: int) -> str
     most = least + sum(size * copies for size, copies in spare.items())
     region = f"the region has {room}" if needed == room else f"{needed} must be covered"
     if least > room:
-        bound = "at least " * (most > least)
+        bound = "at least " if most > least else ""
         return f"the pieces cover {bound}{least} cells, but the region has {room}"
     if most < needed:
         advice = "; to leave cells empty, give the goal pack"

@@ -16,7 +16,7 @@ from tilewright.solvers.search.forms import few_kinds, form_for, gentle, method
 from tilewright.solvers.search.kernels.contract import Promise
 from tilewright.solvers.search.options import Options
 from tilewright.solvers.search.symmetry_breaking import SymmetryBreak, single_pieces
-from tilewright.solvers.search.worker import Job, Worker
+from tilewright.solvers.search.worker import SearchJob, Worker
 from tilewright.stopping import stop_if_unwanted
 
 MANY_COLUMNS = 100_000
@@ -121,6 +121,6 @@ class Preparation:
             own = {symmetry.tobytes() for symmetry in group(self.model)}
             if not own.issuperset(symmetry.tobytes() for symmetry in breaking.group):
                 problem = stated.relaxed
-        job = Job(problem, breaking, stated.side_rows, self.group, self.request)
+        job = SearchJob(problem, breaking, stated.side_rows, self.group, self.request)
         suits = problem is self.problem or form_for(kernel, problem)
         return Worker(job, kernel if suits else "sparse")

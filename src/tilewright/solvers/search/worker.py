@@ -25,7 +25,7 @@ CALL_SECONDS = 0.3
 
 
 @dataclass(frozen=True, eq=False)
-class Job:
+class SearchJob:
     problem: Problem
     breaking: SymmetryBreak
     sieve: Rows
@@ -48,7 +48,7 @@ class Job:
 
 
 class Worker:
-    def __init__(self, job: Job, kernel: str) -> None:
+    def __init__(self, job: SearchJob, kernel: str) -> None:
         self.job, self.kernel = job, kernel
         self._lock = threading.Lock()
         self._loaded: dict[str, tuple[Kernel, Problem]] = {}

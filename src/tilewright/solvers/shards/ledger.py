@@ -23,7 +23,7 @@ SAVE_SECONDS = 5.0
 STATES = ("state-0.json", "state-1.json")
 
 
-class Run(msgspec.Struct, frozen=True):
+class RunFile(msgspec.Struct, frozen=True):
     """What is being searched. It is written once."""
 
     format: int
@@ -82,7 +82,7 @@ class Ledger:
     def account(self) -> Account:
         return self._state.account
 
-    def resume(self, digests: Iterable[str], task: str, group: str = "") -> Run | None:
+    def resume(self, digests: Iterable[str], task: str, group: str = "") -> RunFile | None:
         """Take up the run that the folder holds, if it holds one."""
         with self._faults():
             if not (self._folder / "run.json").exists():
@@ -109,7 +109,7 @@ class Ledger:
         self, puzzle: str, model: str, task: str, plan: dict[str, Any], group: str = ""
     ) -> None:
         self.write(
-            "run.json", _sealed(Run(FORMAT, puzzle, model, task, plan, group), format=FORMAT)
+            "run.json", _sealed(RunFile(FORMAT, puzzle, model, task, plan, group), format=FORMAT)
         )
 
     def record(self, account: Account, solutions: Sequence[np.ndarray] = ()) -> None:
@@ -171,16 +171,16 @@ class Ledger:
         finally:
             self._lock.release()
 
-    def _read_run(self) -> Run:
+    def _read_run(self) -> RunFile:
         text = self.read("run.json")
         try:
             version = msgspec.json.decode(text, type=_Version).format
             if version == 1:
-                return msgspec.json.decode(text, type=Run)
+                return msgspec.json.decode(text, type=RunFile)
             if version > FORMAT:
                 raise self.error(f"has format {version}, from a later release; upgrade tilewright")
             if (sealed := msgspec.json.decode(text, type=_Sealed)).whole:
-                return msgspec.json.decode(sealed.content, type=Run)
+                return msgspec.json.decode(sealed.content, type=RunFile)
         except (msgspec.DecodeError, UnicodeDecodeError) as error:
             raise self.error(f"is damaged: run.json: {printable(str(error))}") from None
         raise self.error("is damaged: run.json does not match its checksum")

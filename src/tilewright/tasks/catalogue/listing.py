@@ -42,7 +42,8 @@ def as_text() -> str:
         defaults = (
             f"{k}={'…' if v is None else spelled(v)}" for k, v in puzzle["parameters"].items()
         )
-        lines += [f"  {'':18} {'  '.join(defaults)}"] * bool(puzzle["parameters"])
+        if puzzle["parameters"]:
+            lines.append(f"  {'':18} {'  '.join(defaults)}")
     lines += ["", "Solvers"]
     for solver in _solvers():
         state = "usable " if solver["usable"] else "missing"

@@ -276,7 +276,7 @@ def _differences(saved: list[Row], planned: list[Row], pickled: dict[Key, bytes]
         for column in COMMON + OF_A_LABEL * (old.label in by_label):
             before, now = str(getattr(old, column)), str(getattr(new, column))
             if before != now:
-                whose = f" for {old.label}" * (column in OF_A_LABEL)
+                whose = f" for {old.label}" if column in OF_A_LABEL else ""
                 yield f"{column} {quoted(before)}{whose}, not {quoted(now)}"
     digests = {((row.puzzle, row.variant), row.model_hash) for row in saved if row.model_hash}
     for key, digest in digests:

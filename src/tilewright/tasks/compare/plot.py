@@ -45,7 +45,7 @@ def plot_profile(rows: list[Row], path: StrPath) -> None:
     profiles = ratios(rows)
     runs, own = trials(rows), grouped(taken(rows), lambda row: row.label)
     tried = {label: len(own.get(label, ())) for label in profiles}
-    names = [label + f" (on {n} of {runs})" * (n < runs) for label, n in tried.items()]
+    names = [label + (f" (on {n} of {runs})" if n < runs else "") for label, n in tried.items()]
     end = 1.3 * max([2.0, *(ratio for values in profiles.values() for ratio in values)])
     figure = Figure(figsize=(7, 4), dpi=130, layout="constrained")
     axes = figure.add_subplot()

@@ -87,13 +87,15 @@ def shifted_mean(runs: list[Row]) -> float:
 def _mean(runs: list[Row], total: int) -> str:
     if not (runs := taken(runs)):
         return NOTHING
-    return seconds_text(shifted_mean(runs)) + f" (on {len(runs)} of {total})" * (len(runs) < total)
+    return seconds_text(shifted_mean(runs)) + (
+        f" (on {len(runs)} of {total})" if len(runs) < total else ""
+    )
 
 
 def _solved(runs: list[Row]) -> str:
     refused = sum(run.refused for run in runs)
     solved = f"{sum(run.solved for run in runs)} of {len(runs) - refused}"
-    return solved + f", {refused} refused" * bool(refused)
+    return solved + (f", {refused} refused" if refused else "")
 
 
 def _median(runs: list[Row], measure: str) -> str:

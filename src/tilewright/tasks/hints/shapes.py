@@ -50,7 +50,8 @@ class Hints:
     def _between(self, table: np.ndarray, placed: list[int], goal: frozenset[int]) -> Route:
         wanted, wrong = set(goal), []
         for number, column in enumerate(placed):
-            wrong += [number] * (column not in wanted)
+            if column not in wanted:
+                wrong.append(number)
             wanted.discard(column)
         place = self.model.table[sorted(wanted)]
         return Route(table[wrong], place[np.lexsort((place[:, 2], -place[:, 3]))])

@@ -1,9 +1,8 @@
 """Finding, listing and counting tilings."""
 
-from typing import Unpack
 from collections.abc import Generator
 from dataclasses import replace
-from typing import Any, overload
+from typing import Any, Unpack, overload
 
 from tilewright.errors import CutShort, InputError
 from tilewright.inputs import remembering

@@ -25,7 +25,8 @@ def suits(problem: Problem) -> bool:
 
 
 def promise(problem: Problem) -> Promise:
-    """In a solid, or with no space at all, the first free cell seldom has the fewest ways on."""
+    """It branches on the first free cell. In a solid, or in a problem without geometry, that is
+    seldom the cell with the fewest choices."""
     is_solid = problem.centres.shape[1] == 3 and np.ptp(problem.centres, axis=0).min() >= 2
     if not problem.spatial or (is_solid and dense.promise(problem)):
         return "possible"
@@ -43,7 +44,8 @@ def load(problem: Problem, seed: int) -> "Bitboard":
 
 
 class _Layout:
-    """Where the rows go in the two words, and how large the tables are."""
+    """Where each row goes in a node's `window` and `stock` (see `bitboard_core`), and so how large
+    the look-up tables are."""
 
     def __init__(self, problem: Problem) -> None:
         packed = self.packed = Exclusive.of(problem)
@@ -60,7 +62,10 @@ class _Layout:
         self.near = max(3, -(-reach // 8)) if reach < 64 else reach
         self.far = max(2, -(-others // 8))
         self.pages = max(1, -(-int(np.bincount(self.anchor).max(initial=0)) // 64))
-        bounds = [*packed.bounds.T.tolist(), *[[0, packed.spare, 1, 0]] * bool(len(self.empties))]
+        bounds = [
+            *packed.bounds.T.tolist(),
+            *([[0, packed.spare, 1, 0]] if len(self.empties) else []),
+        ]
         self.fields, self.bits = pack(bounds, cells, others)
 
 

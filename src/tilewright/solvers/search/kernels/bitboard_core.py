@@ -22,8 +22,9 @@ Word = np.uint64
 
 class Tables(NamedTuple):
     fits: np.ndarray
-    """By page, byte and value. The bytes are three of the window (after its first bit), two of
-    the stock, the rest of the window's `near`, and the rest of the stock's `far`."""
+    """By page, byte and value of that byte, the moves that fit it. There are `near` bytes for the
+    window, after its first bit, and `far` for the stock. The first three of the window and two of
+    the stock come first, since every problem has them and so they need no loop."""
     masks: np.ndarray
     """Move m adds `masks[2m]` to its own cell's window, and `masks[2m + 1]` to the stock."""
     steps: np.ndarray
@@ -70,6 +71,7 @@ def _fitting(tables: Tables, page: Word, window: Word, stock: Word) -> Word:
 
 @inlined
 def _slide(ahead: np.ndarray, cell: Word, window: Word) -> tuple[Word, Word]:
+    """Move on to the first free cell. Returns it and its window."""
     while not ~window:
         cell += Word(64)
         window = ahead[cell]

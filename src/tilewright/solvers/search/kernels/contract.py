@@ -26,7 +26,7 @@ class Level(NamedTuple):
     """The ways on from the node, in order. Each of its solutions agrees with exactly one."""
     started: int
     """How many of them were taken. The last one taken leads to the next level, if there is one;
-    the others taken are searched out."""
+    the others that were taken are finished."""
 
 
 class Outcome(NamedTuple):
@@ -35,7 +35,7 @@ class Outcome(NamedTuple):
     nodes: int
     """The work done, in the unit of the budget."""
     stack: Sequence[Level] = ()
-    """From the path's own node down; empty if the path is searched out."""
+    """The levels from the path's own node down; empty if all below the path has been searched."""
 
 
 class Kernel(Protocol):

@@ -28,7 +28,8 @@ def suits(problem: Problem) -> bool:
 
 
 def _follows_from_area(problem: Problem, packed: Exclusive) -> bool:
-    """Whether any tally that is left only counts columns of one size, which fill the board."""
+    """This kernel keeps no tallies. Whether it needs none: if all columns have one size and must
+    fill the board, then the area alone fixes how many are used."""
     if not packed.tally.shape[0]:
         return True
     cells, (lo, hi, _, _) = len(problem.cells), packed.bounds
@@ -40,7 +41,8 @@ def _follows_from_area(problem: Problem, packed: Exclusive) -> bool:
 
 
 def promise(problem: Problem) -> Promise:
-    """It reads each open row whole and counts no empty cells; where that tells, `sparse` wins."""
+    """At each node it scans every open row, and it cannot bound the cells left empty. So `sparse`
+    is quicker where there are many rows, or cells that may stay empty."""
     is_short = problem.required.sum() <= FEW_ROWS and problem.required[: len(problem.cells)].all()
     return "likely" if (is_short or not problem.spatial) and suits(tied(problem)) else None
 

@@ -7,7 +7,11 @@ import numpy as np
 
 
 class Field(NamedTuple):
-    """`width` bits from `shift` up hold a tally plus `bias`. Passing `hi` sets the next bit."""
+    """`width` bits from `shift` up, which hold a tally plus `bias`.
+
+    The bias makes the field overflow just when the tally passes its upper bound. The overflow sets
+    the next bit, the *guard*, so one mask tests all the bounds at once.
+    """
 
     shift: int
     width: int
