@@ -37,6 +37,34 @@ def test_a_row_holds_enough_to_publish(first):
     assert row.solver_version[0].isdigit()
 
 
+@pytest.mark.parametrize("solver", ["cbc", "highs", "scip", "gurobi", "cplex", "cpsat"])
+def test_a_run_records_its_nodes_its_root_bound_and_its_processor_time(solver):
+    model = tw.load("islands", side=5, formulation="points")
+    model = model.with_costs(0.25 + model.placements.index % 7, maximise=True)
+    run = tw.compare(model, solver).iloc[0]
+    assert run.status == "optimal"
+    assert run.nodes >= 0
+    assert run.cpu_seconds > 0
+    if solver == "cpsat":
+        assert pd.isna(run.root_bound)
+    else:
+        assert run.objective - 1e-3 <= run.root_bound <= tw.relax(model).objective + 1e-3
+
+
+def test_listing_counts_the_nodes_of_the_whole_tree():
+    runs = tw.compare("dominoes:width=4:height=4", ["scip", "cplex", "cpsat"], task="count")
+    assert runs["count"].tolist() == [36] * 3
+    assert runs.nodes.min() >= 35  # a binary tree with 36 leaves has so many forks
+
+
+def test_the_root_bound_is_the_one_before_branching():
+    plain = "scip:presolving/maxrounds=0:separating/maxroundsroot=0:propagating/maxroundsroot=0"
+    model = tw.load("islands", side=6, formulation="pairs")
+    run = tw.compare(model, plain).iloc[0]
+    assert run.nodes > 1
+    assert (run.objective, run.root_bound) == (15, pytest.approx(36))  # the LP covers every cell
+
+
 def test_a_spreadsheet_is_given_no_formula(first):
     assert pd.read_csv(first[1]).label.tolist() == ["cpsat", "'=1+1"]
 

@@ -1,6 +1,7 @@
 """A solver's answers, judged outside its process: what is found, and what is proved."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from tilewright.model.costs import WholeCosts
 from tilewright.solvers.child import Child
 from tilewright.solvers.contract import (
+    Effort,
     Event,
     Finished,
     Found,
@@ -69,6 +71,8 @@ class Answers:
                     solutions.append(message.columns)
             elif isinstance(message, Loaded | Partial):
                 yield message
+            elif isinstance(message, Effort):
+                yield self._shown_effort(message)
             elif isinstance(message, Bound):
                 if self._bound is None or message.least > self._bound:
                     self._bound = message.least
@@ -117,6 +121,13 @@ class Answers:
             return False
         self._found += 1
         return True
+
+    def _shown_effort(self, effort: Effort) -> Effort:
+        """The child gives the root's bound as a sum of `costs`."""
+        if self._whole is None or effort.root_bound is None:
+            return effort
+        root_bound = self._sign * effort.root_bound / self._whole.denominator
+        return replace(effort, root_bound=root_bound + 0.0)  # −0.0 becomes 0.0
 
     def _shown_bound(self) -> float | None:
         if self._whole is None or self._bound is None:

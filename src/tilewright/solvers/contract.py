@@ -241,6 +241,20 @@ class Progress:
 
 
 @dataclass(frozen=True)
+class Effort:
+    """The work done since `Loaded`, for comparing solvers. A candidate need not give it.
+
+    It comes before the solution or bound that it led to, since the run may end at that.
+    """
+
+    nodes: int | None = None
+    root_bound: float | None = None
+    """The bound on the objective just before the solver first branched."""
+    cpu_seconds: float = 0
+    """The processor time of processes that the candidate started."""
+
+
+@dataclass(frozen=True)
 class Finished:
     """`done` is a proof: of the optimum, or that all solutions or `limit` of them were given."""
 
@@ -255,7 +269,7 @@ class Finished:
 
 SETTING_UP = Progress(note="setting up")
 
-Event = Built | Chosen | Loaded | Found | Tiled | Text | Partial | Progress | Finished
+Event = Built | Chosen | Loaded | Found | Tiled | Text | Partial | Progress | Effort | Finished
 Events = Generator[Event, None, None]
 
 

@@ -11,6 +11,7 @@ from tilewright.model.model import Model
 from tilewright.solvers.contract import (
     SETTING_UP,
     Chosen,
+    Effort,
     Event,
     Finished,
     Found,
@@ -44,6 +45,7 @@ class Relay:
         self._least_cost: Fraction | None = None
         self._most_placed = 0
         self._count: int | None = None
+        self._efforts: dict[Entrant, Effort] = {}
         self._quiet = Stopwatch()
 
     @property
@@ -86,6 +88,9 @@ class Relay:
                 if entrant is self.speaker or not self._request.many:
                     self._quiet.lap()
                     yield event if event.count is None else replace(event, count=self._count)
+            case Effort():
+                self._efforts[entrant] = event
+                yield _total(list(self._efforts.values()))
             case Finished(stop="done"):
                 yield from self.spoken_by(entrant)
             case Finished():
@@ -148,6 +153,14 @@ class Relay:
             if self._listed_size > MOST_REMEMBERED:
                 self.committed = entrant
         return Found(batch) if len(batch) else None
+
+
+def _total(efforts: list[Effort]) -> Effort:
+    """A root bound belongs to one candidate, so several have none."""
+    if len(efforts) == 1:
+        return efforts[0]
+    nodes = sum(effort.nodes or 0 for effort in efforts)
+    return Effort(nodes, None, sum(effort.cpu_seconds for effort in efforts))
 
 
 def _keys(batch: np.ndarray) -> list[bytes]:

@@ -28,6 +28,7 @@ SAFE = """
     maxNodes maxSolutions allowableGap ratioGap logLevel slogLevel
 """
 BOUND = re.compile(r"(?:best possible|Continuous objective value is) (-?[\d.]+(?:e[-+]\d+)?)")
+NODES = re.compile(r"^(?:Cbc0010I After|Cbc0001I Search completed .* and|Enumerated nodes:) +(\d+)")
 
 
 def version() -> str:
@@ -100,6 +101,7 @@ def _cbc(job: Job, programme: Programme, settings: list[str]) -> tuple[np.ndarra
     last_lines: deque[str] = deque(maxlen=5)
     kills = oom_kills()
     job.loaded()
+    job.meter.searched(0)
     with subprocess.Popen(
         command,
         cwd=folder,
@@ -111,10 +113,12 @@ def _cbc(job: Job, programme: Programme, settings: list[str]) -> tuple[np.ndarra
         for line in cbc.stdout or ():
             print(line, end="")
             last_lines.append(line)
+            if match := NODES.search(line):
+                job.meter.searched(int(match[1]), ended=line.startswith("Enumerated"))
             if match := BOUND.search(line):
                 bound = float(match[1])
-                bound -= 1e-5 * abs(bound)  # it is printed to six figures
-                job.bounded(-bound if job.programme.maximise else bound)
+                # It is printed to six figures.
+                job.bounded(-bound if job.programme.maximise else bound, error=1e-5 * abs(bound))
     if cbc.returncode or not answer.exists():  # it exits with 0 when it cannot read the model
         raise crash("CBC", cbc.returncode, list(last_lines), kills)
     heading, _, listing = answer.read_text().partition("\n")

@@ -122,6 +122,7 @@ def _listen(cplex: Any, job: Job) -> None:
 
     class Listener:
         def invoke(self, context: Any) -> None:
+            job.meter.searched(context.get_long_info(context.info.node_count))
             if context.get_int_info(context.info.feasible):
                 job.found(context.get_incumbent())
             job.bounded(context.get_double_info(context.info.best_bound))
@@ -133,6 +134,7 @@ def _listen(cplex: Any, job: Job) -> None:
 def _optimise(cplex: Any, job: Job) -> Stop:
     _listen(cplex, job)
     cplex.solve()
+    job.meter.searched(cplex.solution.progress.get_num_nodes_processed(), ended=True)
     if cplex.solution.is_primal_feasible():
         job.found(cplex.solution.get_values())
         job.bounded(cplex.solution.MIP.get_best_objective())
@@ -157,6 +159,7 @@ def _populate(cplex: Any, job: Job) -> Stop:
     cplex.parameters.mip.pool.intensity.set(4)
     cplex.parameters.mip.limits.populate.set(LARGEST_POOL)
     cplex.populate_solution_pool()
+    job.meter.searched(cplex.solution.progress.get_num_nodes_processed(), ended=True)
     for number in range(cplex.solution.pool.get_num()):
         job.found(cplex.solution.pool.get_values(number))
     return "done" if job.satisfied else _stop(cplex)

@@ -44,20 +44,33 @@ UNBOUNDED = 2**62
 def _solve(job: Job) -> Stop:
     from ortools.sat.python import cp_model_helper as sat
 
+    best: float | None = None
+
     class Listener(sat.SolutionCallback):
         def OnSolutionCallback(self) -> None:
-            job.found(list(self.Response().solution))
+            nonlocal best
+            response = self.Response()
+            best = response.objective_value
+            job.meter.searched(response.num_branches)
+            job.found(list(response.solution))
 
+    def hear_bound(bound: float) -> None:
+        # A bound that meets the best solution ends the run, so it waits for the last figures.
+        if bound != best:
+            job.bounded(bound)
+
+    job.meter.leave_root()  # it does not say when it first branches
     solver, listener = sat.SolveWrapper(), Listener()
     solver.set_parameters(_parameters(job))
     solver.add_solution_callback(listener)
-    solver.add_best_bound_callback(job.bounded)
+    solver.add_best_bound_callback(hear_bound)
     proto = proto_of(job.programme)
     if job.start:
         proto.solution_hint.vars.extend(job.start)
         proto.solution_hint.values.extend([1] * len(job.start))
     job.loaded()
     response = solver.solve(proto)
+    job.meter.searched(response.num_branches, ended=True)
     status = response.status.name
     if status == "MODEL_INVALID":
         error = InputError if job.request.options else SolverFailed

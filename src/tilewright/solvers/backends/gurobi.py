@@ -88,8 +88,10 @@ def _optimise(gurobi: Any, job: Job) -> Stop:
 
     def listen(_: object, where: int) -> None:
         if where == GRB.Callback.MIPSOL:
+            job.meter.searched(gurobi.cbGet(GRB.Callback.MIPSOL_NODCNT))
             job.found(gurobi.cbGetSolution(x))
         elif where == GRB.Callback.MIP:
+            job.meter.searched(gurobi.cbGet(GRB.Callback.MIP_NODCNT))
             job.bounded(gurobi.cbGet(GRB.Callback.MIP_OBJBND))
 
     x = _load(gurobi, job)
@@ -97,6 +99,7 @@ def _optimise(gurobi: Any, job: Job) -> Stop:
         x[job.start].Start = np.ones(len(job.start))
     job.loaded()
     gurobi.optimize(listen)
+    job.meter.searched(gurobi.NodeCount, ended=True)
     for number in range(gurobi.SolCount):
         gurobi.Params.SolutionNumber = number
         job.found(x.Xn)

@@ -48,11 +48,20 @@ def _solve(job: Job) -> Stop:
         highs.setSolution(len(job.start), np.array(job.start, np.int32), np.ones(len(job.start)))
     job.loaded()
     if job.programme.costs is None:
-        return list_by_cuts(job, partial(_find, highs))
-    highs.cbMipImprovingSolution.subscribe(lambda e: job.found(e.data_out.mip_solution))
+        return list_by_cuts(job, partial(_find, highs, job))
     unit = 2.0 ** -int(highs.getOptionValue("user_objective_scale")[1])  # its bounds stay scaled
-    highs.cbMipInterrupt.subscribe(lambda event: job.bounded(unit * event.data_out.mip_dual_bound))
-    best, stop = _outcome(highs)
+
+    def hear_solution(event: Any) -> None:
+        job.meter.searched(event.data_out.mip_node_count)
+        job.found(event.data_out.mip_solution)
+
+    def hear_bound(event: Any) -> None:
+        job.meter.searched(event.data_out.mip_node_count)
+        job.bounded(unit * event.data_out.mip_dual_bound)
+
+    highs.cbMipImprovingSolution.subscribe(hear_solution)
+    highs.cbMipInterrupt.subscribe(hear_bound)
+    best, stop = _outcome(highs, job)
     if best is not None:
         job.found(best)
         job.bounded(unit * highs.getInfo().mip_dual_bound)
@@ -82,15 +91,16 @@ def _configured(job: Job) -> "Highs":
     return highs
 
 
-def _find(highs: "Highs", programme: Programme) -> np.ndarray | Stop:
+def _find(highs: "Highs", job: Job, programme: Programme) -> np.ndarray | Stop:
     if highs.getModelStatus().name != "kNotset":  # the first programme is loaded already
         load(highs, programme)
-    solution, stop = _outcome(highs)
+    solution, stop = _outcome(highs, job)
     return stop if solution is None else solution
 
 
-def _outcome(highs: "Highs") -> tuple[np.ndarray | None, Stop]:
+def _outcome(highs: "Highs", job: Job) -> tuple[np.ndarray | None, Stop]:
     highs.run()
+    job.meter.searched(highs.getInfo().mip_node_count, ended=True)
     status, solution = highs.getModelStatus(), solution_of(highs)
     if status.name not in STOPS or (status.name == "kOptimal" and solution is None):
         raise SolverFailed(f"HiGHS ended with the status {highs.modelStatusToString(status)}")

@@ -8,7 +8,7 @@ limit of its own, and what it has found survives when it is killed.
 import math
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -19,6 +19,7 @@ from tilewright.model.programme import Programme
 from tilewright.solvers.answers import Answers, Bound, Solution, most_placed
 from tilewright.solvers.backends import options
 from tilewright.solvers.backends.digits import in_digits
+from tilewright.solvers.backends.meter import Meter
 from tilewright.solvers.backends.stages import Stage
 from tilewright.solvers.child import Child, Send
 from tilewright.solvers.contract import Event, Events, Finished, Loaded, Request, Stop
@@ -52,6 +53,11 @@ class Job:
     _last_bound: float = math.nan
     _solutions: list[Solution] = field(default_factory=list)
 
+    @cached_property
+    def meter(self) -> Meter:
+        """Tell it the nodes before reporting what they led to."""
+        return Meter(self.send)
+
     @property
     def listing(self) -> bool:
         return self.request.many
@@ -77,6 +83,7 @@ class Job:
     def loaded(self) -> None:
         if not self._is_loaded:
             self._is_loaded = True
+            self.meter.start()
             self.send(Loaded())
 
     def columns(self, values: ArrayLike) -> np.ndarray:
@@ -90,14 +97,19 @@ class Job:
         solution = Solution(self.columns(values))
         if (key := solution.columns.tobytes()) not in self._seen:
             self._seen.add(key)
+            if not self.listing:  # the run may end with this solution
+                self.meter.report()
             self.send(solution)
             if self._stage:
                 self._solutions.append(solution)
 
-    def bounded(self, bound: float) -> None:
-        """Report that no solution of `programme` has a better objective than this."""
+    def bounded(self, reported: float, error: float = 0) -> None:
+        """Report that no solution of `programme` has a better objective, give or take `error`."""
+        bound = reported + error if self.programme.maximise else reported - error
         if self._stage and self.proves and abs(bound) < NO_BOUND and bound != self._last_bound:
             self._last_bound = bound
+            self.meter.bounded(self._stage.unrounded(reported))
+            self.meter.report()
             self.send(Bound(self._stage.bound(bound)))
 
     def optimise(self, solve: "Callable[[Job], Stop]", stage: Stage) -> Stop:
@@ -115,6 +127,7 @@ class Job:
                 return stop
             if stage.bound(self._last_bound) >= value(best):
                 return stop
+            self.meter.leave_root()
             stage, self.start = stage.next(self._last_bound, value(best)), best.columns.tolist()
 
 
@@ -173,6 +186,7 @@ def _work(
     programme = problem.constraints if isinstance(problem, Stage) else problem
     job = Job(programme, request, placements, spare, send, start)
     stop = job.optimise(solve, problem) if isinstance(problem, Stage) else solve(job)
+    job.meter.report()
     send(Finished("unsafe-option" if stop == "done" and not job.proves else stop))
 
 

@@ -62,6 +62,7 @@ def _solve(job: Job) -> Stop:
         scip.addSol(start)
     job.loaded()
     (_list if job.listing else _optimise)(scip, variables, job)
+    _note_nodes(scip, job, ended=True)
     status = scip.getStatus()
     if status in ("optimal", "infeasible", "inforunbd") or job.satisfied:
         return "done"
@@ -90,6 +91,11 @@ def _configured(job: Job) -> Any:
     return scip
 
 
+def _note_nodes(scip: Any, job: Job, ended: bool = False) -> None:
+    """Each restart has a root of its own, which adds to the total."""
+    job.meter.searched(scip.getNTotalNodes(), ended=ended, at_root=scip.getNNodes() <= 1)
+
+
 def _values(scip: Any, variables: list[Any], solution: Any) -> np.ndarray:
     return np.array([scip.getSolVal(solution, variable) for variable in variables])
 
@@ -98,9 +104,11 @@ def _optimise(scip: Any, variables: list[Any], job: Job) -> None:
     from pyscipopt import SCIP_EVENTTYPE as EVENT
 
     def report(*_: object) -> None:
+        _note_nodes(scip, job)
         job.found(_values(scip, variables, scip.getBestSol()))
 
     def report_bound(*_: object) -> None:
+        _note_nodes(scip, job)
         job.bounded(scip.getDualbound())
 
     scip.attachEventHandlerCallback(report, [EVENT.BESTSOLFOUND], "solutions")

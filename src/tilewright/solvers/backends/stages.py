@@ -59,6 +59,10 @@ class Stage:
         """The bound on the true objective that follows from the solver's bound on `programme`."""
         return self.offset + self._rounded.unit * self._least(reported) + self._least_rest
 
+    def unrounded(self, reported: float) -> float:
+        """The same bound with its fraction, as a paper would quote it. It proves nothing."""
+        return self.offset + self._rounded.unit * self._sign * reported + self._least_rest
+
     def next(self, reported: float, best: int) -> "Stage":
         """The stage after this, given its last bound and the best true objective so far."""
         unit, coarse, rest = self._rounded

@@ -7,7 +7,7 @@ import numpy as np
 from tilewright.model.model import Model
 from tilewright.model.presolve.problem import UNBOUNDED, Problem
 from tilewright.model.presolve.ties import tied
-from tilewright.solvers.contract import ALONE, Events, Finished, Loaded, Offer, Request
+from tilewright.solvers.contract import ALONE, Effort, Events, Finished, Loaded, Offer, Request
 from tilewright.solvers.search.checkpoint import Standing
 from tilewright.solvers.search.family import why
 from tilewright.solvers.search.forms import method
@@ -59,6 +59,7 @@ def run(model: Model, request: Request) -> Events:
         return
     standing = Standing(prepared)
     yield Loaded(plan.kernel)
+    yield Effort(outcome.nodes)
     if request.task == "count":
         worth = int(stabilisers(found, prepared.group).sum()) if len(found) else 0
         standing.record(Account((), worth))

@@ -5,7 +5,16 @@ very long below an early mistake.
 """
 
 from tilewright.model.model import Model
-from tilewright.solvers.contract import Events, Finished, Found, Loaded, Offer, Progress, Request
+from tilewright.solvers.contract import (
+    Effort,
+    Events,
+    Finished,
+    Found,
+    Loaded,
+    Offer,
+    Progress,
+    Request,
+)
 from tilewright.solvers.search.family import tree_offer
 from tilewright.solvers.search.forms import form_for, method
 from tilewright.solvers.search.glance import ROOT, enough
@@ -34,11 +43,14 @@ def run(model: Model, request: Request) -> Events:
     form = form_for(KERNEL, prepared.problem)
     assert form
     nodes = 4 * prepared.problem.longest + 1000
+    searched = 0
     for attempt, budget in enumerate([RESTARTS * nodes] + [nodes] * RESTARTS):
         outcome = method(KERNEL).load(form, request.seed + attempt).run(ROOT, budget, 1)
         assert outcome
         if attempt == 0:
             yield Loaded(KERNEL)
+        searched += outcome.nodes
+        yield Effort(searched)
         if (found := enough(prepared, form, outcome)) is not None:
             if len(found):
                 yield Found(found[:1])

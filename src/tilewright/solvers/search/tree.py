@@ -5,7 +5,7 @@ from contextlib import ExitStack
 
 from tilewright.errors import InputError
 from tilewright.model.model import Model
-from tilewright.solvers.contract import Events, Loaded, Offer, Request
+from tilewright.solvers.contract import Effort, Events, Loaded, Offer, Request
 from tilewright.solvers.search.checkpoint import Standing
 from tilewright.solvers.search.estimate.progress import Forecaster
 from tilewright.solvers.search.family import TRIAL_SECONDS, tree_offer
@@ -87,6 +87,7 @@ def _in_shards(worker: Worker, standing: Standing, request: Request) -> Events:
         turns = schedule(pool, standing.account, request.stop, listing=listing, in_order=in_order)
         for account, solutions in turns:
             standing.record(account, solutions)
+            yield Effort(account.nodes)
             yield from standing.listing(map(worker.job.meant, solutions))
             if standing.finished:
                 return

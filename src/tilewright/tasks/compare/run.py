@@ -13,8 +13,8 @@ from tilewright.errors import InputError, SolverUnavailable, printable
 from tilewright.limits import DEFAULTS, limit, with_limits
 from tilewright.puzzle.model import PuzzleModel
 from tilewright.solvers.child import Child, Send
-from tilewright.solvers.contract import Built, Event, Settings
-from tilewright.stopping import StopToken, Stopwatch
+from tilewright.solvers.contract import Built, Effort, Event, Loaded, Settings
+from tilewright.stopping import StopToken, Stopwatch, process_seconds
 from tilewright.tasks.compare.rows import REFUSED, Row
 from tilewright.tasks.result import Result
 from tilewright.tasks.solve.run import Run
@@ -73,19 +73,30 @@ def _work(
     send: Send, puzzle: bytes, settings: Settings, counting: bool, sizes: dict[str, int]
 ) -> None:
     """The child's side. The model's size is sent at once, since the run may be killed later."""
+    watch, effort = Stopwatch(), Effort()
+    loaded_at: float | None = None
 
     def hear(event: Event) -> None:
+        nonlocal effort, loaded_at
         if isinstance(event, Built):
             send(_size(run.model, watch.seconds))
+        elif isinstance(event, Loaded) and loaded_at is None:
+            loaded_at = process_seconds()
+        elif isinstance(event, Effort):
+            effort = event
 
-    watch = Stopwatch()
     with with_limits(**sizes):
         wanted = None if counting else 1
         run = Run(pickle.loads(puzzle), changed(settings, progress=hear), wanted, counting)
         send("started")
         watch.lap()
         verified = sum(not tiling.partial for tiling in run.tilings())
+    ended_at = process_seconds()
     facts = _outcome(result := run.result(), counting) | {"verified": verified > 0}
+    if settings.solver != "auto":  # whose solvers' nodes do not add up to anything
+        facts |= {"nodes": effort.nodes, "root_bound": effort.root_bound}
+    if loaded_at is not None and result.complete:  # a process that is killed does not tell its time
+        facts["cpu_seconds"] = round(ended_at - loaded_at + effort.cpu_seconds, 4)
     if result.reason and "load" not in result.seconds and result.variables is not None:
         facts["message"] = "settled before the solver was called"
     if settings.solver == "auto" and result.solver != "auto":
