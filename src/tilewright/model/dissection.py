@@ -13,6 +13,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tilewright.errors import InputError
+from tilewright.geometry.cleaning import cleaned
 from tilewright.geometry.common_lattice import CommonLattice, common_lattice
 from tilewright.geometry.congruence import congruences
 from tilewright.geometry.places import Places, marks_of
@@ -36,15 +38,28 @@ class Dissection(Geometry):
     """All its polygons are clean; see `geometry.cleaning`."""
 
     region: Rings
-    hole: Rings
-    """What the fixed pieces leave of the region."""
+    drawn_hole: Rings
+    """The region's rings and, reversed, those of the fixed pieces. These alone are not clean."""
     shapes: list[Rings]
     """By piece, as drawn."""
     moves: list[str | None]
     """By piece: "flip", "turn" or "slide"; None for a piece that is fixed where it is drawn."""
     tolerance: float
-    fixed_clash: bool = False
-    """Whether fixed pieces overlap or stick out. The hole is then empty, and there is no tiling."""
+
+    def hole_at(self, tolerance: float) -> Rings | None:
+        """What the fixed pieces leave of the region; None if they overlap or stick out."""
+        try:
+            return cleaned(self.drawn_hole, tolerance)
+        except InputError:
+            return None
+
+    @cached_property
+    def hole(self) -> Rings | None:
+        return self.hole_at(self.tolerance)
+
+    @property
+    def fixed_clash(self) -> bool:
+        return self.hole is None
 
     @cached_property
     def units(self) -> np.ndarray:
@@ -103,7 +118,7 @@ class Dissection(Geometry):
     @cached_property
     def common_lattice(self) -> CommonLattice | None:
         """A lattice that every tiling of the hole must keep to, if there is one."""
-        return common_lattice(self.hole, self.shapes, self.moves, self.tolerance)
+        return common_lattice(self.hole or [], self.shapes, self.moves, self.tolerance)
 
     @property
     def columns_need_search(self) -> bool:

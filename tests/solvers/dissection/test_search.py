@@ -12,7 +12,7 @@ from dissections import CONVEX_TANGRAMS, glued_figure, polygon, rounded, shards
 from oracle import small_puzzles
 from tilewright.solvers.contract import Progress
 from tilewright.solvers.dissection import kernel
-from tilewright.solvers.dissection.job import Job
+from tilewright.solvers.dissection.job import jobs
 
 
 def tangram(region, **keywords):
@@ -57,7 +57,7 @@ def test_figures_glued_at_random_with_slides_are_solved():
 
 
 def test_coarse_coordinates_need_a_tolerance_to_match():
-    figures = [glued_figure(seed, decimals=2) for seed in range(8)]
+    figures = [glued_figure(seed, decimals=2) for seed in range(12)]
     assert all(tw.solve(tangram(figure, tolerance=0.02)).tiling for figure in figures)
     assert not tw.solve(tangram(moved(polygon("0,0 4,0 0,4"), 17, scale=1, decimals=2))).tiling
 
@@ -66,6 +66,13 @@ def test_coarse_coordinates_need_a_tolerance_to_match():
 def test_a_vertex_may_be_off_by_the_tolerance_but_not_by_much_more(error, tilings):
     region = shapely.Polygon([(0, 0), (4 + error, 0), (0, 4 - error)])
     assert tw.count(tangram(region, tolerance=0.01)) == tilings
+
+
+def test_a_count_warns_if_the_fit_is_as_loose_as_the_tolerance(recwarn):
+    tw.count(tangram(glued_figure(0)))
+    assert not recwarn
+    with pytest.warns(UserWarning, match="only just within the tolerance 0.01"):
+        tw.count(tangram(shapely.Polygon([(0, 0), (4.015, 0), (0, 3.985)]), tolerance=0.01))
 
 
 @pytest.mark.parametrize("cells", [False, True])
@@ -145,9 +152,9 @@ def test_half_squares_are_not_held_to_their_lattice():
 
 def test_plain_python_and_compiled_code_search_alike():
     model = tangram(polygon("0,0 2,0 2,3 0,5")).encode()
-    job = Job(model.geometry, model.pieces.counts)
+    job = next(jobs(model.geometry, model.pieces.counts))
     plain, compiled = (
-        kernel.Kernel(job.problem, job.geometry.hole, compiled).run((), 200, 99, math.inf)
+        kernel.Kernel(job.problem, job.hole, compiled).run((), 200, 99, math.inf)
         for compiled in (False, True)
     )
     assert plain.stack and plain.stack == compiled.stack

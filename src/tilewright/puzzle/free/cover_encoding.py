@@ -21,14 +21,13 @@ from tilewright.geometry.common_lattice import CommonLattice
 from tilewright.geometry.orientations import Orientations
 from tilewright.geometry.rings import Rings, as_complex, as_pairs, edges_of, shape_of
 from tilewright.geometry.surface import Surface
-from tilewright.limits import require
 from tilewright.model import placements
 from tilewright.model.dissection import Dissection
 from tilewright.model.encoding import Encoding
 from tilewright.model.geometry import LatticeGeometry
 from tilewright.model.lazy import Lazy
 from tilewright.model.rows import RowBlock, Rows, padded
-from tilewright.solvers.dissection.job import Job, Numbering
+from tilewright.solvers.dissection.job import Job, Numbering, jobs
 from tilewright.solvers.dissection.worker import every_tiling
 from tilewright.stopping import stop_if_unwanted
 
@@ -101,16 +100,20 @@ def _on_lattice(geometry: Dissection, common: CommonLattice) -> Columns:
 
 
 def _searched(geometry: Dissection, counts: np.ndarray) -> Columns:
-    job = Job(geometry, counts)
-    numbering, checked = Numbering(job), list[np.ndarray]()
-    for laid in () if geometry.fixed_clash else every_tiling(job):
-        checked += list(numbering.numbers(laid)[: MOST_CHECKED - len(checked)])
-        require(
-            "max_nonzeros", 1000 * len(numbering.uses), "the model would have about {} non-zeros"
-        )
-    if not checked:  # one cell that nothing covers
-        point = shapely.get_coordinates(shape_of(geometry.region).representative_point())
-        return Columns(geometry.fixed[:0], sparse.csc_array((1, 0)), point)
+    for job in jobs(geometry, counts):
+        numbering, checked = Numbering(job), list[np.ndarray]()
+        for laid in every_tiling(job):
+            checked += list(numbering.numbers(laid)[: MOST_CHECKED - len(checked)])
+        if checked:
+            return _used_columns(job, numbering, checked)
+    # There is no tiling: one cell that nothing covers.
+    point = shapely.get_coordinates(shape_of(geometry.region).representative_point())
+    return Columns(geometry.fixed[:0], sparse.csc_array((1, 0)), point)
+
+
+def _used_columns(job: Job, numbering: Numbering, checked: list[np.ndarray]) -> Columns:
+    """`checked` has some tilings, as the numbers of their places. The rows must hold for them."""
+    geometry = job.geometry
     uses = [
         (piece, *pose, place)
         for (kind, place), pose in numbering.uses.items()
@@ -129,7 +132,7 @@ def _searched(geometry: Dissection, counts: np.ndarray) -> Columns:
     # A fixed piece is in no row: the hole's outline allows for it.
     loose = [rings if place >= 0 else [] for rings, place in zip(outlines, places, strict=True)]
     for reach in np.array([2, 4]) * geometry.tolerance:
-        rows = _cancelling(loose, geometry.hole, reach)
+        rows = _cancelling(loose, job.hole, reach)
         if (rows.broken(tilings) < 0).all():
             points, covers = _samples(outlines, reach, SAMPLES_A_PIECE * tilings.shape[1])
             return Columns(table, covers, points, (RowBlock("outline", CANCELLING, rows),))

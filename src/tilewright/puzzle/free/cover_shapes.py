@@ -52,16 +52,9 @@ def read(
     tolerance = _tolerance(tolerance, outline, shapes, titles)
     whole = _cleaned("region", outline, tolerance)
     rings = [_cleaned(title, shape, tolerance) for title, shape in zip(titles, shapes, strict=True)]
-    cuts = [ring[::-1] for own, move in zip(rings, moves, strict=True) if not move for ring in own]
-    hole: Rings | None = whole
-    if cuts:
-        try:
-            hole = cleaned([*whole, *cuts], tolerance)
-        except InputError:
-            hole = None
-    return Shapes(
-        outline, shapes, Dissection(whole, hole or [], rings, moves, tolerance, hole is None)
-    )
+    fixed = [shape for shape, move in zip(shapes, moves, strict=True) if not move]
+    hole = [*rings_of(outline), *(ring[::-1] for shape in fixed for ring in rings_of(shape))]
+    return Shapes(outline, shapes, Dissection(whole, hole, rings, moves, tolerance))
 
 
 def polygons(title: str, shape: Shape | str) -> shapely.Geometry:

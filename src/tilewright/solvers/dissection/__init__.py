@@ -7,11 +7,13 @@ tables of placements.
 import math
 from collections.abc import Generator, Iterator
 from contextlib import ExitStack
+from dataclasses import replace
+from fractions import Fraction
 from importlib import metadata
 
 import numpy as np
 
-from tilewright.errors import InputError
+from tilewright.errors import InputError, warn
 from tilewright.model.dissection import Dissection
 from tilewright.model.model import Model
 from tilewright.solvers.contract import (
@@ -25,7 +27,7 @@ from tilewright.solvers.contract import (
     Request,
     Tiled,
 )
-from tilewright.solvers.dissection.job import Job, Orbits
+from tilewright.solvers.dissection.job import Job, Orbits, jobs
 from tilewright.solvers.dissection.kernel import Laid
 from tilewright.solvers.dissection.worker import Worker, glance
 from tilewright.solvers.proofs.reasons import dissection_reason
@@ -67,14 +69,25 @@ def run(model: Model, request: Request) -> Events:
         yield Finished(reason=reason)
         return
     costs = model.objective.costs if model.objective else None
-    search = _Search(Job(model.geometry, model.pieces.counts, costs), request)
     yield Loaded()
-    with ExitStack() as exits:
-        if request.checkpoint:
-            yield from search.resume(open_ledger(request, exits), model.name)
-        if request.is_long_run or not (yield from search.short_cuts()):
-            yield from search.in_shards(exits)
+    for job in jobs(model.geometry, model.pieces.counts, costs):
+        search = _Search(job, request)
+        yield from search.events(model.name)
+        if search.has_found:
+            if request.task != "first":
+                _warn_of_tight_fit(job)
+            break
     yield Finished(count=search.count, shards=search.shards)
+
+
+def _warn_of_tight_fit(job: Job) -> None:
+    """If one tiling is only just within the tolerance, others may be just beyond it."""
+    tolerance, sample = job.geometry.tolerance, Laid.unpacked(glance(job, 1).solutions)
+    if job.reach != 1 or (len(sample.face) and job.misfit(sample) > tolerance / 2):
+        warn(
+            f"the pieces fit only just within the tolerance {tolerance:.3g}, so tilings may be "
+            "missed; see whether a larger or a smaller one gives the same answer"
+        )
 
 
 class _Search:
@@ -85,7 +98,7 @@ class _Search:
         self._account = Account()
         self._ledger: Ledger | None = None
         self._resumed = self._listed = 0
-        self._cheapest: float = math.inf
+        self._cheapest: Fraction | float = math.inf
 
     @property
     def count(self) -> int | None:
@@ -109,7 +122,23 @@ class _Search:
     def _satisfied(self) -> bool:
         return self._request.still_wanted(self._listed) == 0
 
-    def resume(self, ledger: Ledger, name: str) -> Events:
+    @property
+    def has_found(self) -> bool:
+        return bool(self._account.found or self._listed)
+
+    def events(self, name: str) -> Events:
+        request = self._request
+        with ExitStack() as exits:
+            if request.checkpoint:
+                reach = self._job.reach
+                folder = request.checkpoint / ("" if reach == 1 else f"reach-{reach}")
+                yield from self._resume(
+                    open_ledger(replace(request, checkpoint=folder), exits), name
+                )
+            if request.is_long_run or not (yield from self._short_cuts()):
+                yield from self._in_shards(exits)
+
+    def _resume(self, ledger: Ledger, name: str) -> Events:
         """Take up the ledger's run, or begin one. Tilings are kept unless they are only counted."""
         task = "count" if self._only_counts else "list"
         if not ledger.resume([self._job.digest], task):
@@ -118,7 +147,7 @@ class _Search:
         for solutions in ledger.solutions():
             yield from self._news(solutions)
 
-    def short_cuts(self) -> Generator[Event, None, bool]:
+    def _short_cuts(self) -> Generator[Event, None, bool]:
         """Try what often answers at once. Returns whether that was enough."""
         request = self._request
         if request.task != "optimise":
@@ -143,7 +172,7 @@ class _Search:
             nodes += harvest.nodes
         yield from self._news(harvest.solutions)
 
-    def in_shards(self, exits: ExitStack) -> Events:
+    def _in_shards(self, exits: ExitStack) -> Events:
         request = self._request
         if self._satisfied or not self._account.open:
             return
@@ -180,7 +209,7 @@ class _Search:
         elif self._request.task == "optimise":
             for number, cost in enumerate(map(job.cost, job.copies(laid))):
                 if cost < self._cheapest:
-                    self._cheapest = cost  # type: ignore[assignment]
+                    self._cheapest = cost
                     yield next(job.tables(laid, number))
         else:
             for number in range(len(laid.face)):

@@ -13,38 +13,59 @@ from functools import cached_property
 from itertools import combinations
 
 import numpy as np
+import shapely
 
 from tilewright.geometry.places import Places, marks_of
-from tilewright.geometry.rings import Motion, area
+from tilewright.geometry.rings import Motion, Rings, area, as_pairs
 from tilewright.limits import require
 from tilewright.model.dissection import Dissection, Kind
 from tilewright.solvers.dissection.arrays import Stock
 from tilewright.solvers.dissection.kernel import Laid
 from tilewright.solvers.dissection.tables import faces_of, problem_of
 
+REACHES = (1.0, 0.5, 1.5)
+"""In tolerances, how near points must be for a search to make them one. A true step or gap of
+about that size can mislead a search, so "no tiling" is said only when all of these agree."""
+
+
+def jobs(
+    geometry: Dissection, counts: np.ndarray, costs: np.ndarray | None = None
+) -> Iterator["Job"]:
+    """The searches to make, one after another, until one of them finds a tiling.
+
+    `counts` has the least and the most copies of each piece, and `costs` what each costs.
+    """
+    for reach in REACHES if geometry.hole is not None else ():
+        hole = geometry.hole_at(reach * geometry.tolerance) if reach < 1 else geometry.hole
+        if hole is not None:
+            yield Job(geometry, hole, reach, counts, costs)
+
 
 class Job:
-    """`counts` has the least and the most copies of each piece, and `costs` what each costs."""
-
     def __init__(
-        self, geometry: Dissection, counts: np.ndarray, costs: np.ndarray | None = None
+        self,
+        geometry: Dissection,
+        hole: Rings,
+        reach: float,
+        counts: np.ndarray,
+        costs: np.ndarray | None,
     ) -> None:
-        self.geometry, self.counts = geometry, counts
+        self.geometry, self.hole, self.reach, self.counts = geometry, hole, reach, counts
         costs = np.zeros(len(counts)) if costs is None else costs
         self.kinds = _kinds(geometry, counts, costs)
-        self.faces = faces_of(self.kinds)
+        self.faces = faces_of(self.kinds, geometry.tolerance)
         members = [[piece for piece, _ in kind.members] for kind in self.kinds]
         least, most = np.array([counts[own].sum(axis=0) for own in members]).reshape(-1, 2).T
         areas = np.array([area(kind.rings) for kind in self.kinds], float)
-        most = np.minimum(most, np.maximum(least, np.ceil(1.5 * area(geometry.hole) / areas)))
-        longest = min(most.sum(), area(geometry.hole) / areas.min(initial=math.inf))
+        most = np.minimum(most, np.maximum(least, np.ceil(1.5 * area(hole) / areas)))
+        longest = min(most.sum(), area(hole) / areas.min(initial=math.inf))
         require("max_pieces", longest, "a tiling may have {} pieces")
         # As decimals, so that the costs of two tilings are compared exactly.
         self.costs = [Fraction(repr(float(costs[own[0]]))) for own in members]
         stock = Stock(
             least.astype(np.int64), most.astype(np.int64), areas, np.array(self.costs, float)
         )
-        self.problem = problem_of(geometry.hole, self.kinds, self.faces, stock, geometry.tolerance)
+        self.problem = problem_of(hole, self.kinds, self.faces, stock, reach * geometry.tolerance)
 
     @cached_property
     def digest(self) -> str:
@@ -66,6 +87,21 @@ class Job:
     def cost(self, copies: np.ndarray) -> Fraction:
         """Of one tiling, without its fixed pieces."""
         return sum(map(Fraction.__mul__, self.costs, copies.tolist()), Fraction())
+
+    def misfit(self, laid: Laid) -> float:
+        """How far the worst vertex of the first tiling is from any other outline."""
+        placed = zip(*(field[0][laid.face[0] >= 0].tolist() for field in laid), strict=True)
+        shapes = [
+            Motion(False, turn, shift).of_rings(self.faces[k].rings) for k, turn, shift in placed
+        ]
+        rings = [as_pairs(ring) for shape in [*shapes, self.hole] for ring in shape]
+        outlines = np.array([shapely.linearrings(ring) for ring in rings])
+        tree, worst = shapely.STRtree(outlines), 0.0
+        for own, ring in enumerate(rings):
+            near = tree.query(outlines[own], "dwithin", 4 * self.geometry.tolerance)
+            others = shapely.multilinestrings(outlines[near[near != own]])
+            worst = max(worst, np.nanmax(shapely.distance(shapely.points(ring), others), initial=0))
+        return worst
 
     def worth(self, laid: Laid) -> int:
         """How many tilings by the user's pieces these stand for."""

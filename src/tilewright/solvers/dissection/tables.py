@@ -19,6 +19,8 @@ class Face(NamedTuple):
     kind: int
     flipped: bool
     rings: Rings
+    unlike: np.ndarray
+    """By vertex, whether no turn of the face onto itself takes it to an earlier one."""
 
 
 class _Corners(NamedTuple):
@@ -33,12 +35,14 @@ class _Corners(NamedTuple):
     doubt: np.ndarray
 
 
-def faces_of(kinds: Sequence[Kind]) -> list[Face]:
+def faces_of(kinds: Sequence[Kind], tolerance: float) -> list[Face]:
     faces = []
     for number, kind in enumerate(kinds):
-        faces.append(Face(number, False, kind.rings))
-        if kind.moves == "flip":
-            faces.append(Face(number, True, Motion(flipped=True).of_rings(kind.rings)))
+        for flipped in (False, True) if kind.moves == "flip" else (False,):
+            rings = Motion(flipped).of_rings(kind.rings)
+            faces.append(
+                Face(number, flipped, rings, _unlike_corners(rings, kind.moves, tolerance))
+            )
     return faces
 
 
@@ -53,7 +57,7 @@ def problem_of(
         first, kind, turns, corners.point, corners.onward, corners.heading, corners.length
     )
     face_of_vertex = np.repeat(np.arange(len(faces)), np.diff(first))
-    unlike = [_unlike_corners(f.rings, kinds[f.kind].moves, tolerance) for f in faces]
+    unlike = [face.unlike for face in faces]
     gripped = np.flatnonzero(np.concatenate([np.zeros(0, bool), *unlike]) & (corners.angle < np.pi))
     # A mirror image has the same angles and lengths, so only the faces as drawn are summed.
     as_drawn = ~np.array([face.flipped for face in faces], bool)[face_of_vertex]
@@ -90,7 +94,6 @@ def _corners(rings: Rings, tolerance: float) -> _Corners:
 
 
 def _unlike_corners(rings: Rings, moves: str, tolerance: float) -> np.ndarray:
-    """By vertex, whether no turn of the polygon onto itself takes it to an earlier one."""
     starts, ends = edges_of(rings)
     unlike = np.ones(len(starts), bool)
     symmetries = list(congruences(rings, rings, tolerance, "slide" if moves == "slide" else "turn"))

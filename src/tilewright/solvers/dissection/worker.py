@@ -35,7 +35,7 @@ class Worker:
         self._arguments = job, limit, counting, optimising, compiled, whole_corners
         self._job, self._counting, self._optimising = job, counting, optimising
         problem = job.problem._replace(whole_corners=whole_corners)
-        self._kernel = Kernel(problem, job.geometry.hole, compiled)
+        self._kernel = Kernel(problem, job.hole, compiled)
         room = max(1, PLACEMENTS_A_TURN // self._kernel.deepest)
         self._room = 1 if optimising else min(room, limit or room)
         self._ceiling = math.inf
@@ -88,7 +88,7 @@ def glance(
     job: Job, limit: int | None, counting: bool = False, whole_corners: bool = False
 ) -> Harvest:
     """A short search from the root, which does not wait for the compiled code."""
-    edges = sum(map(len, job.geometry.hole)) + 12
+    edges = sum(map(len, job.hole)) + 12
     nodes = GLANCE_WORK // (edges * (edges + len(job.problem.grips.face)))
     if not nodes:
         return Harvest(0, _joined([]), Shard(), 0, 0.0)
