@@ -89,19 +89,18 @@ class Job:
         return sum(map(Fraction.__mul__, self.costs, copies.tolist()), Fraction())
 
     def misfit(self, laid: Laid) -> float:
-        """How far the worst vertex of the first tiling is from any other outline."""
+        """In the first tiling, the widest gap between a vertex and an outline that it is near."""
         placed = zip(*(field[0][laid.face[0] >= 0].tolist() for field in laid), strict=True)
         shapes = [
             Motion(False, turn, shift).of_rings(self.faces[k].rings) for k, turn, shift in placed
         ]
         rings = [as_pairs(ring) for shape in [*shapes, self.hole] for ring in shape]
+        if not rings:
+            return 0.0
         outlines = np.array([shapely.linearrings(ring) for ring in rings])
-        tree, worst = shapely.STRtree(outlines), 0.0
-        for own, ring in enumerate(rings):
-            near = tree.query(outlines[own], "dwithin", 4 * self.geometry.tolerance)
-            others = shapely.multilinestrings(outlines[near[near != own]])
-            worst = max(worst, np.nanmax(shapely.distance(shapely.points(ring), others), initial=0))
-        return worst
+        vertices, reach = shapely.points(np.concatenate(rings)), 2 * self.geometry.tolerance
+        vertex, outline = shapely.STRtree(outlines).query(vertices, "dwithin", reach)
+        return float(shapely.distance(vertices[vertex], outlines[outline]).max())
 
     def worth(self, laid: Laid) -> int:
         """How many tilings by the user's pieces these stand for."""
