@@ -10,7 +10,7 @@ from tilewright.solvers.contract import Events, Finished, Loaded, Offer, Request
 from tilewright.solvers.merging.layers import TooManyStates
 from tilewright.solvers.merging.merging import MOST_ENTRIES, Merger
 from tilewright.solvers.search.checkpoint import Checkpoint, Standing
-from tilewright.solvers.search.family import TRIAL_SECONDS, why
+from tilewright.solvers.search.family import trial_seconds, why
 from tilewright.solvers.search.options import MERGING
 from tilewright.solvers.search.preparation import Preparation, preparation_of
 from tilewright.solvers.shards.schedule import Account
@@ -37,7 +37,7 @@ def offer(model: Model, request: Request) -> Offer | None:
     if prepared.options.kernel or request.task != "count":
         return None
     # Where pieces differ, states seldom merge. It finds that out soon, and then gives up.
-    return Offer(why(request), after=TRIAL_SECONDS, share=0.5, workers=None)
+    return Offer(why(request), after=trial_seconds(model), share=0.5, workers=None)
 
 
 def is_likely(prepared: Preparation) -> bool:

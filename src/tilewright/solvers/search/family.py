@@ -9,8 +9,8 @@ from tilewright.solvers.merging.merging import MOST_ENTRIES
 from tilewright.solvers.outline import outline_of
 from tilewright.solvers.search.options import MERGING, Options
 
-TRIAL_SECONDS = 0.4
-"""The likeliest method works alone for so long. Most puzzles end sooner, and pay for no rival."""
+FIRST_SECONDS = 0.1
+"""A search that has one tiling within this time does not pay for asking the other solvers."""
 HUGE_MODEL = 10_000_000
 """In non-zeros. Merely setting up a search takes long, and much memory."""
 
@@ -33,14 +33,22 @@ def why(request: Request) -> str:
     return "it lists and counts fastest" if request.many else "the model is an exact cover"
 
 
+def trial_seconds(model: Model) -> float:
+    """How long the likeliest method works alone. Most puzzles end sooner, and pay for no rival.
+
+    Under side rows it is much less certain which method is best.
+    """
+    return 0.3 if len(model.side.lo) else 1.0
+
+
 def tree_offer(model: Model, request: Request) -> Offer:
     """How promising it is to search the tree, by whichever kernel suits best."""
     offer = Offer(why(request), workers=None)
     if request.many or request.solver != "auto" or request.options:
-        return offer._replace(head_start=TRIAL_SECONDS)
+        return offer._replace(head_start=trial_seconds(model))
     outline = outline_of(model, request)
     if outline.is_large_jigsaw and not registry.candidate("guided").refusal(model, request):
         return offer._replace(after=600 if model.nonzeros > HUGE_MODEL else 5, share=0.1)
     if outline.is_open:
-        return offer._replace(share=0.3, head_start=TRIAL_SECONDS / 4)
-    return offer._replace(head_start=TRIAL_SECONDS if outline.is_small else TRIAL_SECONDS / 4)
+        return offer._replace(share=0.3, head_start=FIRST_SECONDS)
+    return offer._replace(head_start=trial_seconds(model) if outline.is_small else FIRST_SECONDS)

@@ -8,7 +8,7 @@ from tilewright.model.model import Model
 from tilewright.solvers.contract import Effort, Events, Loaded, Offer, Request
 from tilewright.solvers.search.checkpoint import Standing
 from tilewright.solvers.search.estimate.progress import Forecaster
-from tilewright.solvers.search.family import TRIAL_SECONDS, tree_offer
+from tilewright.solvers.search.family import tree_offer, trial_seconds
 from tilewright.solvers.search.forms import form_for
 from tilewright.solvers.search.preparation import Preparation, preparation_of
 from tilewright.solvers.search.worker import Worker
@@ -43,7 +43,7 @@ class Kernel:
         if (request.checkpoint and request.task != "count") or not prepared.promise(self._name):
             return None
         if request.limit is None:
-            return offer._replace(after=TRIAL_SECONDS, head_start=0)
+            return offer._replace(after=trial_seconds(model), head_start=0)
         after, share = offer.after + RIVAL_AFTER, offer.share * RIVAL_SHARE
         return offer._replace(after=after, share=share, head_start=0)
 

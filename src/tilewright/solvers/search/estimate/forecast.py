@@ -10,12 +10,13 @@ from tilewright.solvers.merging.merging import Merger
 from tilewright.solvers.registry import KERNELS
 from tilewright.solvers.search import filtering
 from tilewright.solvers.search.estimate.sampling import Figure, Tree, sample
-from tilewright.solvers.search.family import TRIAL_SECONDS
 from tilewright.solvers.search.options import MERGING
 from tilewright.solvers.search.preparation import Preparation
 from tilewright.solvers.search.worker import Worker
 from tilewright.stopping import StopToken, Stopwatch
 
+TRIAL_SECONDS = 0.4
+"""Each kernel is sampled for so long, to see which is the quickest."""
 UNITS = {"years": 365.25 * 86400, "days": 86400, "hours": 3600, "minutes": 60}
 
 
