@@ -10,6 +10,6 @@ def _doing(task, goal):
     return [name for name in named if not registry.solver(name).refusal(model, Request(task=task))]
 
 
-EXHAUSTIVE = _doing("count", "cover")
+EXHAUSTIVE = _doing("list", "cover")
 OPTIMISERS = [name for name in _doing("optimise", "max-area") if name in EXHAUSTIVE]
 BACKENDS = [name for name in OPTIMISERS if "backends" in registry.SOLVERS[name].module]

@@ -27,6 +27,7 @@ NAMED = {
     "purple": "#a97fd6",
     "pink": "#f0a0c4",
 }
+CROWD = 1000
 _SIGNS = {"black": "b■⬛", "white": "w□⬜", "red": "r", "green": "g", "yellow": "y"}
 
 
@@ -57,9 +58,17 @@ def neighbours(tiling: Tiling) -> Graph:
 
 
 def picture_colours(tiling: Tiling) -> list[str]:
-    """Each piece in its own colour, unless a neighbour has that."""
+    """Each piece in its own colour, unless a neighbour has that.
+
+    With only one or two pieces, each orientation has a colour. In a crowd of them, neighbours may
+    share it, so that the picture shows where they line up.
+    """
     pieces = len(tiling.puzzle.pieces)
-    wanted = tiling.table[:, 0] + tiling.table[:, 1] * pieces * (pieces < 3)
+    wanted = tiling.table[:, 0]
+    if pieces <= 2:
+        wanted = wanted + tiling.table[:, 1] * pieces
+        if len(wanted) >= CROWD:
+            return list(map(colour, wanted.tolist()))
     return colours_apart(neighbours(tiling), wanted.tolist())
 
 

@@ -37,6 +37,7 @@ CANDIDATES = {
     ),
     "evident": Entry("proofs.evident", family=""),
     "matching": Entry("matching", "pieces of two cells, as a bipartite matching", "scipy"),
+    "planar": Entry("planar", "counts and draws pieces of two cells, by a determinant", "flint"),
     "draws": Entry("merging.draws", family="search"),
     "draws from a list": Entry("search.uniform", family="search"),
     "best path": Entry("merging.optimising", family="search"),
