@@ -81,7 +81,7 @@ SMALL = {
     "a ring round a ring": tw.Puzzle(board(5, 5, [(2, 2)]), [DOMINO]),
     "hexagons with a hole": holed("hexagon", 4, 4, 2, seed=4),
     "lozenges": tw.load("lozenges:a=2:b=2:c=3"),
-    "two kinds": tw.Puzzle(board(4, 3, [(1, 1), (2, 1)]) + [(4, 0), (4, 1)], [DOMINO, UPRIGHT]),
+    "two kinds": tw.Puzzle(board(5, 3, [(1, 1), (2, 1), (4, 2)]), [DOMINO, UPRIGHT]),
     "a fixed piece": tw.Puzzle(board(5, 5), [DOMINO, PIN]),
     "a cylinder of odd girth": tw.Puzzle(board(3, 4), [DOMINO], wrap="x"),
 }

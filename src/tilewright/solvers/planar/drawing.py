@@ -78,7 +78,7 @@ def _take_forced(links: Links, suspects: list[int]) -> list[Pair]:
     while suspects:
         cell = suspects.pop()
         if cell in links and len(links[cell]) == 1:
-            pairs.append((cell, *links[cell]))
+            pairs.append((cell, next(iter(links[cell]))))
             suspects += _remove(links, pairs[-1])
     return pairs
 
