@@ -42,7 +42,7 @@ def test_solve_prints_the_contracts_json():
 def test_results_go_to_standard_output_and_messages_to_standard_error():
     done = run("count", "dominoes:width=4:height=4")
     assert done.stdout == "36\n"
-    assert "auto picked search" in done.stderr
+    assert "auto picked planar" in done.stderr
 
 
 def test_no_tiling_is_exit_1_for_solve_and_a_count_of_0():
