@@ -67,21 +67,30 @@ def sample(worker: Worker, seconds: float, seed: int) -> Tree:
     worker.load()
     budget = StopToken(seconds)
     begun = _searched(worker, Account(), StopToken(seconds * TIMING_SHARE))
-    if begun.open:
-        rate = begun.nodes / begun.seconds
-        sampler = Sampler(worker, rate, seed)
-        nodes, found = sampler.weigh(begun.open, budget.seconds_left / 4, budget)
-        if nodes.value / rate > budget.seconds_left:
-            if budget.seconds_left > seconds / 3:
-                nodes, found = sampler.weigh(begun.open, budget.seconds_left, budget)
-            return Tree(nodes.plus(begun.nodes), found.plus(begun.found), rate)
-        begun = _searched(worker, begun, budget)
-    rate = begun.nodes / begun.seconds
     if not begun.open:
-        return Tree(Figure(begun.nodes), Figure(begun.found), rate, exact=True)
+        return _searched_out(begun)
+    rate = begun.nodes / begun.seconds
+    sampler = Sampler(worker, rate, seed)
+    nodes, found = sampler.weigh(begun.open, budget.seconds_left / 4, budget)
+    is_within_reach = nodes.value / rate <= budget.seconds_left
+    if not is_within_reach and budget.seconds_left > seconds / 3:
+        nodes, found = sampler.weigh(begun.open, budget.seconds_left, budget)
+    sampled = Tree(nodes.plus(begun.nodes), found.plus(begun.found), rate)
+    if not is_within_reach:
+        return sampled
+    begun = _searched(worker, begun, budget)
+    if not begun.open:
+        return _searched_out(begun)
+    if begun.nodes < sampled.nodes.value:
+        return sampled
     # The sample said that it would be over by now: it missed a large tree behind a narrow neck.
     size, finds = (n / max(begun.fraction, 1e-6) for n in (begun.nodes, begun.found))
-    return Tree(Figure(size, size), Figure(finds, finds), rate)
+    return Tree(Figure(size, size), Figure(finds, finds), begun.nodes / begun.seconds)
+
+
+def _searched_out(account: Account) -> Tree:
+    rate = account.nodes / account.seconds
+    return Tree(Figure(account.nodes), Figure(account.found), rate, exact=True)
 
 
 def _searched(worker: Worker, account: Account, budget: StopToken) -> Account:
