@@ -32,7 +32,7 @@ def leaves_nothing():
 
 def test_one_file_reads_the_clock():
     readers = files_with(r"\b(monotonic|perf_counter|thread_time|process_time)\b")
-    assert readers - {"play/game.py", "tasks/hints/tiles.py"} == {"stopping.py"}
+    assert readers == {"stopping.py"}
 
 
 def test_one_file_turns_a_stopped_candidate_into_a_result():

@@ -4,11 +4,10 @@ import msgspec
 import pytest
 
 import tilewright as tw
-from tilewright.errors import InputError
 from tilewright.play import drafting
 from tilewright.play.answer import answers
 from tilewright.play.draft import Draft, puzzle_from
-from tilewright.play.pairs import spellings
+from tilewright.play.pairs import guessed_pairs, typed_pairs
 from tilewright.puzzle.file import parse_puzzle
 from tilewright.puzzle.writer import puzzle_file
 
@@ -28,6 +27,9 @@ FILES = [
     region.ascii = "rgrg\\nggr#"
     pieces = [{ ascii = "rg", back = "gg", count = 3, cost = 2.5, moves = "flip" }]""",
     'wrap = "y"\nsymmetry = "half-turn"\nregion.rectangle = [2, 4]\npieces.set = "dominoes"',
+    """match = [["red head", "a, b"], ["-1", "1"]]
+    region.rectangle = [2, 1]
+    pieces = [{ word = "RULD", sides = ["red head", "-1", "a, b", "1"], count = 2 }]""",
     """board = [1, 2]
     moves = "flip"
     tiles = ["a b c d 1 fixed", { sides = "A B C D", count = "any" }, "A A A B 2 slide spare"]""",
@@ -77,18 +79,16 @@ def test_a_drawing_that_is_no_puzzle_gets_a_line_on_what_it_lacks(draft, lack):
     assert lack in last["headline"]
 
 
-def test_paired_labels_match_their_partners_and_nothing_else():
-    pairs = [
-        ("ab", "c"),
-        ("AB", "C"),
-        ("1", "2"),
-        ("x", "x"),
-        ("ß", "é"),
-        ("p", "P1"),
-        ("y" * 24, "z"),
-    ]
-    spelt = spellings(", ".join(map(" ".join, pairs)), set(), border="p3")
-    matching = {(a, b) for a in spelt for b in spelt if spelt[a] == spelt[b].swapcase()}
-    assert matching - {("p3", "p3")} == {*pairs, *(pair[::-1] for pair in pairs)}
-    with pytest.raises(InputError, match="in two pairs"):
-        spellings("a b, b c", set(), "")
+@pytest.mark.parametrize(
+    "text",
+    ["red head = red tail, -1 = 1, o", "red head red tail; -1 1; o", "red head/red tail,-1=1,o"],
+)
+def test_typed_pairs_are_read_by_the_labels_in_use(text):
+    pairs = typed_pairs(text, {"red head", "red tail", "1", "-1", "o"})
+    assert pairs == [["red head", "red tail"], ["-1", "1"], ["o"]]
+
+
+def test_opposites_are_guessed_to_be_pairs():
+    pairs = [["-1", "1"], ["A+", "A-"], ["B", "b"], ["Red Head", "Red Tail"], ["grass"]]
+    assert guessed_pairs([label for pair in pairs for label in pair]) == pairs
+    assert guessed_pairs(["sun", "moon"]) == [["moon", "sun"]]

@@ -3,9 +3,11 @@
 import json
 import subprocess
 import sys
+from itertools import combinations
 
 import numpy as np
 import pytest
+import shapely
 from playwright.sync_api import expect
 
 import tilewright as tw
@@ -21,6 +23,7 @@ from driving import (
     follow_hints,
     new_drawing,
     paint_block,
+    saved,
     swipe,
     touch,
     type_tiles,
@@ -109,21 +112,35 @@ def test_colours_zones_and_sets_are_painted_and_added(editor):
 def test_typed_tiles_with_pairs_of_ones_own_are_counted_downloaded_and_played(editor, tmp_path):
     new_drawing(editor, "edge tiles")
     editor.get_by_label("Rows", exact=True).fill("1")
-    editor.get_by_label("Which labels match").select_option("pairs")
-    for number, line in enumerate(["<b>cat head o o o", "dog tail o o o"], 1):
-        editor.get_by_label(f"Tile {number} name").focus()
-        for word in line.split():
-            editor.keyboard.type(word)
-            editor.keyboard.press("Tab")
     editor.get_by_label("Border label").fill("o")
-    expect(editor.locator("#headline")).to_contain_text('say what the label "head" matches')
-    editor.get_by_label("Pairs", exact=True).fill("head tail")
+    type_tiles(editor, {1: ["head", *"ooo"], 2: ["tail", *"ooo"]})
+    expect(editor.locator("#headline")).to_have_text("Not a puzzle yet: say which labels match.")
+    editor.get_by_role("button", name="Match “head” with “tail”").click()
+    expect_count(editor, 2)
+
+    name = "<b>the cat with a long name"
+    editor.get_by_label("Tile 1 name").fill(name)
+    type_tiles(editor, {1: ["red head", *"ooo"], 2: ["red tail", "o", "A-", "o"]})
+    type_tiles(editor, {3: ["A+", "o", "-1", "o"], 4: ["1", *"ooo"]})
+    expect(editor.locator("#headline")).to_contain_text('say what the label "-1" matches')
+    editor.get_by_label("Pairs", exact=True).fill("red head = red tail, A+ A-, 1 -1")
     expect_count(editor, 2)
     path = downloaded(editor, tmp_path, "Puzzle file")
-    assert (tw.count(path), tw.load(path).names) == (2, ["<b>cat", "dog"])
+    assert (tw.count(path), tw.load(path).names[0]) == (2, name)
+
     editor.get_by_role("link", name="Play it").click()
-    expect(editor.locator(".legend")).to_contain_text("HEADtail meets headTAIL")
+    legend = ["1 meets -1", "A+ meets A-", "o: the border", "red head meets red tail"]
+    for line in legend:
+        expect(editor.locator(".legend")).to_contain_text(line)
+    words = editor.locator(".tile").first.locator("text")
+    expect(words).to_have_text(["red head", *"ooo", name])
+    boxes = [word.bounding_box() for word in words.all()]
+    areas = [shapely.box(b["x"], b["y"], b["x"] + b["width"], b["y"] + b["height"]) for b in boxes]
+    assert not any(one.intersects(other) for one, other in combinations(areas, 2))
     follow_hints(editor)
+    file_name, text = saved(editor)
+    (tmp_path / file_name).write_text(text)
+    assert tw.check(path, tmp_path / file_name).status == "solved"
 
 
 def test_a_catalogue_puzzle_is_edited_and_taken_away_in_every_form(page, tmp_path):

@@ -1,4 +1,5 @@
 import re
+from contextlib import closing
 
 import numpy as np
 import pytest
@@ -124,3 +125,13 @@ def test_past_a_thousand_solutions_the_rest_are_counted():
 def test_a_board_too_large_for_the_page_is_refused():
     with pytest.raises(tw.InputError, match="at most 20,000 cells"):
         game_of(tw.load("tromino:n=14"))
+
+
+def test_an_edge_hint_uses_the_solutions_that_are_listed_and_searches_no_more():
+    game = game_of(tw.load("insects"))
+    with closing(game.solutions(None)) as listing:
+        solution = next(listing)["solution"]
+    heard = []
+    start = started(game, "given")
+    assert game.steps(start, None, heard.append) == game.steps(start, game.position(solution), None)
+    assert heard == []

@@ -31,7 +31,7 @@ def tiles_scene(puzzle: TilePuzzle, tiles: Sequence[Tile | None], named: bool = 
             x, y = centre + 0.66 * (ends.mean(axis=0) - centre)
             scene.labels.append(Label(x, y, label, min(0.17, 0.3 / LABEL_WIDTH / len(label))))
         if named and len(tiles) <= MOST_NAMED:
-            name = printable(tile.name)[:12]
+            name = printable(tile.name)
             scene.patches.append(Patch([_CORNERS[::-1] * 0.3 + centre], PAPER, 0.3, tile.name))
             x, y = centre
             scene.labels.append(Label(x, y, name, min(0.15, 0.26 / LABEL_WIDTH / len(name))))

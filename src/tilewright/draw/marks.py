@@ -6,7 +6,7 @@ from tilewright.draw.colours import NAMED, named_colour
 from tilewright.draw.scene import LABEL_WIDTH, Label, Patch, Scene
 from tilewright.errors import printable
 from tilewright.geometry.figure import Figure
-from tilewright.puzzle.lattice.marks import partner
+from tilewright.puzzle.labels import partner
 from tilewright.puzzle.lattice.shapes import ShapePuzzle
 
 

@@ -56,7 +56,10 @@ def grounds(puzzle: LatticePuzzle) -> dict[str, list[str]]:
 
 
 def matching(puzzle: LatticePuzzle | EdgePuzzle) -> str:
-    how = "be equal" if puzzle.match == "equal" else "match, as A matches a"
+    if isinstance(puzzle.match, str):
+        how = "be equal" if puzzle.match == "equal" else "match, as A matches a"
+    else:
+        how = "match: " + ", ".join(" with ".join(pair) for pair in puzzle.match)
     border = f", and the border must show {puzzle.border}" * (puzzle.border is not None)
     return f"Touching sides must {how}{border}."
 

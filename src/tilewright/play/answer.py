@@ -12,8 +12,10 @@ from tilewright.errors import CutShort, InputError, printable
 from tilewright.play import aims
 from tilewright.play.draft import Draft, count_of, puzzle_from
 from tilewright.play.game import Json, why_none
+from tilewright.play.pairs import guessed_pairs
 from tilewright.play.shelf import game_of
 from tilewright.puzzle.goals import GOALS
+from tilewright.puzzle.labels import pairs_text
 from tilewright.puzzle.model import PuzzleModel
 from tilewright.puzzle.piece import bounds
 from tilewright.solvers.contract import SETTING_UP
@@ -31,9 +33,10 @@ ALIKE = "Turns and mirror images of the whole, and swaps of like pieces, count a
 
 
 def answers(draft: Draft, hear: Hear) -> Iterator[Json]:
-    """Each message replaces some of `answer`, `headline`, `detail` and `picture`."""
+    """Each message replaces some of `answer`, `headline`, `detail`, `picture` and `offers`."""
     with suppress(InputError):  # the line on what it lacks will say
         yield {"balance": _balance(draft)}
+    yield {"offers": (offers := _offers(draft))}
     try:
         puzzle = puzzle_from(draft)
         game_of(puzzle)  # refuses what the page could not play
@@ -45,6 +48,10 @@ def answers(draft: Draft, hear: Hear) -> Iterator[Json]:
     first = solve(model, progress=hear)
     if not first.complete:
         raise CutShort(first.summary(), first)
+    if first.tiling is None and offers and puzzle.remarks():
+        headline = "Not a puzzle yet: say which labels match."
+        yield {"answer": "lacks", "headline": headline, "detail": why_none(first)}
+        return
     if first.tiling is None:
         yield {"answer": "none", "headline": "No solution.", "detail": _why(draft, first)}
         yield from _explained(draft, model, hear)
@@ -57,6 +64,25 @@ def answers(draft: Draft, hear: Hear) -> Iterator[Json]:
         return
     yield {"headline": "A solution. Looking for another…"} | picture
     yield from _counted(model, hear)
+
+
+def _offers(draft: Draft) -> list[Json]:
+    """Other ways of matching, if the labels do not look meant to match by case."""
+    labels = draft.labels - {draft.border.strip()}
+    unstated = draft.match == "case" or (draft.match == "pairs" and not draft.pairs.strip())
+    if not unstated or all(label.isdigit() for label in labels):  # numbers match themselves
+        return []
+    guessed = guessed_pairs(labels)
+    couples = [pair for pair in guessed if len(pair) == 2]
+    offers = []
+    if any(one.swapcase() != other for one, other in couples):
+        more = ", and so on" if len(couples) > 1 else ""
+        change = {"match": "pairs", "pairs": pairs_text(guessed)}
+        label = f"Match “{couples[0][0]}” with “{couples[0][1]}”{more}"
+        offers.append({"label": label, "change": change})
+    if not any(label.swapcase() in labels for label in labels):
+        offers.append({"label": "Match equal labels", "change": {"match": "equal"}})
+    return offers
 
 
 def _counted(model: PuzzleModel, hear: Hear) -> Iterator[Json]:

@@ -14,9 +14,10 @@ from tilewright.geometry.figure import Figure, Frame
 from tilewright.geometry.lattice import Lattice
 from tilewright.geometry.notations import from_wkt
 from tilewright.geometry.words import from_word, to_word
-from tilewright.play.pairs import spellings
+from tilewright.play.pairs import typed_pairs
 from tilewright.puzzle.edges.puzzle import EdgePuzzle
 from tilewright.puzzle.edges.tile import Tile
+from tilewright.puzzle.labels import Match, split_pairs
 from tilewright.puzzle.piece import Count, Piece, distinct_names
 from tilewright.puzzle.statement import Puzzle
 
@@ -35,6 +36,13 @@ class DraftPiece(msgspec.Struct):
     sides: str = ""
     outline: str = ""
     """The WKT whose edges the `sides` follow, if they came with one."""
+
+    @property
+    def labels(self) -> list[str]:
+        """Commas separate them if there are any, so that a label may have a space."""
+        if "," not in self.sides:
+            return self.sides.split()
+        return ["=".join(parts) for parts in split_pairs(self.sides)]
 
 
 class DraftTile(msgspec.Struct):
@@ -81,6 +89,13 @@ class Draft(msgspec.Struct):
     columns: str = ""
 
     @property
+    def labels(self) -> set[str]:
+        """All that are on the sides of its tiles or pieces."""
+        if self.kind == "edges":
+            return {side.strip() for tile in self.tiles for side in tile.sides} - {""}
+        return {label for piece in self.pieces for label in piece.labels}
+
+    @property
     def typed_tiles(self) -> dict[int, DraftTile]:
         """By their numbers in the table, where a blank row has a number too."""
         rows = enumerate(self.tiles, 1)
@@ -95,26 +110,20 @@ def flat_lattice(name: str) -> Lattice:
 
 def puzzle_from(draft: Draft) -> Puzzle | EdgePuzzle:
     """Raises InputError with what the draft lacks."""
-    edges = draft.kind == "edges"
-    sides = (
-        [t.sides for t in draft.typed_tiles.values()]
-        if edges
-        else [p.sides.split() for p in draft.pieces]
-    )
-    border, spelt = draft.border.strip(), dict[str, str]()
-    if draft.match == "pairs":
-        spelt = spellings(draft.pairs, {s.strip() for each in sides for s in each}, border)
+    match: Match = draft.match
+    if match == "pairs":
+        match = typed_pairs(draft.pairs, draft.labels | {draft.border.strip()})
     shared: dict[str, Any] = {
         "name": draft.name.strip() or "drawing",
         "source": draft.source,
         "goal": draft.goal,
-        "match": "case" if draft.match == "pairs" else draft.match,
-        "border": spelt.get(border, border) or None,
+        "match": match,
+        "border": draft.border.strip() or None,
     }
-    return (_of_tiles if edges else _of_shapes)(draft, spelt, shared)
+    return (_of_tiles if draft.kind == "edges" else _of_shapes)(draft, shared)
 
 
-def _of_tiles(draft: Draft, spelt: dict[str, str], shared: dict[str, Any]) -> EdgePuzzle:
+def _of_tiles(draft: Draft, shared: dict[str, Any]) -> EdgePuzzle:
     tiles = []
     names = distinct_names([tile.name.strip() for tile in draft.tiles])
     for number, tile in draft.typed_tiles.items():
@@ -123,9 +132,8 @@ def _of_tiles(draft: Draft, spelt: dict[str, str], shared: dict[str, Any]) -> Ed
                 raise InputError("each of its four sides needs a label")
             fixed = tile.moves == "fixed"
             moves = ("" if fixed else tile.moves) or draft.moves or "turn"
-            labels = [spelt.get(side, side) for side in sides]
             tiles.append(
-                Tile(labels, tile.turns, names[number - 1], moves, fixed, count_of(tile.count))
+                Tile(sides, tile.turns, names[number - 1], moves, fixed, count_of(tile.count))
             )
     if not tiles:
         raise InputError("there are no tiles yet; type the labels of one")
@@ -133,7 +141,7 @@ def _of_tiles(draft: Draft, spelt: dict[str, str], shared: dict[str, Any]) -> Ed
     return EdgePuzzle(tiles, rows, columns, **shared)
 
 
-def _of_shapes(draft: Draft, spelt: dict[str, str], shared: dict[str, Any]) -> Puzzle:
+def _of_shapes(draft: Draft, shared: dict[str, Any]) -> Puzzle:
     if not draft.region:
         raise InputError("the region has no cells yet; paint some")
     if not draft.pieces:
@@ -143,7 +151,7 @@ def _of_shapes(draft: Draft, spelt: dict[str, str], shared: dict[str, Any]) -> P
     pieces = []
     for number, piece in enumerate(draft.pieces, 1):
         with about(f"piece {quoted(piece.name) if piece.name else number}"):
-            pieces.append(_piece(lattice, piece, corner, spelt))
+            pieces.append(_piece(lattice, piece, corner))
     rules = []
     for number, rule in enumerate(draft.rules, 1):
         with about(f"rule {number}"):
@@ -171,7 +179,7 @@ def _of_shapes(draft: Draft, spelt: dict[str, str], shared: dict[str, Any]) -> P
     )
 
 
-def _piece(lattice: Lattice, piece: DraftPiece, corner: np.ndarray, spelt: dict[str, str]) -> Piece:
+def _piece(lattice: Lattice, piece: DraftPiece, corner: np.ndarray) -> Piece:
     if not piece.cells:
         raise InputError("it has no cells yet; paint some, or remove it")
     if not piece.fixed:
@@ -180,7 +188,7 @@ def _piece(lattice: Lattice, piece: DraftPiece, corner: np.ndarray, spelt: dict[
     colours, back = _colours(piece.cells), None
     if piece.back is not None:
         back = [piece.back.get(cell) or "#" for cell in piece.cells]
-    sides = [spelt.get(label, label) for label in piece.sides.split()] or None
+    sides = piece.labels or None
     if sides:
         walked = (
             from_wkt(piece.outline)

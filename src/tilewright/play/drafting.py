@@ -1,6 +1,6 @@
 """What the editor starts from: its lattices and menus, and puzzles and pieces as drafts."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, cast
 
@@ -17,6 +17,7 @@ from tilewright.play.draft import Cells, Draft, DraftPiece, DraftRule, DraftTile
 from tilewright.play.game import Json
 from tilewright.play.outlines import on_screen
 from tilewright.puzzle.edges.puzzle import EdgePuzzle
+from tilewright.puzzle.labels import pairs_text, spelt
 from tilewright.puzzle.lattice.puzzle import LatticePuzzle
 from tilewright.puzzle.lattice.shapes import ShapePuzzle
 from tilewright.puzzle.model import PuzzleModel
@@ -91,7 +92,11 @@ def of_puzzle(found: AnyPuzzle | PuzzleModel) -> Json:
         raise InputError("the editor draws puzzles of shapes and of tiles")
     draft, puzzle = drafters[found.kind](found), cast(ShapePuzzle, found)
     draft.name, draft.source, draft.goal = puzzle.name, puzzle.source, puzzle.goal
-    draft.match, draft.border = puzzle.match, puzzle.border or ""
+    draft.border = puzzle.border or ""
+    if isinstance(puzzle.match, str):
+        draft.match = puzzle.match
+    else:
+        draft.match, draft.pairs = "pairs", pairs_text(puzzle.match)
     return {"draft": draft, "colours": {} if draft.tiles else _fills(puzzle)}
 
 
@@ -141,10 +146,16 @@ def _piece(puzzle: LatticePuzzle, number: int) -> DraftPiece:
     )
     if piece.sides is not None:
         draft.outline = shapely.to_wkt(piece.shape, rounding_precision=-1)
-        listed = piece.sides if isinstance(piece.sides, str) else " ".join(map(str, piece.sides))
-        labels = listed.replace(",", " ").replace(";", " ").split()
-        draft.sides = " ".join(labels[0] if len(labels) == 1 else labels)
+        draft.sides = _labels_text(piece.sides)
     return draft
+
+
+def _labels_text(sides: str | Sequence[object]) -> str:
+    if isinstance(sides, str):
+        words = sides.replace(",", " ").replace(";", " ").split()
+        sides = list(words[0]) if len(words) == 1 else words
+    labels = [spelt(str(label)) for label in sides]
+    return (", " if any(label.startswith('"') for label in labels) else " ").join(labels)
 
 
 def _rule(puzzle: LatticePuzzle, rule: Rule) -> DraftRule:

@@ -7,7 +7,6 @@ holds it and sends it with each question; a game remembers only what it has work
 import json
 import random
 import re
-import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from functools import cached_property
@@ -20,6 +19,7 @@ from tilewright.puzzle.lattice.shapes import ShapePuzzle
 from tilewright.puzzle.model import PuzzleModel
 from tilewright.puzzle.protocol import AnyPuzzle, AnyTiling
 from tilewright.puzzle.saved.saved_json import FORMAT, table_json
+from tilewright.stopping import Stopwatch
 from tilewright.tasks.catalogue.sources import built
 from tilewright.tasks.export import file_stem
 from tilewright.tasks.hints.shapes import Hear
@@ -173,7 +173,7 @@ class Game(ABC, Generic[Kind]):
 
     def solutions(self, hear: Hear) -> Iterator[Json]:
         """Each solution until the page has enough to step through; then how many there are."""
-        model, started = self.model, time.perf_counter()
+        model, watch = self.model, Stopwatch()
         if model.costs is not None:
             result = solve(model, progress=hear)
             if not result.complete:
@@ -189,7 +189,6 @@ class Game(ABC, Generic[Kind]):
                 if total == MOST_LISTED or placements > MOST_PLACEMENTS_LISTED:
                     total = count(model, progress=hear)
                     break
-        seconds = time.perf_counter() - started
-        yield {"count": f"{total:,}", "seconds": seconds, "best": model.costs is not None}
+        yield {"count": f"{total:,}", "seconds": watch.seconds, "best": model.costs is not None}
         if not total:
             yield {"why": str(self._no_solution(hear))}

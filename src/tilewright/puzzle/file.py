@@ -46,7 +46,7 @@ class _File(msgspec.Struct):
     wrap: str | list[Any] = []
     coloured: bool = False
     lies_on: dict[str, str | list[str | int]] = {}
-    match: str = "case"
+    match: str | list[Any] = "case"
     border: str | int | None = None
 
 
@@ -81,7 +81,7 @@ class _EdgeFile(msgspec.Struct):
     name: str | int = ""
     source: str = ""
     board: list[float] | str | None = None
-    match: str = "case"
+    match: str | list[Any] = "case"
     border: str | int | None = None
     moves: str = "turn"
     order: str | None = None
@@ -248,7 +248,7 @@ def _edge_puzzle(file: _EdgeFile, stem: str) -> EdgePuzzle:
         with about(_title("tile", place, raw)):
             entry = typed(raw if isinstance(raw, dict) else {"sides": raw}, _Tile)
             if isinstance(entry.sides, str):
-                tile = parse_tile(entry.sides, long_labels=True)
+                tile = parse_tile(entry.sides, long_labels=True, any_labels=True)
             else:
                 tile = Tile([str(label) for label in entry.sides])
             tile = reordered(tile, order)

@@ -15,11 +15,8 @@ from tilewright.geometry.surface import Wrap
 from tilewright.limits import require
 from tilewright.puzzle.free.choice import FREE, lattice_of
 from tilewright.puzzle.goals import GOALS
-from tilewright.puzzle.lattice.marks import (
-    MATCHES,
-    Words,
-    checked_label,
-)
+from tilewright.puzzle.labels import Match, checked_label, checked_match
+from tilewright.puzzle.lattice.marks import Words
 from tilewright.puzzle.piece import Piece, distinct_names
 from tilewright.puzzle.protocol import AnyPuzzle
 
@@ -50,6 +47,7 @@ class Puzzle(AnyPuzzle):
         colours: The colours of the region's cells. Also `colors`.
         lies_on: For a piece's colour, the region's colours on which it may lie.
         match: Which labels of sides go together: "case" pairs A with a, and "equal" A with A.
+            Or the pairs, as in [("head", "tail"), ("grass",)], where grass matches itself.
         border: The label that every side on the region's outline must show.
         tolerance: On the lattice free, points this near are one. By default it is 1/10,000 of the
             region's diagonal.
@@ -78,7 +76,7 @@ class Puzzle(AnyPuzzle):
     coloured: bool = False
     colours: Words | None = None
     lies_on: Mapping[str, Words] = field(default_factory=dict)
-    match: str = "case"
+    match: Match = "case"
     border: str | None = None
     tolerance: float | None = None
     fit: bool = False
@@ -89,7 +87,7 @@ class Puzzle(AnyPuzzle):
         settle = partial(object.__setattr__, self)
         settle("coloured", self.coloured or colored)
         settle("colours", self.colours if colors is None else colors)
-        settle("match", choose("match", self.match, MATCHES))
+        settle("match", checked_match(self.match))
         settle("goal", choose("goal", self.goal, GOALS))
         settle("pieces", _named(self.pieces))
         is_one_rule = isinstance(self.rules, Mapping | str)

@@ -78,16 +78,20 @@ function drawings(record) {
   });
 }
 
-/** Tabs that start together take turns, so that nothing is brought along twice. */
-export const migrate = () =>
-  navigator.locks.request("migration", async () => {
-    const [[play], [draft]] = await Promise.all([records("play"), records("draft")]);
-    if (!play && !draft) return;
-    const oldGames = play ? await games(play) : [];
-    await write((store) => {
-      for (const game of oldGames) put(store, "game", game);
-      for (const drawing of draft ? drawings(draft) : []) put(store, "drawing", drawing);
-      store.delete("play");
-      store.delete("draft");
-    });
+const oldRecords = () => Promise.all([records("play"), records("draft")]);
+
+async function convert() {
+  const [[play], [draft]] = await oldRecords();
+  const oldGames = play ? await games(play) : [];
+  await write((store) => {
+    for (const game of oldGames) put(store, "game", game);
+    for (const drawing of draft ? drawings(draft) : []) put(store, "drawing", drawing);
+    store.delete("play");
+    store.delete("draft");
   });
+}
+
+export async function migrate() {
+  // Tabs that start together take turns, so that nothing is brought along twice.
+  if ((await oldRecords()).flat().length) await navigator.locks.request("migration", convert);
+}

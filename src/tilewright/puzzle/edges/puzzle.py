@@ -22,7 +22,8 @@ class EdgePuzzle(TilePuzzle):
         tiles: The tiles, in board order. Four labels, such as "caCD", stand for a `Tile`.
         rows: The board's rows. The board is square unless rows or columns are given.
         columns: The board's columns.
-        match: With "case", A matches a. With "equal", A matches A.
+        match: With "case", A matches a. With "equal", A matches A. Or the pairs that match, as in
+            [("head", "tail"), ("grass",)], where grass matches itself.
         border: The label that every outer side must show.
         name: What messages and files call it.
         source: Where it comes from.

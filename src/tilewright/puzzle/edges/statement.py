@@ -27,8 +27,15 @@ from tilewright.model.geometry import LatticeGeometry
 from tilewright.model.seams import seam_width
 from tilewright.puzzle.edges.tile import Tile
 from tilewright.puzzle.goals import GOALS
+from tilewright.puzzle.labels import (
+    Match,
+    checked_label,
+    checked_match,
+    partner,
+    require_matchable,
+    spelt,
+)
 from tilewright.puzzle.lattice.kind import LatticeKind
-from tilewright.puzzle.lattice.marks import MATCHES, checked_label, partner
 from tilewright.puzzle.lattice.shapes import SeamPlan
 from tilewright.puzzle.piece import MOVES, Piece, bounds, distinct_names
 from tilewright.puzzle.protocol import SavedPlacement
@@ -49,7 +56,7 @@ class TilePuzzle(LatticeKind):
     rows: int = 0
     columns: int = 0
     _: KW_ONLY
-    match: str = "case"
+    match: Match = "case"
     border: str | None = None
     name: str = "puzzle"
     source: str = ""
@@ -84,7 +91,7 @@ class TilePuzzle(LatticeKind):
         require("max_pieces", len(tiles), "there are {} tiles")
         names = distinct_names([tile.name for tile in tiles])
         settle("tiles", tuple(replace(t, name=n) for t, n in zip(tiles, names, strict=True)))
-        settle("match", choose("match", self.match, MATCHES))
+        settle("match", checked_match(self.match))
         goal, supplied = GOALS[self.goal], any(tile.count is not None for tile in tiles)
         rows, columns = self.rows, self.columns
         if not (min(rows, columns) > 0 and (supplied or not goal.covers)):
@@ -98,8 +105,7 @@ class TilePuzzle(LatticeKind):
         if self.border is not None:
             with about("border"):
                 settle("border", checked_label(self.border))
-        for label in self.labels:
-            self.partner(label)
+        require_matchable(self.labels, self.match, self.border)
         for number in np.flatnonzero(self.pinned & (self.places >= rows * columns))[:1]:
             raise InputError(
                 f"the fixed tile {quoted(names[number])} is listed beyond the last place"
@@ -198,7 +204,7 @@ class TilePuzzle(LatticeKind):
 
     def describe(self, piece: int, orientation: int) -> str:
         tile = self.tiles[piece]
-        return "shows " + " ".join(tile.shows(tile.orientations[orientation]))
+        return "shows " + " ".join(map(spelt, tile.shows(tile.orientations[orientation])))
 
     @property
     def given(self) -> np.ndarray:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from tilewright.errors import InputError, WrongTiling, choose
-from tilewright.puzzle.lattice.marks import checked_label
+from tilewright.puzzle.labels import checked_label, require_plain
 from tilewright.puzzle.piece import MOVES, Count, bounds
 
 TOP, RIGHT, BOTTOM, LEFT = range(4)
@@ -40,6 +40,8 @@ class Tile:
 
     def __post_init__(self) -> None:
         sides = tuple(map(checked_label, self.sides))
+        for label in sides if isinstance(self.sides, str) else ():
+            require_plain(label)
         if len(sides) != 4:
             raise InputError(f"a tile has 4 sides, not {len(sides)}")
         if self.turns not in range(4):

@@ -12,7 +12,7 @@ from tilewright.geometry.discretise import Shape
 from tilewright.geometry.extents import fits_room, room_of
 from tilewright.geometry.figure import Figure, Frame
 from tilewright.geometry.lattice import Lattice
-from tilewright.puzzle.lattice.marks import partner
+from tilewright.puzzle.labels import Match, partner, require_matchable
 
 WORDS_FOR_NO_COLOUR = ("none", "null", "any", "-", ".", "_", "*", "?")
 
@@ -54,7 +54,7 @@ def require_spelt_alike(
     region: Figure,
     pieces: Sequence[Figure],
     border: str | None,
-    match: str,
+    match: Match,
     ruled: Collection[str],
 ) -> None:
     """Refuse a colour or label that matches nothing, but is nearly spelt like one that would.
@@ -71,7 +71,8 @@ def require_spelt_alike(
         meant = _nearly(border, labels, labels)
         if meant:
             raise _two_spellings("the border's label", border, "the label", meant)
-    for label in sorted(labels):
+    require_matchable(labels, match, border)
+    for label in sorted(labels) if isinstance(match, str) else ():
         capitalised = label.istitle() and not label.isupper() and label.lower() in labels
         if capitalised and (match == "equal" or partner(label, match) not in labels):
             raise _two_spellings("the label", label, "the label", label.lower())

@@ -1,13 +1,12 @@
 """Reading the colours of cells and the labels of sides into a figure's marks."""
 
 import re
-import unicodedata
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 import shapely
 
-from tilewright.errors import InputError, about, choose, quoted
+from tilewright.errors import InputError, about, choose
 from tilewright.geometry.cell_array import require_not_matrix
 from tilewright.geometry.cells import located
 from tilewright.geometry.discretise import Fit, Shape, listed
@@ -15,28 +14,11 @@ from tilewright.geometry.drawings import drawn_cells
 from tilewright.geometry.figure import Figure
 from tilewright.geometry.lattice import Lattice
 from tilewright.limits import require
+from tilewright.puzzle.labels import checked_label
 
-MATCHES = ("case", "equal")
-LONGEST_LABEL = 24
 NO_COLOUR = ("#", "", "None")
 
 Words = str | Sequence[object]
-
-
-def checked_label(given: object) -> str:
-    label = unicodedata.normalize("NFC", str(given))
-    if not label.isalnum() or len(label) > LONGEST_LABEL:
-        raise InputError(
-            f"the label {quoted(label[:40])} is not 1 to {LONGEST_LABEL} letters and digits"
-        )
-    return label
-
-
-def partner(label: str, match: str) -> str:
-    other = label.swapcase() if match == "case" else label
-    if match == "case" and other.swapcase() != label:
-        raise InputError(f"the label {quoted(label)} has no single partner by case")
-    return other
 
 
 def suiting(names: Sequence[str], lies_on: Mapping[str, Words]) -> np.ndarray:

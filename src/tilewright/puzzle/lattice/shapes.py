@@ -21,9 +21,9 @@ from tilewright.limits import require
 from tilewright.model import placements
 from tilewright.model.geometry import LatticeGeometry
 from tilewright.puzzle.goals import GOALS
+from tilewright.puzzle.labels import Match, partner
 from tilewright.puzzle.lattice.marks import (
     Words,
-    partner,
     suiting,
     undrawn,
 )
@@ -59,7 +59,7 @@ class ShapePuzzle(AnyPuzzle):
     rules: Sequence[Mapping[str, Any]]
     wrap: Wrap
     lies_on: Mapping[str, Words]
-    match: str
+    match: Match
     border: str | None
     figure: Figure
     """The region on the lattice."""

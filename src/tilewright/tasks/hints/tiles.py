@@ -1,7 +1,5 @@
 """The moves from a layout of an edge puzzle to the nearest solution."""
 
-import math
-import time
 from contextlib import closing, suppress
 from typing import cast
 
@@ -13,6 +11,7 @@ from tilewright.puzzle.edges.moves import Move, moves_to, nearest
 from tilewright.puzzle.edges.puzzle import EdgePuzzle
 from tilewright.puzzle.model import PuzzleModel
 from tilewright.solvers.contract import Event
+from tilewright.stopping import StopToken
 from tilewright.tasks.hints.shapes import Hear
 from tilewright.tasks.solve.calls import tilings
 
@@ -46,18 +45,18 @@ class EdgeHints:
         return list(self._known.values())
 
     def _search(self, hear: Hear) -> None:
-        deadline = math.inf
+        enough: StopToken | None = None
 
         def watch(event: Event) -> None:
             if hear:
                 hear(event)
-            if time.monotonic() > deadline:
+            if enough and enough.fired:
                 raise _Enough
 
         with closing(tilings(self.model, limit=MOST_COMPARED, progress=watch)) as found:
             for solution in found:
                 self.remember(cast(Layout, solution))
-                deadline = min(deadline, time.monotonic() + SECONDS_FOR_MORE)
+                enough = enough or StopToken(SECONDS_FOR_MORE)
 
     def moves(self, table: np.ndarray, hear: Hear = None) -> list[Move] | None:
         """From an arrangement in board order. None if there is no solution."""
