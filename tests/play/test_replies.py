@@ -23,6 +23,7 @@ def test_each_reply_has_its_declared_type(node_modules, address, tmp_path):
             lines = response.read().decode().splitlines()
         kind = f'Message<"{task}">' if task in STREAMS else f'Replies["{task}"]'
         declarations.extend(f"({line}) satisfies {kind};" for line in lines)
+        assert task not in STREAMS or json.loads(lines[-1]) == {"done": True}
         return next(json.loads(line) for line in lines if '"progress"' not in line)
 
     ask("contents", {})

@@ -11,7 +11,7 @@ from typing import TypeVar
 
 from starlette.concurrency import run_in_threadpool
 
-from tilewright.errors import TilewrightError, printable
+from tilewright.errors import TilewrightError, hearing_warnings, printable
 from tilewright.play.game import Json
 from tilewright.solvers.contract import Event, Progress
 from tilewright.stopping import Background, Stopped, StopToken
@@ -41,7 +41,8 @@ async def lines(work: Work, closing: Callable[[], bool]) -> AsyncIterator[str]:
             news.clear()
             going = not job.over.is_set()
             ready = [job.messages.popleft() for _ in range(len(job.messages))]
-            ready += [{"progress": job.fraction, "note": job.note}] * (going and not ready)
+            if going and not ready:
+                ready.append({"progress": job.fraction, "note": job.note})
             yield "".join(f"{json.dumps(message)}\n" for message in ready)
     finally:
         job.stop.cancel()
@@ -72,9 +73,10 @@ class StreamedWork:
 
     def run(self) -> None:
         try:
-            with self.stop.applied():
+            with self.stop.applied(), hearing_warnings(lambda text: self.tell({"warning": text})):
                 for message in self._work(self):
                     self.tell(message)
+            self.tell({"done": True})
         except Stopped:
             pass
         except TilewrightError as error:
