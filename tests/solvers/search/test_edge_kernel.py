@@ -8,7 +8,9 @@ import edge_oracle
 import tilewright as tw
 from edge_oracle import as_solution, random_puzzle
 from tilewright.model.presolve.problem import Problem
+from tilewright.model.presolve.reserved import reserved
 from tilewright.solvers.search.kernels import edges, small
+from tilewright.solvers.search.kernels.edges import filling
 from tilewright.solvers.shards.shard import Shard
 
 
@@ -70,3 +72,50 @@ def test_search_picks_it_and_agrees_with_the_sparse_kernel_on_a_larger_board():
     assert ours.method == "edges"
     assert len(set(map(as_solution, ours.tilings))) == ours.count > 0
     assert ours.count == tw.count(puzzle) == tw.count(puzzle, options={"kernel": "sparse"})
+
+
+def test_every_order_of_filling_finds_the_same():
+    for seed, model, problem in cases(30):
+        expected = sorted(edge_oracle.solutions(model.puzzle))
+        for order in filling._fillings(problem.cells):
+            kernel = edges.Edges(problem, 0, compiled=False, filling=order)
+            assert searched(model, [kernel], 50, 9) == expected, seed
+
+
+def framed(rows, columns, rim, inner, seed):
+    """A solved board, with 0 on its outline and labels of their own between the outer tiles."""
+    chance = np.random.default_rng(seed)
+    across = chance.integers(1, inner + 1, (rows, columns + 1))
+    down = chance.integers(1, inner + 1, (rows + 1, columns))
+    across[[0, -1]] = inner + chance.integers(1, rim + 1, (2, columns + 1))
+    down[:, [0, -1]] = inner + chance.integers(1, rim + 1, (rows + 1, 2))
+    across[:, [0, -1]] = down[[0, -1]] = 0
+    tiles = np.stack([down[:-1], across[:, 1:], down[1:], across[:, :-1]], axis=-1).reshape(-1, 4)
+    sides = [list(map(str, tile)) for tile in tiles]
+    return tw.EdgePuzzle(sides, rows, columns, match="equal", border="0")
+
+
+@pytest.mark.parametrize(("rows", "columns", "seed"), [(4, 5, 0), (5, 4, 1), (3, 7, 2), (5, 5, 3)])
+def test_framed_puzzles_have_the_counts_of_the_sparse_kernel(rows, columns, seed):
+    puzzle = framed(rows, columns, 3, 5, seed)
+    for distinct in False, True:
+        ours = tw.count(puzzle, distinct=distinct, options={"kernel": "edges"})
+        plain = {"options": {"kernel": "sparse"}, "no_symmetry": True}
+        assert ours == tw.count(puzzle, distinct=distinct, **plain) > 0
+
+
+def test_outer_tiles_are_reserved_for_the_frame():
+    model = tw.build(framed(5, 6, 3, 5, 0))
+    places = np.bincount(model.table[reserved(Problem.of(model)).allowed, 0])
+    assert sorted(places) == [4] * 4 + [14] * 14 + [4 * 12] * 12
+
+
+def test_a_long_frame_is_filled_along_its_short_side():
+    """The growing square takes many times the nodes. A search begun by it can still be ended."""
+    model = tw.build(framed(4, 9, 3, 6, 0))
+    problem, root = Problem.of(model), np.zeros(0, dtype=np.int32)
+    chosen = edges.load(problem, 0)
+    square = edges.Edges(problem, 0, True, filling.growing_square(problem.cells))
+    assert 2 * chosen.run(root, 10**9, 10**4).nodes < square.run(root, 10**9, 10**4).nodes
+    mixed = searched(model, [chosen, square], 10**5, 99)
+    assert mixed == searched(model, [chosen], 10**9, 10**4)

@@ -7,6 +7,7 @@ import numpy as np
 
 from tilewright.model.model import Model, without_side_rows
 from tilewright.model.presolve.problem import Problem
+from tilewright.model.presolve.reserved import reserved
 from tilewright.model.presolve.settle import presolve
 from tilewright.model.presolve.ties import tied
 from tilewright.model.symmetry import group
@@ -106,7 +107,7 @@ class Preparation:
         preference = method(kernel).preference
         if (filtering or gentle(self.stated)) and self.hidden_group is not None:
             return SymmetryBreak.of(self.stated.relaxed, self.hidden_group, preference)
-        return SymmetryBreak.of(self.problem, group(self.model), preference)
+        return SymmetryBreak.of(reserved(self.problem), group(self.model), preference)
 
     def breakings_of_format_1(self) -> Iterator[SymmetryBreak]:
         yield SymmetryBreak.none(self.model.variables)

@@ -41,9 +41,10 @@ class SymmetryBreak:
             inside = np.zeros(problem.columns, dtype=bool)
             inside[columns] = True
             fixing = np.flatnonzero(inside[group[:, columns]].all(axis=1))
-            orbits = len(np.unique(group[np.ix_(fixing, columns)].min(axis=0)))
-            if orbits < len(columns) and (len(fixing), -orbits) > merit:
-                best, merit = (columns, fixing), (len(fixing), -orbits)
+            orbits = np.unique(group[np.ix_(fixing, columns)].min(axis=0))
+            places = int(problem.allowed[orbits].sum())
+            if len(orbits) < len(columns) and (len(fixing), -places) > merit:
+                best, merit = (columns, fixing), (len(fixing), -places)
         if best is None:
             return SymmetryBreak.none(problem.columns)
         columns, fixing = best

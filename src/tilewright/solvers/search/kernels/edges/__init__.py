@@ -1,20 +1,21 @@
 """The kernel for edge matching: a fixed order, and tiles looked up by the two labels laid."""
 
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
 
 from tilewright.model.presolve.problem import Problem
+from tilewright.model.presolve.reserved import reserved
 from tilewright.solvers.search.kernels.contract import Level, Outcome, Promise
-from tilewright.solvers.search.kernels.edges.tables import (
-    MOST_KEYS,
-    Tables,
-    depths,
+from tilewright.solvers.search.kernels.edges.filling import (
+    Filling,
+    best_filling,
+    growing_square,
     sides_of,
-    tables,
 )
+from tilewright.solvers.search.kernels.edges.tables import MOST_KEYS, Tables, tables
 from tilewright.solvers.search.kernels.edges.walk import State, walk
 
 FINDS_ONE = True
@@ -52,7 +53,7 @@ def promise(problem: Problem) -> Promise:
 
 def preference(problem: Problem) -> np.ndarray:
     """Keep a tile to the places filled last, so that the widest part of the tree is without it."""
-    return depths(problem.cells)[problem.cover.indices[problem.cover.indptr[:-1]]]
+    return growing_square(problem.cells).depths[problem.cover.indices[problem.cover.indptr[:-1]]]
 
 
 def load(problem: Problem, seed: int) -> "Edges":
@@ -72,21 +73,32 @@ def _compiled_walk() -> Callable[..., tuple[int, int, int]]:
 
 
 class Edges:
-    def __init__(self, problem: Problem, seed: int, compiled: bool) -> None:
-        sides = sides_of(problem)
+    def __init__(
+        self, problem: Problem, seed: int, compiled: bool, filling: Filling | None = None
+    ) -> None:
+        sides = sides_of(reserved(problem))
+        self._given, self._chose_filling = (problem, seed, compiled), filling is None
+        filling = filling or best_filling(problem, sides)
         self._walk = _compiled_walk() if compiled else walk
         self._row: Any = (lambda values: np.array(values, np.int32)) if compiled else list
-        arrays = tables(problem, sides, seed)
+        arrays = tables(problem, sides, filling, seed)
         self._lists = Tables._make(np.asarray(array).tolist() for array in arrays)
         self._tables = arrays if compiled else self._lists
         self._keys, self._places = int(np.max(arrays.pair)) + 1, len(problem.cells)
-        self._depth = depths(problem.cells)[sides.place]
+        self._depth = filling.depths[sides.place]
         self._stocks = np.minimum(problem.hi, len(problem.cells)).tolist()
+
+    @cached_property
+    def _by_growing_square(self) -> "Edges":
+        """For a stored search that was begun in that order."""
+        return Edges(*self._given, growing_square(self._given[0].cells))
 
     def run(self, path: np.ndarray, nodes: int, room: int) -> Outcome | None:
         places, root = self._places, len(path)
-        if (path < 0).any() or (self._depth[path] != np.arange(root)).any():
+        if (path < 0).any():
             return None
+        if (self._depth[path] != np.arange(root)).any():
+            return self._by_growing_square.run(path, nodes, room) if self._chose_filling else None
         laid, spare = [len(self._lists.column)] * (places + 1), self._stocks.copy()
         for depth, step in enumerate(path.tolist()):
             moves = [m for m in self._moves(laid, spare, depth) if self._lists.column[m] == step]

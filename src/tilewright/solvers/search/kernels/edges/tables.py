@@ -6,20 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from tilewright.model.presolve.problem import Problem
-from tilewright.model.rows import owner_of_entries
 from tilewright.model.sweep import tie_breaks
+from tilewright.solvers.search.kernels.edges.filling import Filling, Sides
 
 MOST_KEYS = 2**24
-
-
-class Sides(NamedTuple):
-    """By column. `shows` and `wants` have one row for edges across and one for edges down."""
-
-    place: np.ndarray
-    usable: np.ndarray
-    shows: np.ndarray
-    wants: np.ndarray
-    labels: int
 
 
 class Tables(NamedTuple):
@@ -42,28 +32,14 @@ class Tables(NamedTuple):
     column: Sequence[int]
 
 
-def sides_of(problem: Problem) -> Sides:
-    assert problem.seams
-    pairs, sides, labels, *_ = problem.seams
-    seam, after = np.divmod(sides.indices, 2)
-    down = np.diff(problem.cells[pairs, 1]).ravel()
-    marks = np.zeros((2, 2, problem.columns), dtype=np.int64)
-    marks[after, down[seam], owner_of_entries(sides)] = sides.data
-    place = problem.cover.indices[problem.cover.indptr[:-1]].astype(np.int64)
-    return Sides(place, (marks[1] <= labels).all(axis=0), marks[0], marks[1], labels + 1)
-
-
-def depths(cells: np.ndarray) -> np.ndarray:
-    """Each place's turn. A growing square has more places with two neighbours than rows have."""
-    x, y = cells[:, 0], cells[:, 1]
-    return np.argsort(np.lexsort((x, y, np.maximum(x, y))))
-
-
-def tables(problem: Problem, sides: Sides, seed: int) -> Tables:
-    depth, labels = depths(problem.cells), sides.labels
+def tables(problem: Problem, sides: Sides, filling: Filling, seed: int) -> Tables:
+    (depth, (step_x, step_y)), labels = filling, sides.labels
     columns = tie_breaks(problem.columns, seed)
-    columns = columns[(sides.usable & problem.allowed)[columns]]
-    wants = sides.wants[:, columns]
+    columns = columns[sides.usable[columns]]
+    # Along an axis that is filled backwards, a tile shows what it would want, and the reverse.
+    is_forward = np.array(filling.step)[:, None] > 0
+    shows = np.where(is_forward, sides.shows, sides.wants)
+    wants = np.where(is_forward, sides.wants, sides.shows)[:, columns]
     wanted, which = np.unique(wants[0] * labels + wants[1], return_inverse=True)
     pair, pairs = np.zeros(labels**2, dtype=np.int32), len(wanted) + 1
     pair[wanted] = np.arange(1, pairs)
@@ -76,10 +52,11 @@ def tables(problem: Problem, sides: Sides, seed: int) -> Tables:
         start,
         pair,
         problem.tally.indices[columns],
-        np.append(sides.shows[0, columns] * labels, 0),
-        np.append(sides.shows[1, columns], 0),
-        [turn.get((x - 1, y), len(depth)) for x, y in points],
-        [turn.get((x, y - 1), len(depth)) for x, y in points],
+        np.append(shows[0, columns] * labels, 0),
+        np.append(shows[1, columns], 0),
+        [turn.get((x - step_x, y), len(depth)) for x, y in points],
+        [turn.get((x, y - step_y), len(depth)) for x, y in points],
         columns,
     )
-    return Tables._make(np.asarray(values, dtype=np.int32) for values in arrays)
+    # Compiled code indexes faster by numbers that cannot be negative.
+    return Tables._make(np.asarray(values, dtype=np.uint32) for values in arrays)

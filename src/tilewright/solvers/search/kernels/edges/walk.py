@@ -52,10 +52,16 @@ def walk(
             if found == len(solutions):
                 break
             continue
+        below = depth + 1
+        key = below * keys + pair[across[laid[left[below]]] + down[laid[above[below]]]]
+        first, after = start[key], start[key + 1]
+        while first < after and not spare[stock[first]]:
+            first += 1
+        if first == after:  # most moves end so, and this spares them the step down and back
+            move += 1
+            continue
         end[depth] = stop
         spare[stock[move]] -= 1
-        depth += 1
-        key = depth * keys + pair[across[laid[left[depth]]] + down[laid[above[depth]]]]
-        move, stop = start[key], start[key + 1]
+        depth, move, stop = below, first, after
     laid[depth], end[depth] = move - 1, stop
     return found, nodes, depth
