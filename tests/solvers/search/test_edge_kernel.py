@@ -110,10 +110,13 @@ def test_outer_tiles_are_reserved_for_the_frame():
     assert sorted(places) == [4] * 4 + [14] * 14 + [4 * 12] * 12
 
 
-def test_a_long_frame_is_filled_along_its_short_side():
-    """The growing square takes many times the nodes. A search begun by it can still be ended."""
-    model = tw.build(framed(4, 9, 3, 6, 0))
+def test_filling_begins_at_the_corner_whose_tile_is_known():
+    """The growing square takes far more nodes. A search begun by it can still be ended."""
+    model = tw.build(framed(6, 6, 3, 6, 0))
     problem, root = Problem.of(model), np.zeros(0, dtype=np.int32)
+    is_last_corner = (model.table[:, 2:] == 5).all(axis=1)
+    is_known = model.table[:, 0] == model.table[is_last_corner, 0][0]
+    problem = replace(problem, allowed=~is_known | is_last_corner)
     chosen = edges.load(problem, 0)
     square = edges.Edges(problem, 0, True, filling.growing_square(problem.cells))
     assert 2 * chosen.run(root, 10**9, 10**4).nodes < square.run(root, 10**9, 10**4).nodes
