@@ -23,6 +23,7 @@ LATTICES = {  # two periods, the corners of each cell of a period, and the turns
     "hexagon": (3**0.5, 3**0.5 * SIXTY, [HEXAGON], 6),
 }
 RULES = ["apart", "alike", "touch", "on_border", "off_border", "meet", "fault_free", "zone"]
+RULES += ["longest_joint"]
 
 
 def key(point):
@@ -261,6 +262,17 @@ class Plane:
                     any(len({sides[cell] for cell in p.cells}) == 2 for p in tiling)
                     for sides in self.cuts
                 )
+            case {"longest_joint": most}:
+                joints = {
+                    middle
+                    for middle, cells in self.at_edge.items()
+                    if len({owner[cell] for cell in cells if cell in owner}) == 2
+                }
+                sides = (edge for ring in self.rings.values() for edge in edges(ring))
+                return not any(
+                    all(self.place(a + (k + 0.5) * (b - a)) in joints for k in range(most + 1))
+                    for a, b in sides
+                )
         zone = self.centres(rule["zone"])
         least, most = rule.get("count", [len(zone)] * 2)
         return least <= sum(len(p.cells & zone) for p in named(rule.get("pieces", "all"))) <= most
@@ -356,6 +368,7 @@ def random_rule(chance, name, plane):
         "meet": {"meet": chance.choice([2, 3, 3, 4] if plane.lattice != "hexagon" else [2])},
         "fault_free": {"fault_free": True},
         "zone": zone | chance.choice([{}, {"count": [1, 1]}, {"count": [0, 0]}, {"count": [1, 2]}]),
+        "longest_joint": {"longest_joint": len(zone["zone"])},  # from 1 to 3
     }[name]
 
 

@@ -11,6 +11,7 @@ from plane_oracle import LATTICES, RULES, random_plane, random_tiles
 
 seeds = st.integers(0, 10**6)
 lattices = pytest.mark.parametrize("lattice", LATTICES)
+PAIRS = [*combinations(RULES[:8], 2), ("longest_joint", "meet")]
 
 
 def agree(plane, distinct=True):
@@ -33,7 +34,7 @@ def test_each_rule_alone(lattice, rule, seed):
 
 
 @lattices
-@pytest.mark.parametrize("rules", list(combinations(RULES, 2)), ids="+".join)
+@pytest.mark.parametrize("rules", PAIRS, ids="+".join)
 @settings(max_examples=2)
 @given(seeds)
 def test_each_pair_of_rules(lattice, rules, seed):

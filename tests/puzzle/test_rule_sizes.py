@@ -14,6 +14,7 @@ RULES = [
     {"meet": 3},
     {"meet": 2},
     {"fault_free": True},
+    {"longest_joint": 3},
     {"on_border": "all"},
     {"zone": [(0, 0), (1, 1)]},
 ]
@@ -30,7 +31,7 @@ def test_rows_are_the_same_in_batches_of_any_size(table, monkeypatch):
     assert tw.build(tetrominoes(6, table)).digest == whole.digest
 
 
-@pytest.mark.parametrize("table", RULES[:7], ids=str)
+@pytest.mark.parametrize("table", RULES[:8], ids=str)
 def test_a_rule_stops_making_rows_at_the_limit(table, monkeypatch):
     model = tw.build(tetrominoes(12, table))
     with tw.with_limits(max_nonzeros=model.nonzeros):

@@ -73,7 +73,7 @@ def test_the_command_writes_many_and_none_overwrites_another():
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (["t", "--out", "t.txt"], "ends in .lp, .mps or .dlx"),
+        (["t", "--out", "t.txt"], "ends in .lp, .mps, .dlx, .cnf or .opb"),
         (["t", "boat", "--out", "t.lp"], "name a folder"),
         (["t", "--format", "mpx"], 'did you mean "mps"'),
         (["t", "boot"], 'did you mean "boat"'),

@@ -13,11 +13,12 @@ def command(
     out: Annotated[
         Path | None,
         Option(
-            help="A .lp, .mps or .dlx file, with .gz to compress; or a folder. [default: lp_out]"
+            help="A .lp, .mps, .dlx, .cnf or .opb file, with .gz to compress; or a folder. "
+            "[default: lp_out]"
         ),
     ] = None,
     format: Annotated[
-        str, Option(help="Of the files in a folder: lp, mps or dlx, or lp.gz and so on.")
+        str, Option(help="Of the files in a folder: lp, mps, dlx, cnf, opb, or lp.gz and so on.")
     ] = "lp",
     sweep: options.Sweep = None,
     goal: options.Goal = None,

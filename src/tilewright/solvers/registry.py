@@ -57,6 +57,7 @@ CANDIDATES = {
     "cbc": Entry("backends.cbc", "COIN-OR CBC, as bundled with PuLP", "pulp"),
     "highs": Entry("backends.highs", "HiGHS", "highspy"),
     "cpsat": Entry("backends.cpsat", "OR-Tools CP-SAT", "ortools"),
+    "sat": Entry("backends.sat", "CaDiCaL, a SAT solver, through PySAT", "pysat", extra=True),
     "scip": Entry("backends.scip", "SCIP", "pyscipopt", extra=True),
     "gurobi": Entry(
         "backends.gurobi", "Gurobi (free licence: 2,000 variables or rows)", "gurobipy", True
@@ -71,6 +72,9 @@ SOLVERS = {
     "auto": Entry("auto", "picks among these by the model's structure", needs_matrix=False),
     "search": Entry("search.family", "compiled exact-cover search"),
 } | {name: entry for name, entry in CANDIDATES.items() if entry.family is None}
+
+DISTRIBUTIONS = {"pysat": "python-sat"}
+"""What pip calls a package, where that differs. PyPI's `pysat` is another project."""
 
 KERNELS = tuple(name for name, entry in CANDIDATES.items() if entry is _KERNEL)
 
@@ -98,7 +102,7 @@ def missing(name: str) -> str | None:
     entry = SOLVERS[name]
     if find_spec(entry.package):
         return None
-    advice = f"pip install {entry.package}"
+    advice = f"pip install {DISTRIBUTIONS.get(entry.package, entry.package)}"
     return f"{advice} (the extra tilewright[{name}])" if entry.extra else advice
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from tilewright.errors import InputError, about, choose, printable
 from tilewright.files import StrPath, writing
-from tilewright.formats import dlx, lp, mps
+from tilewright.formats import cnf, dlx, lp, mps, opb
 from tilewright.inputs import guarding
 from tilewright.model.model import Model
 from tilewright.tasks.catalogue.sources import Source, build, resolve
@@ -20,6 +20,8 @@ WRITERS: dict[str, Callable[[Model], Iterator[str]]] = {
     ".lp": lp.lines,
     ".mps": mps.lines,
     ".dlx": dlx.lines,
+    ".cnf": cnf.lines,
+    ".opb": opb.lines,
 }
 FOLDER = Path("lp_out")
 LONGEST_STEM = 200  # bytes; file systems take 255
@@ -31,8 +33,8 @@ def export(puzzle: Source, path: StrPath | None = None) -> Path:
 
     Args:
         puzzle: A puzzle, a model, a file, or a catalogue name with parameters.
-        path: Its ending gives the format, such as `.lp` or `.mps`, and a further `.gz` has it
-            compressed. Left out, it is `lp_out/NAME.lp`.
+        path: Its ending gives the format, `.lp`, `.mps`, `.dlx`, `.cnf` or `.opb`. A further
+            `.gz` has it compressed. Left out, it is `lp_out/NAME.lp`.
 
     Example:
         >>> tw.export("t", "t.mps.gz").name
@@ -100,5 +102,7 @@ def file_stem(name: str) -> str:
 def _writer(path: StrPath) -> Callable[[Model], Iterator[str]]:
     suffix = Path(Path(path).name.lower().removesuffix(".gz")).suffix
     if suffix not in WRITERS:
-        raise InputError(f"{path}: a model's file ends in .lp, .mps or .dlx, then .gz if you like")
+        raise InputError(
+            f"{path}: a model's file ends in .lp, .mps, .dlx, .cnf or .opb, then .gz if you like"
+        )
     return WRITERS[suffix]

@@ -10,8 +10,6 @@ from tilewright.geometry.figure import Figure
 from tilewright.puzzle.lattice.shapes import ShapePuzzle
 from tilewright.puzzle.piece import Piece, as_count
 
-NAMELESS_RULES = ("meet", "fault_free")
-
 
 def pieces_with_fixed(puzzle: ShapePuzzle, table: np.ndarray) -> list[Piece]:
     """A fixed copy of a repeated piece becomes a piece of its own: "L#2", "L#3"…"""
@@ -25,7 +23,7 @@ def pieces_with_fixed(puzzle: ShapePuzzle, table: np.ndarray) -> list[Piece]:
         made += [
             _fixed_piece(puzzle, piece, puzzle.orientations[number][r[1]], r[2:]) for r in rows
         ]
-        if len(made) > 1 and any(rule.key not in NAMELESS_RULES for rule in puzzle.conditions):
+        if len(made) > 1 and any(rule.names_pieces for rule in puzzle.conditions):
             raise InputError(
                 f"a fixed copy of {quoted(piece.name)} would be a piece of its own, "
                 "to which the rules do not apply"

@@ -6,12 +6,16 @@ from tilewright.errors import InputError, about, choose
 from tilewright.puzzle.rules.apart import Apart
 from tilewright.puzzle.rules.border import OffBorder, OnBorder
 from tilewright.puzzle.rules.fault_free import FaultFree
+from tilewright.puzzle.rules.longest_joint import LongestJoint
 from tilewright.puzzle.rules.meet import Meet
 from tilewright.puzzle.rules.rule import Rule, Setting
 from tilewright.puzzle.rules.touch import Touch
 from tilewright.puzzle.rules.zone import Zone
 
-RULES = {kind.key: kind for kind in (Apart, Touch, OnBorder, OffBorder, Meet, FaultFree, Zone)}
+RULES = {
+    kind.key: kind
+    for kind in (Apart, Touch, OnBorder, OffBorder, Meet, FaultFree, LongestJoint, Zone)
+}
 
 
 def read_rule(given: object, setting: Setting) -> Rule:

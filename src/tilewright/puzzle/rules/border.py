@@ -16,6 +16,10 @@ class OnBorder(Rule):
         on = (self.surface.across < 0).any(axis=1) @ covers > 0
         return [Bounded(ones((self.among[pieces] & (on != self.wanted))[None]), hi=0)]
 
+    def allows(self, piece: int, cells: np.ndarray) -> np.ndarray:
+        on = (self.surface.across[cells] < 0).any(axis=(1, 2))
+        return np.asarray((on == self.wanted) | ~self.among[piece])
+
     def breach(self, laid: Laid) -> str | None:
         on = np.zeros(len(laid.pieces), dtype=bool)
         on[laid.owners[:, np.nonzero(self.surface.across < 0)[0]]] = True

@@ -12,7 +12,7 @@ from tilewright.puzzle.rules.rule import Bounded, Laid, Rule, batches, depths, g
 
 
 class FaultFree(Rule):
-    key = "fault_free"
+    key, names_pieces = "fault_free", False
 
     def read(self) -> None:
         self.wanted = self.flag(self.key)

@@ -1,22 +1,19 @@
 """`meet`: at most so many pieces meet at any point. Three makes a tatami floor."""
 
 from collections.abc import Iterator
-from numbers import Integral
 
 import numpy as np
 from scipy import sparse
 
-from tilewright.errors import InputError
 from tilewright.puzzle.rules.rule import Bounded, Laid, Rule, at_points, cells_covered, ones
 
 
 class Meet(Rule):
-    key = "meet"
+    key, names_pieces = "meet", False
 
     def read(self) -> None:
         self.require_corners()
-        if not isinstance(self.value, Integral) or isinstance(self.value, bool) or self.value < 1:
-            raise InputError(f"it takes a whole number from 1 up, not {self.value!r}")
+        self.value = self.whole_number()
 
     def rows(self, covers: sparse.csr_array, pieces: np.ndarray) -> Iterator[Bounded]:
         """Where one cell more than that meets, all covered, some placement has two of them."""

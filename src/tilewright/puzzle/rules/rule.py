@@ -4,6 +4,7 @@ import json
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from itertools import pairwise
+from numbers import Integral
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -62,6 +63,8 @@ class Rule(ABC):
     key: ClassVar[str]
     extras: ClassVar[tuple[str, ...]] = ()
     """The other keys that its table may have."""
+    names_pieces: ClassVar[bool] = True
+    """Whether it can tell one piece from another."""
 
     def __init__(self, table: Mapping[str, Any], setting: Setting) -> None:
         self.table, self.value = table, table[self.key]
@@ -87,6 +90,10 @@ class Rule(ABC):
     @abstractmethod
     def breach(self, laid: Laid) -> str | None:
         """How one of these tilings breaks the rule, if one does."""
+
+    def allows(self, piece: int, cells: np.ndarray) -> np.ndarray:
+        """For positions of a piece, a row of cells each: False where that alone breaks the rule."""
+        return np.ones(len(cells), dtype=bool)
 
     def where(self, matrix: np.ndarray, shift: np.ndarray) -> Hashable:
         """For a rule about some cells, where an isometry of the region takes it."""
@@ -117,6 +124,11 @@ class Rule(ABC):
     def require_corners(self) -> None:
         if self.surface.lattice.contacts:
             raise InputError("balls have no corners or sides; they only touch")
+
+    def whole_number(self) -> int:
+        if not isinstance(self.value, Integral) or isinstance(self.value, bool) or self.value < 1:
+            raise InputError(f"it takes a whole number from 1 up, not {self.value!r}")
+        return int(self.value)
 
     def flag(self, key: str) -> bool:
         if not isinstance(value := self.table.get(key, False), bool | np.bool_):

@@ -40,6 +40,10 @@ class Zone(Rule):
         others = ones(((inside.sum(axis=0) > 0) & ~self.among[pieces])[None])
         return [Bounded(others, hi=0), Bounded(only(inside, self.among[pieces]), lo=1)]
 
+    def allows(self, piece: int, cells: np.ndarray) -> np.ndarray:
+        room = self.most if self.among[piece] else len(self.cells) - self.least
+        return np.asarray(np.isin(cells, self.cells).sum(axis=1) <= room)
+
     def breach(self, laid: Laid) -> str | None:
         covered = self.among[laid.pieces[laid.owners[:, self.cells]]].sum(axis=1)
         for count in covered[(covered < self.least) | (covered > self.most)][:1]:

@@ -12,7 +12,7 @@ from tilewright.draw.render import to_svg
 from tilewright.draw.scene import Scene, arranged
 from tilewright.draw.views import view_of
 from tilewright.draw.weights import MOST_DRAWN, MOST_PRINTED, captioned, weights_scene
-from tilewright.errors import InputError, quoted
+from tilewright.errors import InputError, printable, quoted
 from tilewright.files import StrPath, require_writable, writing
 from tilewright.inputs import guarding
 from tilewright.puzzle.lattice.tiling import Tiling
@@ -37,6 +37,7 @@ class Explanation(Result):
         possible_if: Changes with which a tiling was found, each taken alone.
         undecided: Changes that were tried, but not settled in time.
         partial_cover: The tiling that covers the most cells, with its `cells` and their `bound`.
+        drat: The DRAT proof's file, if one was asked for and has been written.
 
     Example:
         >>> why = tw.explain("dominoes:width=3:height=3")
@@ -48,6 +49,7 @@ class Explanation(Result):
     possible_if: tuple[str, ...] = ()
     undecided: tuple[str, ...] = ()
     partial_cover: PartialCover | None = None
+    drat: Path | None = None
 
     def __str__(self) -> str:
         return "\n\n".join(self._paragraphs())
@@ -64,6 +66,9 @@ class Explanation(Result):
             )
         if figures := "\n".join(self._piece_lines()):
             yield figures
+        if self.drat:
+            proof, formula = (printable(str(p)) for p in (self.drat, self.drat.with_suffix(".cnf")))
+            yield f"{proof} proves that {formula} has no solution, for any DRAT checker."
         if self.possible_if or self.undecided:
             lines = [f"It is possible if {change}." for change in self.possible_if]
             lines += [f"Time ran out to tell if it is possible if {c}." for c in self.undecided]
@@ -116,6 +121,8 @@ class Explanation(Result):
             else:
                 fields["marked"] = centres[reason.weights > 0].tolist()
         fields |= {"possible_if": list(self.possible_if), "undecided": list(self.undecided)}
+        if self.drat:
+            fields["drat"] = str(self.drat)
         if cover := self.partial_cover:
             figures = {"cells": cover.cells, "bound": cover.bound}
             fields["partial_cover"] = figures | json.loads(tiling_json(cover.tiling))
@@ -152,8 +159,14 @@ class Explanation(Result):
         return captioned(scene, *sentences)
 
 
+def is_drat(path: StrPath) -> bool:
+    return Path(path).suffix.lower() == ".drat"
+
+
 def require_output(path: StrPath) -> None:
     """Refuse now, and not after long work, a file that an explanation cannot be saved as."""
+    if is_drat(path):
+        raise InputError(f"{path}: a DRAT proof is written by tw.explain(puzzle, drat=...)")
     if Path(path).suffix.lower() not in _SUFFIXES:
-        raise InputError(f"{path}: the name must end in .svg, .png, .pdf, .json or .txt")
+        raise InputError(f"{path}: the name must end in .svg, .png, .pdf, .json, .txt or .drat")
     require_writable(path)

@@ -4,15 +4,19 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any, Unpack
 
 from tilewright.errors import CutShort
+from tilewright.files import StrPath
+from tilewright.inputs import guarding
 from tilewright.puzzle.goals import GOALS
 from tilewright.puzzle.lattice.loosening import MIRRORED, TURNED
 from tilewright.solvers.contract import Settings
 from tilewright.solvers.proofs import reasons
 from tilewright.stopping import Stopwatch
 from tilewright.tasks.catalogue.sources import Source, build, title
+from tilewright.tasks.explain import refutation
 from tilewright.tasks.explain.explanation import Explanation, PartialCover
 from tilewright.tasks.result import Result
 from tilewright.tasks.solve.keywords import Keywords, with_settings
@@ -28,13 +32,17 @@ HELP_SECONDS = 15.0
 
 
 @with_settings
-def explain(puzzle: Source, **settings: Unpack[Keywords]) -> Explanation:
+def explain(
+    puzzle: Source, *, drat: StrPath | None = None, **settings: Unpack[Keywords]
+) -> Explanation:
     """Why there is no tiling, and what would help; or else a tiling.
 
     Once the reason is known, Ctrl-C returns what has been found.
 
     Args:
         puzzle: A puzzle, a model, a file, or a catalogue name with parameters.
+        drat: A `.drat` file for a proof that there is no tiling. The formula that it refutes is
+            written beside it, as `.cnf`. It needs the extra `sat`.
         **settings: The keywords of `Keywords`, such as `solver` and `time_limit`.
 
     Example:
@@ -42,7 +50,7 @@ def explain(puzzle: Source, **settings: Unpack[Keywords]) -> Explanation:
         'no choice of the pieces, of 2 cells each, adds up to 9 cells'
     """
     try:
-        explanation = Inquiry(puzzle, Settings(**settings)).explanation()
+        explanation = Inquiry(puzzle, Settings(**settings), drat).explanation()
     except CutShort as unread:
         return Explanation(**vars(unread.result))
     if explanation.stop == "interrupted" and not explanation.reason:
@@ -53,7 +61,8 @@ def explain(puzzle: Source, **settings: Unpack[Keywords]) -> Explanation:
 class Inquiry:
     """A goal's objective plays no part: the question is whether there is any tiling at all."""
 
-    def __init__(self, source: Source, settings: Settings) -> None:
+    def __init__(self, source: Source, settings: Settings, drat: StrPath | None = None) -> None:
+        self._drat = None if drat is None else Path(drat)
         self._watch, self._settings, self._title = Stopwatch(), settings, title(source)
         self._stop = settings.request("first", 1).stop
         model = prepared(
@@ -65,13 +74,18 @@ class Inquiry:
         goal = "cover" if GOALS[model.puzzle.goal].covers else "pack"
         self._model = model = replace(model, objective=None, goal=goal)
         self.puzzle = model.puzzle
+        if self._drat:
+            with guarding(model):
+                refutation.require_possible(model, self._drat)
 
     def explanation(self) -> Explanation:
         """Ctrl-C ends it like a time limit."""
         building = self._watch.lap()
         try:
             self._decide()
-            if self._found.reason:
+            if self._found.reason and self._drat:
+                self._refute(self._drat)
+            elif self._found.reason:
                 self._try_changes()
                 self._cover_most()
         except KeyboardInterrupt:
@@ -106,6 +120,11 @@ class Inquiry:
         names = "solver", "method", "status", "stop", "reason"
         self._note(tilings=tilings, **{name: getattr(result, name) for name in names})
         _pass_on_interrupt(result)
+
+    def _refute(self, path: Path) -> None:
+        """This takes the place of the search for what would help."""
+        stop = refutation.save(self._model, path, self._stop)
+        self._note(stop=stop, drat=path if stop == "done" else None)
 
     def _try_changes(self) -> None:
         for change, changed in self._changes():
