@@ -30,7 +30,7 @@ def test_each_reply_has_its_declared_type(node_modules, address, tmp_path):
     ask("kit", {})
     ask("pieces", {"name": "trominoes", "lattice": "square", "of": "set"})
     puzzles = [ask("file?name=strip.toml", STRIP % "bar"), ask("entry", {"name": "insects"})]
-    for name in "soma", "tromino", "macmahon":
+    for name in "soma", "tromino", "macmahon", "tangram":
         ask("entry", {"name": name})
     for game in (puzzle["key"] for puzzle in puzzles):
         position = {"position": ask(f"{game}/start", {"how": "nearly"})["position"]}

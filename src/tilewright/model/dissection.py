@@ -7,7 +7,7 @@ centroid then lies at (x, y). `Dissection.units` says how much 1 is in each of t
 
 import math
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -108,6 +108,12 @@ class Dissection(Geometry):
     def marks_at(self, table: np.ndarray) -> list[np.ndarray]:
         pieces = table[:, 0].tolist()
         return [move(self.marks[k]) for k, move in zip(pieces, self.motions(table), strict=True)]
+
+    def without(self, table: np.ndarray) -> "Dissection":
+        """With these placements cut out of the region."""
+        moved = zip(table[:, 0].tolist(), self.motions(table), strict=True)
+        cuts = [ring[::-1] for piece, move in moved for ring in move.of_rings(self.shapes[piece])]
+        return replace(self, drawn_hole=[*self.drawn_hole, *cuts])
 
     @cached_property
     def fixed(self) -> np.ndarray:

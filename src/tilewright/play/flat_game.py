@@ -1,4 +1,4 @@
-"""A flat tiling puzzle on the page. Positions list the pieces on the board, the latest last."""
+"""A flat tiling puzzle on the page."""
 
 from functools import cached_property
 
@@ -6,24 +6,12 @@ import numpy as np
 
 from tilewright.errors import WrongTiling, quoted
 from tilewright.play import outlines
-from tilewright.play.game import Game, Json
+from tilewright.play.game import Json
+from tilewright.play.piece_game import PieceGame
 from tilewright.puzzle.lattice.puzzle import LatticePuzzle
-from tilewright.puzzle.saved.saved_json import read_tables
-from tilewright.tasks.hints.shapes import Hear, Hints, Route
-
-_MEASURES = {
-    "max-area": "Area covered",
-    "max-value": "Value",
-    "min-pieces": "Pieces used",
-    "min-cost": "Cost",
-}
 
 
-class FlatGame(Game[LatticePuzzle]):
-    @cached_property
-    def _hints(self) -> Hints:
-        return Hints(self.model)
-
+class FlatGame(PieceGame[LatticePuzzle]):
     @cached_property
     def _fixed(self) -> np.ndarray:
         puzzle = self.puzzle
@@ -48,18 +36,8 @@ class FlatGame(Game[LatticePuzzle]):
             raise WrongTiling("the pieces would cover the region many times over")
         return table
 
-    def start(self, how: str, hear: Hear) -> Json:
-        table, chance = self._fixed, self._chance
-        tray = [[piece, 0] for piece in range(len(self.puzzle.pieces))]
-        if how in ("shuffled", "nearly"):
-            tray = [[k, chance.randrange(len(self.puzzle.orientations[k]))] for k, _ in tray]
-            chance.shuffle(tray)
-        if how in ("nearly", "solved"):
-            loose = self._route(table, hear).place
-            missing = min(len(loose), 1 + (len(loose) > 3)) if how == "nearly" else 0
-            kept = sorted(chance.sample(range(len(loose)), len(loose) - missing))
-            table = np.concatenate([table, loose[kept]])
-        return {"position": table.tolist(), "tray": tray}
+    def _any_orientation(self, piece: int) -> int:
+        return self._chance.randrange(len(self.puzzle.orientations[piece]))
 
     def judge(self, table: np.ndarray) -> Json:
         puzzle = self.puzzle
@@ -89,41 +67,3 @@ class FlatGame(Game[LatticePuzzle]):
 
     def _marks(self, cells: np.ndarray) -> str:
         return outlines.cells_path(self.puzzle.frame.lattice, cells)
-
-    def _scored(self, table: np.ndarray) -> tuple[bool, str]:
-        """Of a tiling. Under a goal with an objective it wins once it is known to be the best."""
-        model = self._model
-        tiling = model.tiling(model.columns(table)) if model else self.puzzle.tiling(table)
-        if (value := tiling.objective) is None:
-            return True, "Every piece fits."
-        text = f"{_MEASURES[(model or self.puzzle).goal]}: {value}."
-        if (optimum := self._hints.optimum) is None:
-            return False, f"{text} A hint tells whether that is the best."
-        return value == optimum, f"{text} The best is {optimum}."
-
-    def _route(self, table: np.ndarray, hear: Hear) -> Route:
-        if (route := self._hints.route(table, hear)) is None:
-            raise self._no_solution(hear)
-        return route
-
-    def steps(self, table: np.ndarray, target: np.ndarray | None, hear: Hear) -> list[Json]:
-        route = self._route(table, hear) if target is None else self._hints.route_to(table, target)
-        names = self.puzzle.names
-        steps: list[Json] = [
-            {"place": row, "text": f"Put {quoted(names[row[0]])} where it is marked."}
-            for row in route.place.tolist()
-        ]
-        if not (wrong := route.remove.tolist()):
-            return steps
-        one = len(wrong) == 1
-        text = f"Take back {quoted(names[wrong[0][0]]) if one else f'{len(wrong)} marked pieces'}"
-        if target is None:
-            text += f": {'it' if one else 'they'} cannot stay there"
-            text += " with the rest" if len(table) > len(wrong) else ""
-        return [{"remove": wrong, "text": f"{text}."}, *steps]
-
-    def saved(self, table: np.ndarray) -> Json:
-        return self._saved_json(self.puzzle, table, self.fault(table) is not None)
-
-    def loaded(self, text: str) -> np.ndarray:
-        return self.checked(next(read_tables(self.puzzle, text))[0])

@@ -15,7 +15,6 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 
 from tilewright.errors import CutShort, InputError, WrongTiling, printable, quoted, warn
-from tilewright.puzzle.lattice.shapes import ShapePuzzle
 from tilewright.puzzle.model import PuzzleModel
 from tilewright.puzzle.protocol import AnyPuzzle, AnyTiling
 from tilewright.puzzle.saved.saved_json import FORMAT, table_json
@@ -28,7 +27,7 @@ from tilewright.tasks.solve.calls import count, solve, tilings
 
 Json = dict[str, Any]
 Rows = list[tuple[int, ...]]
-Kind = TypeVar("Kind", bound=ShapePuzzle)
+Kind = TypeVar("Kind", bound=AnyPuzzle)
 MOST_LISTED = 1000
 MOST_PLACEMENTS_LISTED = 200_000
 MOST_REMARKS = 4
@@ -58,7 +57,8 @@ class NoSolution(InputError):
     def __init__(self, result: Result) -> None:
         puzzle: Any = result.puzzle
         text = f"This puzzle has no solution. {why_none(result)}"
-        if puzzle.remarks() and puzzle.match == "case":
+        # Only remarks on a lattice are about labels.
+        if puzzle.lattice != "free" and puzzle.remarks() and puzzle.match == "case":
             text += " To say which labels match, press “Edit this puzzle”."
         super().__init__(text)
 
@@ -174,7 +174,7 @@ class Game(ABC, Generic[Kind]):
     def solutions(self, hear: Hear) -> Iterator[Json]:
         """Each solution until the page has enough to step through; then how many there are."""
         model, watch = self.model, Stopwatch()
-        if model.costs is not None:
+        if model.objective is not None:
             result = solve(model, progress=hear)
             if not result.complete:
                 raise CutShort(result.summary(), result)
@@ -189,6 +189,6 @@ class Game(ABC, Generic[Kind]):
                 if total == MOST_LISTED or placements > MOST_PLACEMENTS_LISTED:
                     total = count(model, progress=hear)
                     break
-        yield {"count": f"{total:,}", "seconds": watch.seconds, "best": model.costs is not None}
+        yield {"count": f"{total:,}", "seconds": watch.seconds, "best": model.objective is not None}
         if not total:
             yield {"why": str(self._no_solution(hear))}

@@ -25,7 +25,7 @@ def on_screen(lattice: Lattice, points: np.ndarray) -> np.ndarray:
 
 
 def cells_path(lattice: Lattice, cells: np.ndarray) -> str:
-    return _path(on_screen(lattice, lattice.cell_corners(cells)))
+    return path_of(on_screen(lattice, lattice.cell_corners(cells)))
 
 
 def board(puzzle: LatticePuzzle) -> Json:
@@ -34,7 +34,7 @@ def board(puzzle: LatticePuzzle) -> Json:
     corners = np.concatenate(loops)
     zones = [rule for rule in puzzle.conditions if isinstance(rule, Zone)]
     return {
-        "region": _path(loops),
+        "region": path_of(loops),
         "box": [*corners.min(axis=0).tolist(), *np.ptp(corners, axis=0).tolist()],
         "grid": cells_path(lattice, cells) if len(cells) <= MOST_GRID_CELLS else "",
         "optional": cells_path(lattice, cells[~puzzle.required]) if puzzle.required.any() else "",
@@ -55,7 +55,7 @@ def _paint(
     def moved(points: Any) -> np.ndarray:
         return on_screen(figure.lattice, np.asarray(points)) - centre
 
-    paths = [{"d": _path(map(moved, patch.rings)), "fill": patch.fill} for patch in patches]
+    paths = [{"d": path_of(map(moved, patch.rings)), "fill": patch.fill} for patch in patches]
     return paths + [
         {"text": text, "at": moved([x, y]).tolist(), "size": size} for x, y, text, size in labels
     ]
@@ -81,7 +81,11 @@ class _Drawing(NamedTuple):
     def json(self) -> Json:
         corners = np.concatenate(self.loops)
         box = [*corners.min(axis=0).tolist(), *corners.max(axis=0).tolist()]
-        return {"path": _path(self.loops), "box": box, "room": [*self.middle.tolist(), self.radius]}
+        return {
+            "path": path_of(self.loops),
+            "box": box,
+            "room": [*self.middle.tolist(), self.radius],
+        }
 
 
 def piece(puzzle: LatticePuzzle, number: int) -> Json:
@@ -127,5 +131,5 @@ def _centre(figure: Figure) -> np.ndarray:
     return on_screen(figure.lattice, figure.anchor / figure.size / len(figure.lattice.kinds[0]))
 
 
-def _path(loops: Iterable[np.ndarray]) -> str:
+def path_of(loops: Iterable[np.ndarray]) -> str:
     return "".join(f"M{' '.join(f'{x:.4f},{y:.4f}' for x, y in loop.tolist())}Z" for loop in loops)

@@ -75,6 +75,21 @@ interface FlatPuzzle extends Described {
   steps: Point[];
 }
 
+/**
+ * A dissection. An orientation is twice its angle, clockwise in `angleUnit`, plus 1 if it is
+ * flipped; and a placement ends with where its centre lies, in `steps`. A piece lists only one
+ * orientation, whose box holds it however it is turned.
+ */
+interface FreePuzzle extends Omit<FlatPuzzle, "kind"> {
+  kind: "free";
+  /** In degrees. */
+  angleUnit: number;
+  /** The region's rings. As in `outlines`, the inside is on the same side of every edge. */
+  walls: Point[][];
+  /** By piece, its rings about its centre. */
+  outlines: { rings: Point[][]; turns: boolean; flips: boolean }[];
+}
+
 interface Solid {
   cells: number[][];
   centres: number[][];
@@ -93,6 +108,7 @@ interface SolidPuzzle extends Described {
 interface Puzzles {
   edges: EdgePuzzle;
   flat: FlatPuzzle;
+  free: FreePuzzle;
   solid: SolidPuzzle;
 }
 type Puzzle = Puzzles[keyof Puzzles];

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from tilewright.errors import InputError
+from tilewright.play.dissection_game import DissectionGame
 from tilewright.play.edge_game import EdgeGame
 from tilewright.play.entries import Entries
 from tilewright.play.flat_game import FlatGame
@@ -47,6 +48,7 @@ def _require_few_cells(puzzle: ShapePuzzle) -> None:
 GAMES: dict[str, Callable[[Any, PuzzleModel | None], Game]] = {
     "lattice": _game_of_shapes,
     "edges": _game_of_tiles,
+    "dissection": DissectionGame,
 }
 """By kind of puzzle, what makes its game."""
 

@@ -3,10 +3,11 @@
 
 import { EdgeBoard } from "./edge_board.js";
 import { FlatBoard } from "./flat_board.js";
+import { FreeBoard } from "./free_board.js";
 import { SolidBoard } from "./solid_board.js";
 
 /** @type {{[Kind in keyof Puzzles]: new (puzzle: Puzzles[Kind], listener: BoardListener) => Board}} */
-const BOARDS = { edges: EdgeBoard, flat: FlatBoard, solid: SolidBoard };
+const BOARDS = { edges: EdgeBoard, flat: FlatBoard, free: FreeBoard, solid: SolidBoard };
 
 /**
  * @template {keyof Puzzles} Kind

@@ -34,12 +34,12 @@ export class FlatBoard {
   #giveUp = () => {};
 
   /**
-   * @param {FlatPuzzle} puzzle
+   * @param {Omit<FlatPuzzle, "kind">} puzzle
    * @param {BoardListener} listener
    */
-  constructor(puzzle, listener) {
+  constructor(puzzle, listener, shapes = new Shapes(puzzle)) {
     this.listener = listener;
-    this.shapes = new Shapes(puzzle);
+    this.shapes = shapes;
     this.tray = new Tray(this.shapes, (event, piece) => this.#press(event, { piece }));
     const [x, y, width, height] = puzzle.box;
     const margin = 0.04 * Math.max(width, height);
@@ -381,6 +381,7 @@ export class FlatBoard {
   /** @param {Handle | null} handle */
   #choose(handle) {
     this.#chosen = handle;
+    this.shapes.others = this.#position.filter((_, index) => index !== handle?.index);
     for (const holder of [this.node, this.tray.node]) {
       holder.querySelector(".chosen")?.classList.remove("chosen");
     }

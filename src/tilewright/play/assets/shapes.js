@@ -67,7 +67,10 @@ export function afterStep(position, { place, remove = [] }, joins) {
 }
 
 export class Shapes {
-  /** @param {FlatPuzzle} puzzle */
+  /** @type {Position} The pieces on the board, but for the one that is being moved. */
+  others = [];
+
+  /** @param {Omit<FlatPuzzle, "kind">} puzzle */
   constructor({ pieces, steps, box, joins }) {
     this.box = box;
     this.joins = joins;

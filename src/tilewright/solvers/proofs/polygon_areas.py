@@ -13,7 +13,8 @@ def mismatch(geometry: Dissection, counts: np.ndarray) -> str | None:
     areas = np.array([area(rings) for rings in geometry.shapes])
     # Each area may be off by the tolerance all along its outline.
     doubts = geometry.tolerance * np.array([perimeter(rings) for rings in geometry.shapes])
-    room, room_doubt = area(geometry.region), geometry.tolerance * perimeter(geometry.region)
+    room = area(geometry.hole or []) + areas[geometry.fixed[:, 0]].sum()
+    room_doubt = geometry.tolerance * perimeter(geometry.drawn_hole)
     least, most = counts.T
     too_much = least @ (areas - doubts) > room + room_doubt
     if not too_much and most @ (areas + doubts) >= room - room_doubt:

@@ -37,14 +37,14 @@ class Hints:
 
     def route(self, table: np.ndarray, hear: Hear = None) -> Route | None:
         """No tiling has any piece taken off beside all that stay. None if there is no tiling."""
-        if self.model.costs is not None and self._extended([], hear) is None:
+        if self.model.objective is not None and self._extended([], hear) is None:
             return None
-        placed = self.model.columns(table).tolist()
+        placed = self._columns(table)
         goal = self._nearest([c for c in dict.fromkeys(placed) if c >= 0], hear)
         return None if goal is None else self._between(table, placed, goal)
 
     def route_to(self, table: np.ndarray, target: np.ndarray) -> Route:
-        placed, goal = (self.model.columns(each).tolist() for each in (table, target))
+        placed, goal = self._columns(table), self._columns(target)
         return self._between(table, placed, frozenset(goal))
 
     def _between(self, table: np.ndarray, placed: list[int], goal: frozenset[int]) -> Route:
@@ -53,7 +53,7 @@ class Hints:
             if column not in wanted:
                 wrong.append(number)
             wanted.discard(column)
-        place = self.model.table[sorted(wanted)]
+        place = self._placements(sorted(wanted))
         return Route(table[wrong], place[np.lexsort((place[:, 2], -place[:, 3]))])
 
     def _nearest(self, placed: list[int], hear: Hear) -> frozenset[int] | None:
@@ -73,17 +73,28 @@ class Hints:
         for known in list(self._known):
             if known.issuperset(columns):
                 return known
+        value, found = self._completed(columns, hear)
+        if not columns:
+            self.optimum = value
+        if found is None or value != self.optimum:
+            return None
+        self._known.appendleft(frozenset(self._columns(found)))
+        return self._known[0]
+
+    def _columns(self, table: np.ndarray) -> list[int]:
+        """A number for each placement; −1 if no tiling can have it."""
+        return list(self.model.columns(table).tolist())
+
+    def _placements(self, columns: list[int]) -> np.ndarray:
+        return self.model.table[columns]
+
+    def _completed(self, columns: list[int], hear: Hear) -> tuple[float | None, np.ndarray | None]:
+        """The objective and the table of the best tiling that has these columns, if any has."""
         model = self.model
         if (model.matrix[:, columns].sum(axis=1) > model.hi).any():
-            return None
+            return None, None
         fixed = model.constrain(columns, exactly=len(columns)) if columns else model
         result = solve(fixed, progress=hear, no_symmetry=bool(columns))
         if not result.complete:
             raise CutShort(result.summary(), result)
-        if not columns:
-            self.optimum = result.objective
-        if result.tiling is None or result.objective != self.optimum:
-            return None
-        found = frozenset(model.columns(result.tiling.table).tolist())
-        self._known.appendleft(found)
-        return found
+        return result.objective, None if result.tiling is None else result.tiling.table
