@@ -19,7 +19,7 @@ import shapely
 import tilewright as tw
 from benchmarks import Peers, Row
 from tilewright.solvers.contract import Request
-from tilewright.solvers.guided.driver import Guide
+from tilewright.solvers.guided.driver import GuidedSearch
 from tilewright.solvers.guided.record import Tally
 from tilewright.stopping import Stopped, StopToken
 
@@ -141,7 +141,7 @@ def _seconds_to_solve(model: tw.Model, options: Options, seconds: float, seed: i
 def _run(model: tw.Model, options: Options, seconds: float, workers: int) -> tuple[int, Tally]:
     """The pieces in the best tiling, whole or partial, once verified; and the work done."""
     request = Request(stop=StopToken(seconds), workers=workers, options=options)
-    guide = Guide(model, request)
+    guide = GuidedSearch(model, request)
     with suppress(Stopped):
         for _ in guide.run():
             pass

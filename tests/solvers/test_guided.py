@@ -22,7 +22,7 @@ from oracle import plain, small_puzzles
 from processes import started, wait_for
 from tilewright.solvers import guided, scheduler
 from tilewright.solvers.contract import Finished, Partial, Progress, Request
-from tilewright.solvers.guided.driver import Guide
+from tilewright.solvers.guided.driver import GuidedSearch
 from tilewright.solvers.guided.record import Tally
 from tilewright.stopping import StopToken
 
@@ -164,16 +164,16 @@ def test_a_resumed_run_goes_on_as_if_it_had_not_stopped(tmp_path):
 def test_an_attempt_that_is_cut_short_is_taken_up_where_it_was(tmp_path):
     model, depths = tw.build(HOPELESS), []
     for _ in range(2):
-        guide = Guide(model, Request(checkpoint=tmp_path))
+        guide = GuidedSearch(model, Request(checkpoint=tmp_path))
         with closing(guide.run()) as events:
             records = (guide.record for _ in events if guide.record)
             if not depths:
                 guide.record = replace(next(records), tally=Tally(lessons=10**4, widths=5 * 10**4))
             floor = depths[-1] if depths else 1
             for record in records:
-                if record.flights and record.flights[0].beam.depth > floor:
+                if record.attempts and record.attempts[0].beam.depth > floor:
                     break
-                assert not depths or record.flights[0].beam.depth == floor
+                assert not depths or record.attempts[0].beam.depth == floor
         depths.append(int(saved(tmp_path)["depth0"]))
     assert 1 < depths[0] < depths[1]
     assert guide.record.tally.started == 1

@@ -10,7 +10,7 @@ from shapely import affinity
 
 import tilewright as tw
 from tilewright.solvers.contract import Request
-from tilewright.solvers.guided.driver import Guide
+from tilewright.solvers.guided.driver import GuidedSearch
 
 HEXOMINOES = tw.polyominoes(6)
 HOPELESS = tw.Puzzle(tw.rectangle(15, 14), HEXOMINOES)
@@ -24,7 +24,7 @@ def solve(puzzle, checkpoint=None, **options):
 
 def start_of(puzzle, file, **keywords):
     """The record before any descent."""
-    guide = Guide(tw.build(puzzle), Request(options={"load": str(file)}, **keywords))
+    guide = GuidedSearch(tw.build(puzzle), Request(options={"load": str(file)}, **keywords))
     events = guide.run()
     next(event for event in events if guide.record)
     events.close()
@@ -165,7 +165,7 @@ def test_save_keeps_the_pieces_that_this_puzzle_lacks(saved, tmp_path):
 
 def test_save_leaves_what_another_run_wrote_meanwhile(saved, tmp_path):
     file = tmp_path / "scores.npz"
-    guide = Guide(tw.build(HOPELESS), Request(options={"save": str(file)}))
+    guide = GuidedSearch(tw.build(HOPELESS), Request(options={"save": str(file)}))
     events = guide.run()
     next(event for event in events if guide.record)
     file.write_bytes(saved.read_bytes())

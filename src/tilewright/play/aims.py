@@ -60,7 +60,7 @@ def matching(puzzle: LatticePuzzle | EdgePuzzle) -> str:
         how = "be equal" if puzzle.match == "equal" else "match, as A matches a"
     else:
         how = "match: " + ", ".join(" with ".join(pair) for pair in puzzle.match)
-    border = f", and the border must show {puzzle.border}" * (puzzle.border is not None)
+    border = f", and the border must show {puzzle.border}" if puzzle.border is not None else ""
     return f"Touching sides must {how}{border}."
 
 

@@ -145,12 +145,12 @@ def _balance(draft: Draft) -> str:
     ]
     least, most = (sum(span[end] for span in spans) for end in (0, 1))
     have = f"{least:,.0f}" + (
-        " or more" if most == math.inf else f" to {most:,.0f}" * (most > least)
+        " or more" if most == math.inf else (f" to {most:,.0f}" if most > least else "")
     )
     if draft.kind == "edges":
         return f"Tiles: {have}."
     if not (room := len(draft.region)) or not stock:
-        return f"The region has {room:,} cells." * (room > 1)
+        return f"The region has {room:,} cells." if room > 1 else ""
     needed = len(draft.region.keys() - draft.optional.keys()) * goal.covers
     gap = f": {least - room:,.0f} too many" if least > room else ""
     gap = f": {needed - most:,.0f} too few" if most < needed else gap

@@ -127,7 +127,7 @@ def _of_shapes(puzzle: LatticePuzzle) -> Draft:
         rules=[_rule(puzzle, r) for r in puzzle.conditions if r.value is not False],
         lies_on=aims.grounds(puzzle),
         symmetry=" ".join(puzzle.symmetry),
-        wrap="".join("xy"[x == 0] for x, _ in joins) if by_axis else "own" * bool(joins),
+        wrap="".join("xy"[x == 0] for x, _ in joins) if by_axis else ("own" if joins else ""),
         shifts=", ".join(f"{x} {y}" for x, y in joins),
     )
 

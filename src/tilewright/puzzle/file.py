@@ -185,7 +185,7 @@ def _pieces(entry: _Piece, lattice: Lattice, files: VectorFiles, file: _File) ->
     if entry.sides is not None and entry.word is None and entry.wkt is None:
         raise InputError("sides go with a word: one label for each of its steps")
     members = _members(entry, lattice, files, file)
-    prefix = f"{entry.name} " * (entry.name != "")
+    prefix = f"{entry.name} " if entry.name != "" else ""
     return [
         replace(
             member,
@@ -213,7 +213,7 @@ def _members(entry: _Piece, lattice: Lattice, files: VectorFiles, file: _File) -
     """The one shape of a table, or those of its set, sheet or file."""
     is_file = any(key in VECTOR_FILES for key in entry.notations)
     only = entry.only.replace(",", " ").split() if isinstance(entry.only, str) else entry.only
-    others = entry.notations + ["sheet"] * (entry.sheet is not None)
+    others = entry.notations + (["sheet"] if entry.sheet is not None else [])
     if entry.set is not None:
         if others or entry.fixed:
             raise InputError(f"a set cannot also have {[*others, 'fixed'][0]}")

@@ -9,9 +9,9 @@ from hypothesis import assume, given
 
 import tilewright as tw
 from oracle import small_puzzles
-from tilewright.solvers.guided.beam import Workspace, beam_at, kin, path
+from tilewright.solvers.guided.beam import Workspace, beam_at, family_sizes, path
 from tilewright.solvers.guided.board import Grid
-from tilewright.solvers.guided.descent import NO_MOVES, Descender, Descent
+from tilewright.solvers.guided.descent import NO_MOVES, Descent, DescentWorker
 from tilewright.solvers.guided.drills import Generation, counted, drill
 from tilewright.solvers.guided.endgame import UNFINISHED, Hole, finish
 from tilewright.solvers.guided.position import Position
@@ -90,9 +90,9 @@ def test_the_moves_that_fit_the_empty_board_are_the_models_columns(name):
 def test_the_scores_learn_that_p_is_the_easiest_pentomino_and_x_the_hardest():
     model = tw.build("pentominoes:width=10:height=6")
     board = Grid(model).board()
-    descender, scores = Descender(board, Tuning(endgame=0)), Scores.untaught(board)
+    worker, scores = DescentWorker(board, Tuning(endgame=0)), Scores.untaught(board)
     for seed in range(20):
-        scores = descender(Descent.start(board, 50, scores, [seed], learns=True), np.inf).scores
+        scores = worker(Descent.start(board, 50, scores, [seed], learns=True), np.inf).scores
     names = model.puzzle.names
     assert (names[scores.ease.argmax()], names[scores.ease.argmin()]) == ("P", "X")
 
@@ -136,10 +136,10 @@ def test_sites_beside_a_better_one_are_passed_over(name, neighbours):
 @pytest.fixture(scope="module")
 def beam():
     board = Grid(tw.build("pram")).board()
-    descender = Descender(board, Tuning())
+    worker = DescentWorker(board, Tuning())
     descent = Descent.start(board, 200, Scores.untaught(board), [0], learns=False)
     while descent.beam.depth < 12:
-        descender(descent, 0)
+        worker(descent, 0)
     return descent.beam
 
 
@@ -147,15 +147,15 @@ def test_kin_are_the_positions_whose_paths_begin_alike(beam):
     stems = [path(beam, number)[:-3].tobytes() for number in range(len(beam.keys))]
     families = Counter(stems)
     assert 1 < len(families) < len(stems)
-    assert kin(beam, 3).tolist() == [families[stem] for stem in stems]
+    assert family_sizes(beam, 3).tolist() == [families[stem] for stem in stems]
 
 
 def test_lessons_teach_that_a_cell_with_few_choices_is_a_liability():
     board = Grid(tw.build("pram")).board()
-    descender, scores = Descender(board, Tuning(endgame=0)), Scores.untaught(board)
+    worker, scores = DescentWorker(board, Tuning(endgame=0)), Scores.untaught(board)
     scores = scores._replace(patterns=0 * scores.patterns)
     for seed in range(4):
-        scores = descender(Descent.start(board, 300, scores, [seed], learns=True), np.inf).scores
+        scores = worker(Descent.start(board, 300, scores, [seed], learns=True), np.inf).scores
     roomy, tight = scores.patterns[1:7], scores.patterns[9:17]
     assert tight.mean() < min(0, roomy.mean())
 
@@ -176,13 +176,13 @@ def test_attempts_widen_and_take_an_ever_larger_share_of_the_work():
 
 def test_a_resumed_attempt_keeps_its_beam_full():
     board = Grid(tw.build(tw.Puzzle(tw.rectangle(15, 14), tw.polyominoes(6)))).board()
-    descender = Descender(board, Tuning(taper=100))
+    worker = DescentWorker(board, Tuning(taper=100))
     first, resumed = (Descent.start(board, 6000, Scores.untaught(board), [0], False) for _ in "ab")
     while first.beam.depth < 4:
-        descender(first, 0)
+        worker(first, 0)
     resumed.beam = first.beam
     while resumed.beam.depth < 5 and not resumed.over:
-        descender(resumed, 0)
+        worker(resumed, 0)
     assert resumed.beam.depth == 5
     assert len(resumed.beam.keys) > 3000
 
@@ -191,19 +191,19 @@ def test_a_descent_is_hurried_only_near_its_end_and_when_time_is_short():
     board = Grid(tw.build("pentominoes")).board()
     descent = Descent.start(board, 1000, Scores.untaught(board), [0], learns=False)
     for taper, positions, width in (5, 800, 1000), (28, np.inf, 1000), (28, 800, 100):
-        Descender(board, Tuning(taper=taper)).hurry(descent, positions)
+        DescentWorker(board, Tuning(taper=taper)).hurry(descent, positions)
         assert descent.width == width
 
 
 def test_a_descent_ends_the_same_however_it_is_cut_into_turns():
     board = Grid(tw.build("octiamonds")).board()
-    descender = Descender(board, Tuning())
+    worker = DescentWorker(board, Tuning())
     whole, cut = (Descent.start(board, 20, Scores.untaught(board), [3], True) for _ in range(2))
-    descender(whole, np.inf)
+    worker(whole, np.inf)
     turns = 0
     while not cut.over:
         cut, turns = (
-            descender(cut, 0) if turns % 20 else Descender(board, Tuning())(cut, 0),
+            worker(cut, 0) if turns % 20 else DescentWorker(board, Tuning())(cut, 0),
             turns + 1,
         )
     assert turns > 50

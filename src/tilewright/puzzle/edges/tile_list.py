@@ -258,9 +258,9 @@ def _pairs(puzzle: TilePuzzle) -> Sequence[Sequence[str]]:
 def _line(tile: Tile | None) -> str:
     if tile is None:
         return EMPTY
-    flags = ["fixed"] * tile.fixed + [tile.moves] * (tile.moves != "turn")
+    flags = ["fixed"] * tile.fixed + ([tile.moves] if tile.moves != "turn" else [])
     least, most = bounds(tile.count, (1, 1))
     if tile.count is not None:
-        span = f"x{least:.0f}" + f"-{min(most, 10**9 - 1):.0f}" * (most > least)
+        span = f"x{least:.0f}" + (f"-{min(most, 10**9 - 1):.0f}" if most > least else "")
         flags.append("any" if (least, most) == (0, math.inf) else span)
     return " ".join([*map(spelt, tile.sides), str(tile.turns), *flags])

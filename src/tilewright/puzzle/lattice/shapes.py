@@ -245,7 +245,7 @@ class ShapePuzzle(AnyPuzzle):
 
     def describe(self, piece: int, orientation: int) -> str:
         figure = self.orientations[piece][orientation]
-        marks = f"; marks {self._marks(figure)}" * (figure.marks is not None)
+        marks = f"; marks {self._marks(figure)}" if figure.marks is not None else ""
         if self.frame.lattice.dimension == 3:
             return f"cells {figure.cells[:, :3].tolist()}{marks}"
         return shapely.to_wkt(self.frame.shape(figure), rounding_precision=5) + marks

@@ -1,4 +1,12 @@
-"""A beam search that learns as it goes, for exact covers too large to search out."""
+"""A beam search that learns as it goes, for exact covers too large to search out.
+
+"How it works" in `docs/guided.md` explains the method, and the words position, hole, beam, site,
+endgame, descent, lesson, attempt, ease and drill. Two more are used here:
+
+- A position's *merit* is its score. It estimates the logarithm of the number of ways to finish.
+- The positions of a beam are stored as the *leaves* of one tree of moves, since they share most
+  of their moves.
+"""
 
 import numpy as np
 
@@ -43,6 +51,6 @@ def offer(model: Model, request: Request) -> Offer | None:
 
 def run(model: Model, request: Request) -> Events:
     """Never ends with a proof that there is no tiling: where it gives up, the stop is `limit`."""
-    from tilewright.solvers.guided.driver import Guide
+    from tilewright.solvers.guided.driver import GuidedSearch
 
-    yield from Guide(model, request).run()
+    yield from GuidedSearch(model, request).run()

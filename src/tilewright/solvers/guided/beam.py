@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from tilewright.solvers.guided.board import Board
-from tilewright.solvers.guided.expansion import Beam, Children, Judge, expand, prune
+from tilewright.solvers.guided.expansion import Beam, Children, Scoring, expand, prune
 from tilewright.solvers.guided.patterns import Memo
 from tilewright.solvers.guided.position import PARENT, SHAPE, Position
 from tilewright.solvers.guided.sites import Survey
@@ -18,7 +18,7 @@ SURPLUS = 1.2
 
 
 def beam_at(moves: np.ndarray, free: int) -> Beam:
-    """The beam of the one position that these moves lead to."""
+    """A beam with one position: the one that these moves lead to, with `free` cells left."""
     tree = np.zeros((len(moves) + 1, 3), dtype=np.int32)
     tree[1:, PARENT], tree[1:, SHAPE:] = np.arange(len(moves)), moves
     merits, spent = np.zeros((2, 1), dtype=np.float32)
@@ -33,7 +33,7 @@ def leaves_of(beam: Beam) -> np.ndarray:
     return np.arange(first_leaf(beam), len(beam.tree))
 
 
-def kin(beam: Beam, steps: int) -> np.ndarray:
+def family_sizes(beam: Beam, steps: int) -> np.ndarray:
     """By position, how many positions share its ancestor so many steps back."""
     nodes = leaves_of(beam)
     for _ in range(steps):
@@ -70,40 +70,49 @@ class Workspace:
         self, board: Board, step: "Step", leaves: np.ndarray, seen: np.ndarray
     ) -> tuple[int, Children]:
         """How many of the leaves were expanded, and their children."""
-        if step.judge.weights is not self._weights:
-            self._weights, self.memo.digests[:] = step.judge.weights, 0
+        if step.scoring.weights is not self._weights:
+            self._weights, self.memo.worths[:] = step.scoring.weights, 0
         arrays = self.position, self.memo, self.survey
         done, born = expand(
-            board, *arrays, step.beam, leaves, step.judge, seen, self._children, step.flows
+            board, *arrays, step.beam, leaves, step.scoring, seen, self._children, step.flows
         )
         return done, Children(*(array[:born].copy() for array in self._children))
 
 
 @dataclass(eq=False)
 class Step:
+    """The making of the next beam, which can be paused between batches of leaves.
+
+    Children are gathered until there are twice as many as there is room for, and then cut down
+    to the best. The merit of the worst one kept is the *floor*: no later child below it is made.
+    """
+
     beam: Beam
     waiting: np.ndarray
     """The leaves that have yet to be expanded."""
-    judge: Judge
+    scoring: Scoring
     room: int
-    broods: list[Children] = field(default_factory=lambda: [Children.room(0)])
+    batches: list[Children] = field(default_factory=lambda: [Children.room(0)])
     flows: np.ndarray = field(default_factory=lambda: np.zeros(2))
     seen: np.ndarray | None = None
 
     @property
     def narrowed(self) -> bool:
         """Whether any child may have been dropped for want of room."""
-        return self.judge.floor > -math.inf
+        return self.scoring.floor > -math.inf
 
     @property
     def usual_flow(self) -> float:
-        return float(self.flows[0] / self.flows[1]) if self.flows[1] else self.judge.usual_flow
+        return float(self.flows[0] / self.flows[1]) if self.flows[1] else self.scoring.usual_flow
 
-    def gauge(self, board: Board, workspace: Workspace) -> None:
-        """Take the usual flow from a few leaves. Against a wrong one, all would look hopeless."""
+    def measure_usual_flow(self, board: Board, workspace: Workspace) -> None:
+        """Measure the mean flow of a site on a sample of the leaves.
+
+        Sites are judged against that mean, so with a wrong one every position could look hopeless.
+        """
         if len(leaves := self.waiting[:: 1 + len(self.waiting) // SAMPLE].copy()):
             workspace.expand(board, self, leaves, _table(len(leaves)))
-        self.judge = self.judge._replace(usual_flow=self.usual_flow)
+        self.scoring = self.scoring._replace(usual_flow=self.usual_flow)
 
     def advance(self, board: Board, workspace: Workspace) -> int:
         """Expand some more leaves, and say how many."""
@@ -113,8 +122,8 @@ class Step:
                 self._sample(board, workspace)
         done, children = workspace.expand(board, self, self.waiting[:LEAVES_AT_ONCE], self.seen)
         self.waiting = self.waiting[done:]
-        self.broods.append(children)
-        if sum(len(brood.keys) for brood in self.broods) > 2 * self.room:
+        self.batches.append(children)
+        if sum(len(batch.keys) for batch in self.batches) > 2 * self.room:
             self._select()
         return done
 
@@ -129,24 +138,25 @@ class Step:
         return Beam(tree[:size], self.beam.depth + 1, keys, merits, spent, free), parents
 
     def _sample(self, board: Board, workspace: Workspace) -> None:
-        """Set the floor beforehand, so that poor positions are left at their first sites."""
+        """Estimate the floor from a sample, so that poor positions are given up early."""
         leaves = self.waiting[:: len(self.waiting) // SAMPLE].copy()
         done, children = workspace.expand(board, self, leaves, _table(len(leaves)))
         wanted = math.ceil(SURPLUS * self.room * done / len(self.waiting))
         if wanted < len(children.merits):
-            self.judge = self.judge._replace(floor=float(np.sort(children.merits)[-wanted - 1]))
+            self.scoring = self.scoring._replace(floor=float(np.sort(children.merits)[-wanted - 1]))
 
     def _select(self) -> Children:
-        children = Children(*map(np.concatenate, zip(*self.broods, strict=True)))
+        children = Children(*map(np.concatenate, zip(*self.batches, strict=True)))
         if len(children.merits) > self.room:
             best = np.argpartition(children.merits, -self.room)[-self.room :]
-            self.judge = self.judge._replace(floor=float(children.merits[best[0]]))
+            self.scoring = self.scoring._replace(floor=float(children.merits[best[0]]))
             kept = np.zeros(len(children.merits), dtype=bool)
             kept[best] = True
             children = Children(*(np.compress(kept, array, axis=0) for array in children))
-        self.broods = [children]
+        self.batches = [children]
         return children
 
 
 def _table(keys: int) -> np.ndarray:
+    """An empty hash table with room for so many children's keys."""
     return np.zeros(2 ** max(12, keys.bit_length() + 1), dtype=np.uint64)

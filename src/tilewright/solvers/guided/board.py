@@ -22,7 +22,7 @@ SCALES = (1, 3, 4)
 """The sizes of a view's nested patterns, as least multiples of the innermost ring's."""
 
 
-class View(NamedTuple):
+class Viewing(NamedTuple):
     home: np.ndarray
     """By kind of cell, its bit in its home view."""
     scales: np.ndarray
@@ -61,7 +61,7 @@ class Entries(NamedTuple):
     `start[p]` to `start[p + 1]`."""
 
 
-class Stock(NamedTuple):
+class Supply(NamedTuple):
     """By piece, leaving out those that are fixed in place."""
 
     size: np.ndarray
@@ -74,10 +74,10 @@ class Stock(NamedTuple):
 
 
 class Board(NamedTuple):
-    viewing: View
+    viewing: Viewing
     shapes: Shapes
     entries: Entries
-    stock: Stock
+    stock: Supply
     empty: np.ndarray
     """The views before the first move."""
     shown: np.ndarray
@@ -170,7 +170,7 @@ class Grid:
         places = self._homes[cells[cell]] + self._steps[self._home[kinds[cell]]] - self._steps[bit]
         return _gathered(places, bit)
 
-    def _view(self) -> View:
+    def _view(self) -> Viewing:
         near = self._near
         images = np.zeros((len(self._moves), len(near), 1), dtype=np.uint64)
         for image, matrix in zip(images, self._moves, strict=True):
@@ -180,9 +180,9 @@ class Grid:
         shifts = np.array(list(product((-1, 0, 1), repeat=self._lattice.dimension)))
         lengths = np.linalg.norm(shifts @ self._lattice.basis, axis=1).round(6)
         beside = shifts[lengths == np.unique(lengths)[1]] @ self._strides
-        return View(_bit(self._home), scales, _by_byte(images)[..., 0].copy(), beside)
+        return Viewing(_bit(self._home), scales, _by_byte(images)[..., 0].copy(), beside)
 
-    def _stock(self, area: int) -> Stock:
+    def _stock(self, area: int) -> Supply:
         least, most = self._bounds
         size = np.ones(len(least), dtype=np.int64)
         pieces = self._model.table[self._blocks[:, 0], 0]
@@ -192,9 +192,9 @@ class Grid:
         share = np.clip((area - least @ size) / max(1, (most - least) @ size), 1e-3, 1)
         usual = np.maximum(least + (most - least) * share, 0)
         scarce = (most < fitting) | (most == least)
-        return Stock(size, least.astype(np.int64), most.astype(np.int64), usual, scarce)
+        return Supply(size, least.astype(np.int64), most.astype(np.int64), usual, scarce)
 
-    def _shapes(self, stock: Stock) -> tuple[Shapes, Entries]:
+    def _shapes(self, stock: Supply) -> tuple[Shapes, Entries]:
         pieces = self._model.table[self._blocks[:, 0], 0].astype(np.int64)
         steps, masks, cores = [np.zeros(0, np.int64)], [np.zeros(0, np.uint64)], []
         entries, entry_masks = [np.zeros((0, 3), np.int64)], [np.zeros(0, np.uint64)]

@@ -14,15 +14,15 @@ from tilewright.solvers.guided.beam import (
     Step,
     Workspace,
     beam_at,
+    family_sizes,
     first_leaf,
-    kin,
     leaves_of,
     path,
 )
 from tilewright.solvers.guided.board import Board
 from tilewright.solvers.guided.drills import DRILL_PIECES, drill
 from tilewright.solvers.guided.endgame import Hole, finish
-from tilewright.solvers.guided.expansion import Beam, Judge, credit
+from tilewright.solvers.guided.expansion import Beam, Scoring, add_gradient
 from tilewright.solvers.guided.learning import HORIZON, Lesson
 from tilewright.solvers.guided.record import Tally
 from tilewright.solvers.guided.scores import Scores
@@ -32,19 +32,23 @@ from tilewright.stopping import StopToken, processor_seconds
 NARROWEST = 32
 ENDGAME_NODES = 20_000
 WIDTH_PER_PACKING, MOST_PACKINGS = 400, 200
-"""One hole is packed as full as it goes for this much width, which keeps that work a sideline."""
+"""A beam that dies has one hole packed for each so much of its width, so that packing stays a
+small part of the work."""
 FEWEST_DRILLS, MOST_DRILLS, DRILL_GROWTH = 2, 8, 1 / 30
-"""After a lesson come this fraction of the drills so far. Only a hard puzzle needs many."""
+"""The drills after a lesson are this fraction of all the drills so far, within those bounds. So
+their number grows only on a hard puzzle."""
 LESSON_NOISE = 0.4
 LESSON_TAPER, LESSON_FORESIGHT = 1.6, 0.5
-"""A lesson multiplies these options. It learns only where it is wide, and only what foresight has
-not already told it."""
+"""A lesson multiplies the options `taper` and `foresight` by these. It learns only from steps at
+which its beam is wide, and it cannot learn what foresight already accounts for."""
 THRIFT_PIECES, THRIFT_SHARES = (20, 45, 150), (0.65, 1.05, 1.7)
-"""With so many pieces left, an attempt uses this share of `thrift`. A rough boundary is soon
-mended while there is choice to spare, but an easy piece once spent is gone."""
-KIN_STEPS, CROWDING_PIECES, CROWDINGS = 9, (25, 80), (0.35, 0.8)
-"""Positions with one ancestor this far back share the errors in their scores. With so many pieces
-left, each loses this times the logarithm of their number."""
+"""With so many pieces left, an attempt multiplies `thrift` by this. Early on the pieces matter
+more than the outline: a rough outline can be smoothed later, but an easy piece that has been used
+is gone."""
+FAMILY_STEPS, CROWDING_PIECES, CROWDINGS = 9, (25, 80), (0.35, 0.8)
+"""Positions with the same ancestor so many steps back are a family, and share the errors in their
+scores. Each is marked down by a factor times the logarithm of the family's size. The factor is
+interpolated between these two, by the number of pieces left."""
 NO_MOVES = np.zeros((0, 2), dtype=np.int32)
 
 
@@ -94,7 +98,7 @@ class Descent:
             self.best = packing
 
 
-class Descender:
+class DescentWorker:
     """Takes a descent further for about so many seconds, and hands it back."""
 
     def __init__(self, board: Board, tuning: Tuning) -> None:
@@ -103,7 +107,7 @@ class Descender:
         self._own = threading.local()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Descender, (self.board, self.tuning)
+        return DescentWorker, (self.board, self.tuning)
 
     def __call__(self, descent: Descent, seconds: float) -> Descent:
         started, turn = processor_seconds(), StopToken(seconds)
@@ -127,7 +131,7 @@ class Descender:
         descent = self(Descent.start(board, 1, scores, [0], learns=False), 0)
         beam, workspace = descent.beam, self._own.workspace
         self._finish(descent, 0, 0)
-        credit(
+        add_gradient(
             board,
             workspace.position,
             workspace.memo,
@@ -144,7 +148,7 @@ class Descender:
     def hurry(self, descent: Descent, positions: float) -> None:
         """Narrow a descent near its end, if it would expand more than so many more positions.
 
-        All that an attempt finds, it finds in its last steps.
+        An attempt finds nothing until its last steps, so one that is cut short would be wasted.
         """
         left = self._pieces_left(descent.beam)
         if left <= self.tuning.taper:
@@ -152,6 +156,7 @@ class Descender:
             descent.width = int(min(descent.width, max(NARROWEST, positions / steps)))
 
     def _work(self, descent: Descent, workspace: Workspace) -> None:
+        """Do the next small piece of work, whichever stage the descent is at."""
         if descent.packings:
             self._pack(descent, descent.packings.pop())
         elif descent.dead:
@@ -167,13 +172,14 @@ class Descender:
         elif descent.step is None:
             descent.step = self._step(descent)
             if descent.usual_flow is None:
-                descent.step.gauge(self.board, workspace)
+                descent.step.measure_usual_flow(self.board, workspace)
         elif len(descent.step.waiting):
             descent.tally += Tally(nodes=descent.step.advance(self.board, workspace))
         else:
             self._descend(descent, descent.step, workspace)
 
     def _finish(self, descent: Descent, number: int, waste: int) -> Packing | int:
+        """A packing of a position's hole within this waste, or else what `finish` returned."""
         beam, hole, position = descent.beam, self._own.hole, self._own.workspace.position
         leaf = first_leaf(beam) + number
         left = finish(self.board, position, hole, beam.tree, leaf, beam.depth, waste, ENDGAME_NODES)
@@ -211,16 +217,18 @@ class Descender:
         thrift = tuning.thrift * min(1.0, math.log2(1 + room) / 12)
         weighing = tuning.sites, thrift, tuning.foresight, tuning.noise
         usual_flow = descent.usual_flow or 0.0
-        judge = Judge(scores.patterns, scores.ease, *weighing, descent.salt, usual_flow, -math.inf)
+        scoring = Scoring(
+            scores.patterns, scores.ease, *weighing, descent.salt, usual_flow, -math.inf
+        )
         if descent.lesson:
             foresight = tuning.foresight * LESSON_FORESIGHT
-            judge = judge._replace(noise=tuning.noise + LESSON_NOISE, foresight=foresight)
+            scoring = scoring._replace(noise=tuning.noise + LESSON_NOISE, foresight=foresight)
         else:
             thrift *= float(np.interp(left, THRIFT_PIECES, THRIFT_SHARES))
             crowding = float(np.interp(left, CROWDING_PIECES, CROWDINGS))
-            handicaps = crowding * np.log(kin(beam, KIN_STEPS), dtype=np.float32)
-            judge = judge._replace(thrift=thrift, handicaps=handicaps, spacing=True)
-        return Step(beam, leaves_of(beam)[descent.open], judge, room)
+            handicaps = crowding * np.log(family_sizes(beam, FAMILY_STEPS), dtype=np.float32)
+            scoring = scoring._replace(thrift=thrift, handicaps=handicaps, spacing=True)
+        return Step(beam, leaves_of(beam)[descent.open], scoring, room)
 
     def _descend(self, descent: Descent, step: Step, workspace: Workspace) -> None:
         """Make the children the beam; if there are none, pack the best of the last holes."""
@@ -238,7 +246,7 @@ class Descender:
             descent.scores = descent.lesson.taught(self.board, workspace, descent.scores)
 
     def _holes(self, beam: Beam, scores: Scores) -> list[Beam]:
-        """Ancestors of a beam that has died, from before their doom was sealed."""
+        """Holes for drills: ancestors of a dead beam, from far enough back to have tilings."""
         back = max(HORIZON + 2, int(DRILL_PIECES - self._pieces_left(beam)))
         holes, count = [], np.clip(DRILL_GROWTH * scores.uses.mean(), FEWEST_DRILLS, MOST_DRILLS)
         for number in np.linspace(0, len(beam.keys) - 1, int(count), dtype=int):

@@ -26,11 +26,11 @@ from tilewright.solvers.contract import (
     Request,
 )
 from tilewright.solvers.guided.board import Board, Grid
-from tilewright.solvers.guided.descent import Descender, Descent
-from tilewright.solvers.guided.record import Flight, Record, Tally
+from tilewright.solvers.guided.descent import Descent, DescentWorker
+from tilewright.solvers.guided.record import Attempt, Record, Tally
 from tilewright.solvers.guided.schedule import next_descent
+from tilewright.solvers.guided.score_file import ScoreFile, ScoreHeader
 from tilewright.solvers.guided.scores import Scores
-from tilewright.solvers.guided.shelf import ScoreFile, Shelf
 from tilewright.solvers.guided.tuning import Tuning
 from tilewright.solvers.shards.ledger import SAVE_SECONDS, Ledger
 from tilewright.solvers.shards.places import open_ledger, open_pool
@@ -43,7 +43,7 @@ LONGEST_UNSAVED = 30.0
 
 
 class _Start(NamedTuple):
-    """How a descent in flight began."""
+    """How a descent that is under way began."""
 
     number: int
     scores: Scores
@@ -52,7 +52,7 @@ class _Start(NamedTuple):
     """False if it was resumed."""
 
 
-class Guide:
+class GuidedSearch:
     def __init__(self, model: Model, request: Request) -> None:
         self.model, self.request, self.tuning = model, request, Tuning.read(request.options)
         self.record: Record | None = None
@@ -100,7 +100,7 @@ class Guide:
         if load:
             if not adds_to_file:
                 note_input(load)
-            scores, lessons = Shelf.of(self.model, grid).load(load)
+            scores, lessons = ScoreHeader.of(self.model, grid).load(load)
             self.record = Record(scores, Tally(lessons=lessons))
         loaded = self.record.scores
         if self.request.checkpoint:
@@ -108,15 +108,15 @@ class Guide:
         if save:
             # A checkpoint that has begun puts its own scores in place of those loaded.
             is_loaded = adds_to_file and self.record.scores is loaded
-            shelf = Shelf.of(self.model, grid)
-            self._score_file = ScoreFile(save, shelf, self.record.scores, is_loaded)
+            header = ScoreHeader.of(self.model, grid)
+            self._score_file = ScoreFile(save, header, self.record.scores, is_loaded)
         self._exits.callback(self._save)
         yield from self._news(None)
         if not self.solved:
-            descender = Descender(board, self.tuning)
-            pool = open_pool(descender, self.request, self._exits)
+            worker = DescentWorker(board, self.tuning)
+            pool = open_pool(worker, self.request, self._exits)
             yield Loaded()
-            yield from self._descend(grid, descender, pool)
+            yield from self._descend(grid, worker, pool)
 
     def _news(self, before: Record | None) -> Events:
         assert self.record
@@ -149,11 +149,11 @@ class Guide:
         if self._score_file:
             self._score_file.save(record.scores, record.tally.lessons)
 
-    def _descend(self, grid: Grid, descender: Descender, pool: Pool[Descent, Descent]) -> Events:
+    def _descend(self, grid: Grid, worker: DescentWorker, pool: Pool[Descent, Descent]) -> Events:
         assert self.record
         running: dict[Future[Descent], _Start] = {}
         resting: list[tuple[Descent, _Start]] = []
-        waiting = list(self.record.flights)
+        waiting = list(self.record.attempts)
         allowed, until_save = self.tuning.descents, StopToken(1)
         while not (self.solved or self._exhausted) and (running or resting or allowed):
             left = self.request.seconds_left
@@ -164,7 +164,7 @@ class Guide:
                 running[pool.submit(descent, turn)] = start
             for _ in range(min(allowed, pool.width() - len(running))):
                 number = waiting.pop() if waiting else self.record.tally.started
-                descent = self._begin(descender.board, number, left)
+                descent = self._begin(worker.board, number, left)
                 start = _Start(number, descent.scores, Stopwatch(), not descent.beam.depth)
                 running[pool.submit(descent, turn)] = start
                 allowed -= 1
@@ -177,7 +177,7 @@ class Guide:
                     self._learn_from(descent, start, max(1, pool.width()))
                     continue
                 if not self._ledger and (tally := self.record.tally).nodes and tally.seconds:
-                    descender.hurry(descent, left * tally.nodes / tally.seconds)
+                    worker.hurry(descent, left * tally.nodes / tally.seconds)
                 resting.append((descent, start))
             if until_save.fired:
                 saving = Stopwatch()
@@ -189,8 +189,8 @@ class Guide:
         assert self.record
         tally, seed = self.record.tally, [self.request.seed % 2**64, number]
         start = partial(Descent.start, board, scores=self.record.scores, seed=seed)
-        if flight := self.record.flights.get(number):
-            return replace(start(flight.width, learns=False), beam=flight.beam, narrowed=True)
+        if attempt := self.record.attempts.get(number):
+            return replace(start(attempt.width, learns=False), beam=attempt.beam, narrowed=True)
         # With a checkpoint, an attempt that the time limit cuts short is taken up again.
         timely = seconds_left / self._pace if self._pace and not self._ledger else math.inf
         width, learns = next_descent(tally, self.tuning.width, timely)
@@ -200,10 +200,10 @@ class Guide:
 
     def _take_in(self, grid: Grid, descent: Descent, number: int) -> None:
         assert self.record
-        flights = self.record.flights | {number: Flight(descent.width, descent.beam)}
+        attempts = self.record.attempts | {number: Attempt(descent.width, descent.beam)}
         if descent.over or descent.lesson:
-            del flights[number]
-        record = replace(self.record, tally=self.record.tally + descent.tally, flights=flights)
+            del attempts[number]
+        record = replace(self.record, tally=self.record.tally + descent.tally, attempts=attempts)
         if descent.best.waste < self._waste(record.best):
             record = replace(record, best=grid.columns(descent.best.moves))
         self.record = record

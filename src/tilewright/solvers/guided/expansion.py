@@ -2,7 +2,8 @@
 
 A score estimates the logarithm of the number of ways to finish: a term for each piece placed, and
 the worth of each view's pattern. A site's *flow* is what its moves add to the score, taken
-together. A poor flow at any site foretells trouble, so it counts against the children too.
+together: the logarithm of the sum of their exponentials. Every site must be covered some day, so
+a poor flow at any of them counts against the children too.
 """
 
 import math
@@ -16,16 +17,16 @@ from tilewright.solvers.guided.board import Board
 from tilewright.solvers.guided.patterns import FEATURE_COUNT, FEATURES, Memo, mixed, recall
 from tilewright.solvers.guided.position import PARENT, PLACE, SHAPE, Position, approach, walk
 from tilewright.solvers.guided.scores import TEMPERATURE
-from tilewright.solvers.guided.sites import Survey, list_moves, look, spaced
+from tilewright.solvers.guided.sites import Survey, list_moves, spaced, update_survey
 
-AMPLE = 15
+MANY_MOVES = 15
 """Past this many moves a site, listing is slow and the choice of site matters little."""
 URGENCY = 3.0
 """What it adds to a score to place a copy that must be placed, rather than a spare."""
 MOST_FLOW = 3.75
-"""Above the usual."""
-OPPORTUNISM = 0.4
-"""How much a site's flow speaks for branching there, against the spread of its moves."""
+"""A site's flow counts for at most this much above the usual flow."""
+FLOW_WEIGHT = 0.4
+"""In choosing the site to branch on: the weight of a high flow, against having few good moves."""
 
 
 class Beam(NamedTuple):
@@ -55,7 +56,7 @@ class Children(NamedTuple):
         return Children(nodes, keys, *np.zeros((2, count), np.float32))
 
 
-class Judge(NamedTuple):
+class Scoring(NamedTuple):
     """How the children of one step are scored."""
 
     weights: np.ndarray
@@ -81,7 +82,7 @@ def expand(
     survey: Survey,
     beam: Beam,
     leaves: np.ndarray,
-    judge: Judge,
+    scoring: Scoring,
     seen: np.ndarray,
     children: Children,
     flows: np.ndarray,
@@ -99,42 +100,42 @@ def expand(
             return done, born
         leaf = leaves[done]
         walk(board, position, beam.tree, leaf, beam.depth)
-        score, sites = look(board, position, memo, survey, judge.weights, shown)
-        score += judge.thrift * beam.spent[leaf - first]
-        if len(judge.handicaps):
-            score -= judge.handicaps[leaf - first]
-        row, moves, score = _branch(board, position, memo, survey, judge, sites, score, flows)
+        score, sites = update_survey(board, position, memo, survey, scoring.weights, shown)
+        score += scoring.thrift * beam.spent[leaf - first]
+        if len(scoring.handicaps):
+            score -= scoring.handicaps[leaf - first]
+        row, moves, score = _branch(board, position, memo, survey, scoring, sites, score, flows)
         for move in range(moves):
             merit = score + survey.changes[row, move]
-            if merit + judge.noise <= judge.floor:
+            if merit + scoring.noise <= scoring.floor:
                 continue
             shape, place = survey.moves[row, move, 0], survey.moves[row, move, 1]
             key = beam.keys[leaf - first] + _key(board, position, shape, place)
-            chance = mixed(key ^ np.uint64(judge.salt))
-            merit += judge.noise * np.int64(chance) / 2.0**63
+            chance = mixed(key ^ np.uint64(scoring.salt))
+            merit += scoring.noise * np.int64(chance) / 2.0**63
             slot = chance >> np.uint64(20) & np.uint64(len(seen) - 1)
-            if merit > judge.floor and seen[slot] != key:
+            if merit > scoring.floor and seen[slot] != key:
                 node = children.nodes[born]
                 node[PARENT], node[SHAPE], node[PLACE] = leaf, shape, place
                 children.keys[born] = seen[slot] = key
                 children.merits[born] = merit
-                gain = _gain(board, position, judge.ease, shape)
+                gain = _gain(board, position, scoring.ease, shape)
                 children.spent[born] = beam.spent[leaf - first] + gain
                 born += 1
     return len(leaves), born
 
 
 @compiled
-def credit(
+def add_gradient(
     board: Board,
     position: Position,
     memo: Memo,
     beam: Beam,
     leaves: np.ndarray,
     amounts: np.ndarray,
-    slopes: np.ndarray,
+    gradient: np.ndarray,
 ) -> None:
-    """Add each leaf's amount to the slope of each feature of its boundary."""
+    """Add each leaf's amount to the gradient of each feature of its boundary."""
     shown = position.shown[: approach(board, position, beam.tree, leaves, beam.depth)]
     for i in range(len(leaves)):
         walk(board, position, beam.tree, leaves[i], beam.depth)
@@ -142,7 +143,7 @@ def credit(
             if ZERO < position.views[place] < board.viewing.scales[-1]:
                 row = recall(board, memo, position.views[place])
                 for column in range(FEATURES, FEATURES + FEATURE_COUNT):
-                    slopes[memo.facts[row, column]] += amounts[i]
+                    gradient[memo.facts[row, column]] += amounts[i]
 
 
 @compiled
@@ -167,44 +168,44 @@ def _branch(
     position: Position,
     memo: Memo,
     survey: Survey,
-    judge: Judge,
+    scoring: Scoring,
     sites: int,
     score: float,
     flows: np.ndarray,
 ) -> tuple[int, int, float]:
     """Choose the site whose flow is high, and spread over few moves.
 
-    Returns its row of the survey, its number of moves, and the score with the other sites' omens.
+    Returns its row of the survey, its number of moves, and the score with the other sites' flows.
     """
-    row, moves, least_doubt, own_omen, top = 0, 0, math.inf, 0.0, 0.0
-    patience = AMPLE * judge.sites
-    if judge.spacing:
-        sites = spaced(board, survey.sites[:sites], judge.sites)
-    for site in survey.sites[: min(sites, judge.sites)]:
-        count = list_moves(board, position, memo, survey, judge.weights, site, 1 - row)
+    row, moves, least_badness, own_outlook, top = 0, 0, math.inf, 0.0, 0.0
+    moves_to_spare = MANY_MOVES * scoring.sites
+    if scoring.spacing:
+        sites = spaced(board, survey.sites[:sites], scoring.sites)
+    for site in survey.sites[: min(sites, scoring.sites)]:
+        count = list_moves(board, position, memo, survey, scoring.weights, site, 1 - row)
         if not count:
             return 0, 0, 0.0
         changes, best, flow, roots = survey.changes[1 - row], -math.inf, 0.0, 0.0
         for move in range(count):
-            gain = _gain(board, position, judge.ease, survey.moves[1 - row, move, 0])
-            changes[move] += judge.thrift * gain
+            gain = _gain(board, position, scoring.ease, survey.moves[1 - row, move, 0])
+            changes[move] += scoring.thrift * gain
             best = max(best, changes[move])
         for move in range(count):
             root = math.exp((changes[move] - best) / (2 * TEMPERATURE))
             flow, roots = flow + root * root, roots + root
         spread, flow = roots * roots / flow, best + TEMPERATURE * math.log(flow)
         flows[0], flows[1] = flows[0] + flow, flows[1] + 1
-        omen = judge.foresight * min(flow - judge.usual_flow, MOST_FLOW)
-        score += omen
-        doubt = math.log(spread) - OPPORTUNISM * flow
-        if doubt < least_doubt:
-            row, moves, least_doubt, own_omen, top = 1 - row, count, doubt, omen, best
-        if score - own_omen + top + judge.noise < judge.floor:
+        outlook = scoring.foresight * min(flow - scoring.usual_flow, MOST_FLOW)
+        score += outlook
+        badness = math.log(spread) - FLOW_WEIGHT * flow
+        if badness < least_badness:
+            row, moves, least_badness, own_outlook, top = 1 - row, count, badness, outlook, best
+        if score - own_outlook + top + scoring.noise < scoring.floor:
             return 0, 0, 0.0
-        patience -= count
-        if patience < 0:
+        moves_to_spare -= count
+        if moves_to_spare < 0:
             break
-    return row, moves, score - own_omen
+    return row, moves, score - own_outlook
 
 
 @inlined

@@ -6,7 +6,7 @@ import numpy as np
 
 from tilewright.solvers.guided.beam import Workspace, leaves_of
 from tilewright.solvers.guided.board import Board
-from tilewright.solvers.guided.expansion import Beam, credit
+from tilewright.solvers.guided.expansion import Beam, add_gradient
 from tilewright.solvers.guided.scores import Scores
 
 HORIZON = 6
@@ -14,7 +14,7 @@ HORIZON = 6
 FEWEST = 150
 """The positions of a narrower beam are too closely related to learn from."""
 CONFIDENCE = 0.45
-"""The logarithm of those descendants is modelled as this times the merit."""
+"""The logarithm of a position's number of descendants is modelled as this times its merit."""
 
 
 class Lesson:
@@ -27,16 +27,25 @@ class Lesson:
         self._beams.append((beam, parents))
 
     def taught(self, board: Board, workspace: Workspace, scores: Scores) -> Scores:
-        """Favour the patterns of the oldest beam's positions that did better than their merit."""
+        """The scores after one gradient step.
+
+        A position of the oldest beam that has more descendants than its merit predicts raises
+        the worth of its patterns, and one that has fewer lowers it.
+        """
         (beam, _), *later = self._beams
         if len(later) < HORIZON or min(len(beam.keys), 4 * len(later[-1][0].keys)) < FEWEST:
             return scores
         ancestors = later[-1][1]
         for _, parents in reversed(later[:-1]):
             ancestors = parents[ancestors]
-        # Descendants share their luck, so many are worth less than their number.
-        got = np.bincount(ancestors, minlength=len(beam.keys)) ** 0.7
-        due = np.exp(CONFIDENCE * (beam.merits - beam.merits.max()), dtype=np.float64)
-        surprise, slopes = got / got.sum() - due / due.sum(), np.zeros_like(scores.patterns)
-        credit(board, workspace.position, workspace.memo, beam, leaves_of(beam), surprise, slopes)
-        return scores.taught(slopes, float(np.diff(board.shapes.start).mean()))
+        # Relatives succeed or fail together, so many descendants count for less than their number.
+        observed = np.bincount(ancestors, minlength=len(beam.keys)) ** 0.7
+        predicted = np.exp(CONFIDENCE * (beam.merits - beam.merits.max()), dtype=np.float64)
+        errors, gradient = (
+            observed / observed.sum() - predicted / predicted.sum(),
+            np.zeros_like(scores.patterns),
+        )
+        add_gradient(
+            board, workspace.position, workspace.memo, beam, leaves_of(beam), errors, gradient
+        )
+        return scores.taught(gradient, float(np.diff(board.shapes.start).mean()))

@@ -7,10 +7,10 @@ import numpy as np
 
 from tilewright.solvers.compiled.bits import ONE, ZERO, lowest, popcount
 from tilewright.solvers.compiled.compiling import called, inlined
-from tilewright.solvers.guided.board import SCALES, Board, Entries, View
+from tilewright.solvers.guided.board import SCALES, Board, Entries, Viewing
 from tilewright.solvers.guided.scores import FEATURE_BITS, GRADES
 
-MEMO_BITS, DIGEST_BITS = 20, 19
+MEMO_BITS, CACHE_BITS = 20, 19
 OPENINGS_WORDS = 2**20
 NO_SITE = 2**15 - 1
 CHOICES, KIND, FEATURES = range(3)
@@ -31,11 +31,12 @@ class Memo(NamedTuple):
     """A hash table of patterns, each plus one. It is emptied when half full."""
     facts: np.ndarray
     held: np.ndarray
-    digests: np.ndarray
-    """A cache small enough to stay in the processor's: a pattern's worth in the high half of a
-    word, and a tag in the low half. A rare false tag misjudges a move, but admits no wrong one."""
+    worths: np.ndarray
+    """A table small enough to stay in the processor's cache. Each word has a pattern's worth in
+    its high half, and part of the pattern's hash, its *tag*, in the low half. Two patterns with
+    one tag are rare. A move is then scored wrongly, but no illegal move is ever allowed."""
     choices: np.ndarray
-    """Beside each digest."""
+    """For each slot of `worths`, the pattern's `CHOICES`."""
     openings: np.ndarray
     """A cache of the entries that suit a site's view. A row ends with its pattern, plus one."""
     scratch: np.ndarray
@@ -47,8 +48,8 @@ class Memo(NamedTuple):
             np.zeros(2**MEMO_BITS, dtype=np.uint64),
             np.zeros((2**MEMO_BITS, FEATURES + FEATURE_COUNT), dtype=np.int32),
             np.zeros(1, dtype=np.int64),
-            np.zeros(2**DIGEST_BITS, dtype=np.int32),
-            np.zeros(2**DIGEST_BITS, dtype=np.int16),
+            np.zeros(2**CACHE_BITS, dtype=np.int32),
+            np.zeros(2**CACHE_BITS, dtype=np.int16),
             np.zeros((1 + min(2**14, OPENINGS_WORDS // words), words + 1), dtype=np.uint64),
             np.zeros(words, dtype=np.uint64),
         )
@@ -72,27 +73,27 @@ def recall(board: Board, memo: Memo, pattern: np.uint64) -> np.uint64:
     if not keys[row]:
         keys[row] = pattern + ONE
         memo.held[0] += 1
-        _study(board.viewing, board.entries, pattern, memo.scratch, memo.facts[row])
+        _work_out_facts(board.viewing, board.entries, pattern, memo.scratch, memo.facts[row])
     return row
 
 
 @inlined
 def slot_and_tag(pattern: np.uint64) -> tuple[np.uint64, np.int64]:
     hashed = pattern * _SPREAD
-    tag = np.int64(hashed >> np.uint64(48 - DIGEST_BITS)) & 0xFFFF | 1
-    return hashed >> np.uint64(64 - DIGEST_BITS), tag
+    tag = np.int64(hashed >> np.uint64(48 - CACHE_BITS)) & 0xFFFF | 1
+    return hashed >> np.uint64(64 - CACHE_BITS), tag
 
 
 @inlined
-def digested(board: Board, memo: Memo, weights: np.ndarray, pattern: np.uint64) -> np.uint64:
-    """The slot that now holds a pattern's digest. Clear the digests when the weights change."""
+def cache_slot(board: Board, memo: Memo, weights: np.ndarray, pattern: np.uint64) -> np.uint64:
+    """The slot that now holds a pattern's worth. Clear `worths` when the weights change."""
     slot, tag = slot_and_tag(pattern)
-    if memo.digests[slot] & 0xFFFF != tag:
+    if memo.worths[slot] & 0xFFFF != tag:
         row, total = recall(board, memo, pattern), 0.0
         for i in range(FEATURES, FEATURES + FEATURE_COUNT):
             total += weights[np.uint32(memo.facts[row, i])]
         worth = min(max(int(UNIT * total), DEAD + 1), -DEAD - 1)
-        memo.digests[slot] = (worth if memo.facts[row, CHOICES] else DEAD) << 16 | tag
+        memo.worths[slot] = (worth if memo.facts[row, CHOICES] else DEAD) << 16 | tag
         memo.choices[slot] = memo.facts[row, CHOICES]
     return slot
 
@@ -113,7 +114,7 @@ def opening(
                 bit = lowest(bits)
                 bits &= bits - ONE
                 after = pattern | board.entries.cells[kind, 64 * word + bit]
-                if memo.digests[digested(board, memo, weights, after)] >> 16 == DEAD:
+                if memo.worths[cache_slot(board, memo, weights, after)] >> 16 == DEAD:
                     row[word] ^= ONE << np.uint64(bit)
     return number
 
@@ -129,8 +130,8 @@ def _fitting(entries: Entries, kind: int, pattern: np.uint64, kept: np.ndarray) 
 
 
 @called
-def _study(
-    view: View, entries: Entries, pattern: np.uint64, kept: np.ndarray, facts: np.ndarray
+def _work_out_facts(
+    view: Viewing, entries: Entries, pattern: np.uint64, kept: np.ndarray, facts: np.ndarray
 ) -> None:
     facts[:] = 0
     fewest, most_halvings, all_halvings = NO_SITE, 0.0, 0.0
@@ -156,7 +157,7 @@ def _study(
 
 
 @inlined
-def _feature(view: View, pattern: np.uint64, scale: np.uint64) -> int:
+def _feature(view: Viewing, pattern: np.uint64, scale: np.uint64) -> int:
     """A number that the pattern shares with its turns and mirrors; 0 if it shows no boundary."""
     cut = pattern & scale
     least = cut

@@ -25,7 +25,7 @@ class Tally:
     endgames: int = 0
     seconds: float = 0.0
     reached: dict[int, int] = field(default_factory=dict)
-    """How many endgames got no further, without a gap, than each number of pieces not fixed."""
+    """By number of loose pieces, how many endgames placed just that many without leaving a gap."""
     lessons: int = 0
     widths: int = 0
     """Of the descents begun, how many are lessons; and the sum of the attempts' widths."""
@@ -43,7 +43,7 @@ class Tally:
         )
 
 
-class Flight(NamedTuple):
+class Attempt(NamedTuple):
     """An attempt that is under way."""
 
     width: int
@@ -56,16 +56,16 @@ class Record:
     tally: Tally = field(default_factory=Tally)
     best: np.ndarray = field(default_factory=lambda: np.zeros(0, dtype=np.int32))
     """The columns that cover the most cells."""
-    flights: dict[int, Flight] = field(default_factory=dict)
+    attempts: dict[int, Attempt] = field(default_factory=dict)
     """By the descent's number."""
 
     def to_bytes(self) -> bytes:
         file = io.BytesIO()
         tally = np.frombuffer(msgspec.json.encode(self.tally), dtype=np.uint8)
         own: dict[str, Any] = {"scores": SCORES_VERSION, **self.scores._asdict()}
-        own["flights"] = [(number, flight.width) for number, flight in self.flights.items()]
-        for number, flight in self.flights.items():
-            own |= {f"{name}{number}": array for name, array in flight.beam._asdict().items()}
+        own["flights"] = [(number, attempt.width) for number, attempt in self.attempts.items()]
+        for number, attempt in self.attempts.items():
+            own |= {f"{name}{number}": array for name, array in attempt.beam._asdict().items()}
         np.savez(file, format=FORMAT, best=self.best, tally=tally, **own)
         return file.getvalue()
 
@@ -78,15 +78,15 @@ class Record:
                 if arrays["scores"] != SCORES_VERSION:
                     return Record(self.scores, replace(tally, lessons=0, widths=0), arrays["best"])
                 scores = Scores(*(arrays[name] for name in Scores._fields))
-                return Record(scores, tally, arrays["best"], _flights(arrays))
+                return Record(scores, tally, arrays["best"], _attempts(arrays))
         except (ValueError, KeyError):
             raise InputError("is damaged; delete it to start afresh") from None
         raise InputError(f"has format {version}, from a later release; upgrade tilewright")
 
 
-def _flights(arrays: dict[str, np.ndarray]) -> dict[int, Flight]:
-    flights = {}
+def _attempts(arrays: dict[str, np.ndarray]) -> dict[int, Attempt]:
+    attempts = {}
     for number, width in arrays["flights"].tolist():
         tree, depth, *rest = (arrays[f"{name}{number}"] for name in Beam._fields)
-        flights[number] = Flight(width, Beam(tree, int(depth), *rest))
-    return flights
+        attempts[number] = Attempt(width, Beam(tree, int(depth), *rest))
+    return attempts

@@ -7,7 +7,7 @@ import numpy as np
 from tilewright.solvers.guided.board import Board
 
 SCORES_VERSION = 1
-"""Raise this, and the format in `shelf.py`, when a score changes its meaning."""
+"""Raise this, and the format in `score_file.py`, when a score changes its meaning."""
 FEATURE_BITS = 18
 GRADES = 64
 """Features 1 to this grade a view by the choices that it leaves its tightest cell, and as many
@@ -18,14 +18,15 @@ RATE = 0.5
 TEMPERATURE = 1.5
 """The patterns' worths overstate the logarithm of the ways to finish about this many times."""
 PACE, MOST_EXCESS = 1.5, 4.0
-"""At a pace above 1, the first drills, which had poor handicaps, are forgotten in time."""
+"""The learning rate of drills, and a cap on what one drill may show. With a rate above 1, the
+first drills, whose handicaps were poor, are forgotten in time."""
 
 
 class Scores(NamedTuple):
     patterns: np.ndarray
     """By feature, what it adds to the logarithm of the ways to finish."""
     evidence: np.ndarray
-    """By feature, its squared slopes so far, by which its steps shrink (AdaGrad)."""
+    """By feature, the sum of its squared gradients so far, by which its steps shrink (AdaGrad)."""
     uses: np.ndarray
     """By piece, in proportion to how readily it fits. Each drill adds about 1 to the mean."""
 
@@ -41,12 +42,12 @@ class Scores(NamedTuple):
         ease = np.log(self.uses + 1 + 0.02 * self.uses.mean())
         return np.asarray(ease - ease.mean())
 
-    def taught(self, slopes: np.ndarray, views: float) -> "Scores":
-        """After a step up each feature's slope, where a move changes so many views."""
-        moved = np.flatnonzero(slopes[1:] != 0) + 1
+    def taught(self, gradient: np.ndarray, views: float) -> "Scores":
+        """After one step of gradient ascent. `views` is how many views a move changes."""
+        moved = np.flatnonzero(gradient[1:] != 0) + 1
         patterns, evidence = self.patterns.copy(), self.evidence.copy()
-        evidence[moved] += slopes[moved] ** 2
-        patterns[moved] += RATE / views * slopes[moved] / np.sqrt(1 + evidence[moved])
+        evidence[moved] += gradient[moved] ** 2
+        patterns[moved] += RATE / views * gradient[moved] / np.sqrt(1 + evidence[moved])
         return Scores(patterns, evidence, self.uses)
 
     def drilled(self, excess: np.ndarray, chances: np.ndarray) -> "Scores":
@@ -59,7 +60,10 @@ class Scores(NamedTuple):
         return self._replace(uses=np.maximum(self.uses + gains, 0))
 
     def pooled(self, before: "Scores", after: "Scores", rivals: int) -> "Scores":
-        """With what one of several descents has learnt. Whole steps from many would overshoot."""
+        """With what one descent has learnt, from `before` to `after`.
+
+        `rivals` descents learn at once, so each step is scaled down, or together they overshoot.
+        """
         patterns = self.patterns + (after.patterns - before.patterns) * min(1, 2 / rivals)
         evidence = self.evidence + (after.evidence - before.evidence)
         return Scores(patterns, evidence, np.maximum(self.uses + after.uses - before.uses, 0))

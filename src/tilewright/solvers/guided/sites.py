@@ -14,7 +14,7 @@ from tilewright.solvers.guided.patterns import (
     NO_SITE,
     UNIT,
     Memo,
-    digested,
+    cache_slot,
     opening,
     recall,
     slot_and_tag,
@@ -52,7 +52,7 @@ class Survey(NamedTuple):
 
 
 @inlined
-def look(
+def update_survey(
     board: Board,
     position: Position,
     memo: Memo,
@@ -66,8 +66,8 @@ def look(
         place = np.uint64(signed)
         pattern = position.views[place]
         if pattern != survey.pattern[place]:
-            slot = digested(board, memo, weights, pattern)
-            survey.pattern[place], survey.worth[place] = pattern, memo.digests[slot] >> 16
+            slot = cache_slot(board, memo, weights, pattern)
+            survey.pattern[place], survey.worth[place] = pattern, memo.worths[slot] >> 16
             survey.choices[place] = memo.choices[slot]
         total += survey.worth[place]
         choices = survey.choices[place]
@@ -156,23 +156,23 @@ def _change(
 
     Most of the search's time is spent in the first loop, so it has no branch.
     """
-    shapes, views, digests = board.shapes, position.views, memo.digests
+    shapes, views, worths = board.shapes, position.views, memo.worths
     start, stop = np.uint64(shapes.start[shape]), np.uint64(shapes.start[shape + ONE])
     clash, stale, change, worst = ZERO, np.int64(0), 0, 0
     for i in range(start, stop):
         at = np.uint64(place + shapes.step[i])
         slot, tag = slot_and_tag(views[at] | shapes.mask[i])
-        digest = digests[slot]
+        cached = worths[slot]
         clash |= views[at] & shapes.mask[i]
-        stale |= digest ^ tag
-        change, worst = change + (digest >> 16) - survey.worth[at], min(worst, digest >> 16)
+        stale |= cached ^ tag
+        change, worst = change + (cached >> 16) - survey.worth[at], min(worst, cached >> 16)
     if clash:
         return DEAD
     if stale & 0xFFFF:
         change = worst = 0
         for i in range(start, stop):
             at = np.uint64(place + shapes.step[i])
-            worth = digests[digested(board, memo, weights, views[at] | shapes.mask[i])] >> 16
+            worth = worths[cache_slot(board, memo, weights, views[at] | shapes.mask[i])] >> 16
             if worth == DEAD:
                 return DEAD
             change += worth - survey.worth[at]

@@ -16,17 +16,17 @@ from tilewright.solvers.shards.ledger import unpacked_arrays
 FORMAT = 1
 
 
-class Shelf(NamedTuple):
-    """What a puzzle's scores are scores of."""
+class ScoreHeader(NamedTuple):
+    """Which puzzles some scores suit: those with this lattice, these moves and these pieces."""
 
     lattice: str
     moves: str
     outlines: list[str]
 
     @staticmethod
-    def of(model: Model, grid: Grid) -> "Shelf":
+    def of(model: Model, grid: Grid) -> "ScoreHeader":
         assert model.on_lattice
-        return Shelf(model.on_lattice.lattice.name, model.on_lattice.moves, grid.outlines())
+        return ScoreHeader(model.on_lattice.lattice.name, model.on_lattice.moves, grid.outlines())
 
     def load(self, path: str) -> tuple[Scores, int]:
         """The scores of these pieces, and how many lessons they are worth.
@@ -52,12 +52,12 @@ class Shelf(NamedTuple):
 class ScoreFile:
     """The file of the option `save`. Scores that the run has not taken in are never replaced."""
 
-    def __init__(self, path: str, shelf: Shelf, scores: Scores, is_loaded: bool) -> None:
+    def __init__(self, path: str, header: ScoreHeader, scores: Scores, is_loaded: bool) -> None:
         """`scores` are those that the run starts with; `is_loaded` says that they came from here.
 
         Those of a checkpoint may also be the file's, if an earlier stretch of the run wrote it.
         """
-        self._path, self._shelf = path, shelf
+        self._path, self._header = path, header
         self._stamp = _stamp(path)
         self._stored: dict[str, float] = {}
         """By outline, how readily each piece of the file fits."""
@@ -79,16 +79,16 @@ class ScoreFile:
             warn(f"{self._path}: another run has written to it, so these scores are not saved")
             return
         others = self._other_pieces(scores.uses)
-        shelf = self._shelf._replace(outlines=[*self._shelf.outlines, *others])
+        header = self._header._replace(outlines=[*self._header.outlines, *others])
         scores = scores._replace(uses=np.r_[scores.uses, list(others.values())])
-        arrays = {"format": FORMAT, "lessons": lessons, **shelf._asdict(), **scores._asdict()}
+        arrays = {"format": FORMAT, "lessons": lessons, **header._asdict(), **scores._asdict()}
         with writing(self._path) as file:
             np.savez_compressed(file, **arrays)
         self._stamp = _stamp(self._path)
 
     def _other_pieces(self, uses: np.ndarray) -> dict[str, float]:
         """The file's pieces that this puzzle lacks, kept in proportion to those that it has."""
-        ours = dict(zip(self._shelf.outlines, uses.tolist(), strict=True))
+        ours = dict(zip(self._header.outlines, uses.tolist(), strict=True))
         shared = [outline for outline in ours if outline and outline in self._stored]
         before = sum(self._stored[outline] for outline in shared)
         growth = sum(ours[outline] for outline in shared) / before if before else 1
@@ -104,17 +104,17 @@ def _stamp(path: str) -> tuple[int, int] | None:
     return None
 
 
-def _read(path: str) -> tuple[Shelf, Scores, int]:
+def _read(path: str) -> tuple[ScoreHeader, Scores, int]:
     require_small(path)
     return _parsed(unpacked_arrays(Path(path).read_bytes()) or {})
 
 
-def _parsed(arrays: dict[str, np.ndarray]) -> tuple[Shelf, Scores, int]:
+def _parsed(arrays: dict[str, np.ndarray]) -> tuple[ScoreHeader, Scores, int]:
     try:
         if (version := int(arrays["format"])) > FORMAT:
             raise InputError(f"has format {version}, from a later release; upgrade tilewright")
         outlines = [str(outline) for outline in arrays["outlines"]]
-        shelf = Shelf(str(arrays["lattice"]), str(arrays["moves"]), outlines)
+        header = ScoreHeader(str(arrays["lattice"]), str(arrays["moves"]), outlines)
         # Kernels do not check their bounds.
         patterns, evidence = (
             arrays[name].astype(np.float32).reshape(2**FEATURE_BITS)
@@ -123,7 +123,7 @@ def _parsed(arrays: dict[str, np.ndarray]) -> tuple[Shelf, Scores, int]:
         scores = Scores(patterns, evidence, arrays["uses"].astype(float).reshape(len(outlines)))
         lessons, amounts = int(arrays["lessons"]), np.concatenate([evidence, scores.uses])
         if np.isfinite(np.concatenate(scores)).all() and min(amounts.min(), lessons) >= 0:
-            return shelf, scores, lessons
+            return header, scores, lessons
     except InputError:
         raise
     except (ValueError, TypeError, KeyError):
