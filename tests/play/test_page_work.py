@@ -1,6 +1,7 @@
 """In a real browser: the page says what is going on, and only what is so."""
 
 import gzip
+import random
 import re
 import signal
 from datetime import date, timedelta
@@ -101,6 +102,24 @@ def test_a_slow_hint_shows_progress_and_offers_the_best_partial_tiling(page):
     expect(page.locator("#note-text")).to_have_text(re.compile(r"Thinking… \d+ s"))
     page.get_by_role("button", name="Show the best so far").click()
     expect(page.locator("#verdict")).to_have_text(re.compile(r"[1-9]\d% of the region is covered"))
+
+
+def test_a_hint_on_a_hard_edge_puzzle_needs_only_the_solutions_found_so_far(page):
+    chance, side = random.Random(1), 6
+    upright, level = (
+        [chance.choices("abcdefgh", k=side + 1) for _ in range(side + 1)] for _ in "xy"
+    )
+    tiles = [
+        f"{level[y][x]} {upright[y][x + 1]} {level[y + 1][x]} {upright[y][x]}"
+        for x in range(side)
+        for y in range(side)
+    ]
+    upload(page, "hard.txt", "\n".join(["match: equal", *tiles]))
+    page.click("#find")
+    expect(page.locator("#next")).to_be_enabled()
+    page.keyboard.press("Escape")
+    page.click("#hint")
+    expect(page.locator("#note")).to_contain_text("moves to go")
 
 
 def test_a_cube_puzzle_and_its_solution_show_layer_by_layer(page):

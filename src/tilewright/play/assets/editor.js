@@ -325,4 +325,5 @@ addEventListener("pagehide", () => past.close());
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 
 switchTo(past, "replaceState");
+document.body.inert = false;
 canvas.fit(); // only now has everything around the canvas taken its room

@@ -167,6 +167,7 @@ async function begin() {
   const entries = Object.entries(catalogue);
   menu.append(...entries.map(([entry, { about }]) => html("option", { title: about }, entry)));
   menu.selectedIndex = -1;
+  document.body.inert = false;
   const { origin, run, warnings } = contents;
   if (origin && !location.hash && shownRun !== run) {
     await open(async () => ({ origin }), { addressed: true, warnings });
@@ -208,6 +209,7 @@ try {
   await migrate();
   await begin();
 } catch (error) {
+  document.body.inert = false;
   complain(error);
   offerAgain(() => location.reload());
 }
