@@ -46,7 +46,7 @@ def brute_force(model):
 
 def optimum(model):
     values = [model.costs[chosen].sum() for chosen in brute_force(model)]
-    return max(values) if model.maximise else min(values)
+    return max(values) if model.maximising else min(values)
 
 
 @pytest.mark.parametrize(("row", "column"), list(product(range(len(LATTICES)), range(len(GOALS)))))

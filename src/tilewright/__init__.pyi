@@ -14,6 +14,9 @@ from .geometry.notations import rectangle as rectangle
 from .geometry.words import from_word as from_word
 from .geometry.words import to_word as to_word
 from .limits import with_limits as with_limits
+from .model.expression import Comparison as Comparison
+from .model.expression import Expression as Expression
+from .model.expression import variable as variable
 from .puzzle.cover.exact_cover import Cover as Cover
 from .puzzle.cover.exact_cover import ExactCover as ExactCover
 from .puzzle.edges.layout import Layout as Layout

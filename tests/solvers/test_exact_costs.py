@@ -44,7 +44,14 @@ def with_a_giant(side, giant, five, four):
 
 @pytest.mark.parametrize(
     ("value", "meant"),
-    [(0.1 * 3, "3/10"), (1 / 3, "1/3"), (100000000000.0001, "100000000000.0001"), (-0.0, "0")],
+    [
+        (0.1 * 3, "3/10"),
+        (1 / 3, "1/3"),
+        (1 / 15, "1/15"),
+        (0.5 + 1 / 3, "5/6"),
+        (100000000000.0001, "100000000000.0001"),
+        (-0.0, "0"),
+    ],
 )
 def test_a_float_stands_for_the_number_that_was_typed(value, meant):
     assert exact(value) == Fraction(meant)

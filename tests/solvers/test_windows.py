@@ -20,7 +20,9 @@ from tilewright.solvers.windows.packing import Packing
 
 def start(puzzle, seed=0):
     model = tw.build(puzzle)
-    gains = None if model.costs is None else model.costs.astype(int) * (1 if model.maximise else -1)
+    gains = (
+        None if model.costs is None else model.costs.astype(int) * (1 if model.maximising else -1)
+    )
     return Packing(model, gains, seed)
 
 
@@ -43,7 +45,7 @@ def test_bounds_optima_and_proofs_agree_with_brute_force(small, goal):
     if not laid.hopeless:
         assert laid.model.tiling(laid.chosen).objective == best
     if best is not None:
-        assert start(puzzle).bound >= laid.bound == (best if laid.model.maximise else -best)
+        assert start(puzzle).bound >= laid.bound == (best if laid.model.maximising else -best)
 
 
 def disc(pieces, radius, lattice="square", goal="max-area"):

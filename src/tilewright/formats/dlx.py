@@ -47,6 +47,8 @@ def _check(model: Model) -> None:
     _, lo, hi = model.rows
     if model.costs is not None:
         cause = "has no objective, and this puzzle's goal needs one"
+    elif model.others:
+        cause = "has no variables but the placements, and no weights"
     elif (model.side.matrix.data != 1).any():
         cause = "cannot express a weighted constraint or a required symmetry"
     elif (impossible := np.flatnonzero(np.maximum(lo, 0) > hi)).size:

@@ -10,6 +10,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from tilewright.model.costs import TRUSTED_SPREAD, spread
+from tilewright.model.names import CONSTANT, Names
+from tilewright.model.programme import Programme
+
 if TYPE_CHECKING:
     from tilewright.model.model import Model
 
@@ -21,9 +25,11 @@ CHUNK = 65_536
 def heading(model: "Model") -> Iterator[str]:
     """The model's name and size, and each piece's outline in each orientation that it takes."""
     yield f"Tiling model {_name(model.name)}, written by tilewright."
-    yield f"{model.variables} variables, {model.constraints} constraints, hash {model.digest}."
+    yield f"{model.all_variables} variables, {model.constraints} constraints, hash {model.digest}."
     yield "A variable is 1 if its placement is used: a piece in one of the orientations below,"
     yield f"moved to a position ({', '.join(model.wording.axes)})."
+    if model.others and model.others.size:
+        yield "That is so for x0, x1 and so on. The variables with other names were added."
     names = model.pieces.names
     turns = int(model.table[:, 1].max(initial=0)) + 1
     for key in np.unique(model.table[:, 0].astype(np.int64) * turns + model.table[:, 1]).tolist():
@@ -43,6 +49,37 @@ def variable_meanings(model: "Model") -> Iterator[str]:
     for start in range(0, model.variables, CHUNK):
         for piece, *rest in model.table[start : start + CHUNK].tolist():
             yield form % (names[piece], *rest)
+    for block in model.others.variables if model.others else ():
+        meaning = f"variable {_name(block.name)}"
+        yield from [meaning] if block.is_scalar else (f"{meaning}[{i}]" for i in range(block.size))
+    if model.constant:
+        yield "fixed at 1; its cost is the objective's constant"
+
+
+def caution(model: "Model") -> list[str]:
+    """Lines for an exported file whose costs a solver's tolerances may not tell apart."""
+    if model.costs is None:
+        return []
+    costs = np.r_[model.costs, model.others.costs if model.others else ()]
+    if spread(costs) > TRUSTED_SPREAD:
+        cause = "too spread for a solver's tolerances: they need more than six digits"
+    elif 0 < abs(costs).max(initial=0) < 1e-3:
+        cause = "too small for a solver's tolerances: multiply them by a power of ten"
+    else:
+        return []
+    return [
+        f"Caution: the costs are {cause}.",
+        "A solver may call a worse tiling optimal. `tilewright solve` compares costs exactly.",
+    ]
+
+
+def stated(model: "Model") -> tuple[Programme, Names]:
+    """The programme as a file has it, with the names of its variables and constraints."""
+    programme = model.programme
+    names = model.names(programme)
+    if model.constant:
+        names.variables.append(CONSTANT)
+    return programme.with_constant(model.constant), names
 
 
 def row_meanings(model: "Model") -> list[str]:

@@ -11,7 +11,6 @@ from xml.etree import ElementTree
 from tilewright.errors import InputError, quoted
 
 NUMBER = r"[-+]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?|nan|inf)"
-ROW_NAME = re.compile(r"c\d+(_lo)?")
 
 
 class Listing(NamedTuple):
@@ -22,6 +21,8 @@ class Listing(NamedTuple):
     """Whether the format names every variable, the zeros too."""
     objective: float | None = None
     """Given where nothing else would show that the last lines are lost."""
+    has_rows: bool = False
+    """Whether the constraints' sums may be listed among the values."""
 
 
 def listings(text: str) -> Iterator[Listing]:
@@ -182,7 +183,7 @@ def _cbc(text: str) -> Iterator[Listing]:
         raise _cut_off("it has no objective value")
     pattern = rf"(\*\* ?)?\d+ (?P<name>\S+) (?P<value>{NUMBER}) {NUMBER}"
     values = [_value(pattern, *line) for line in lines]
-    yield Listing([value for value in values if not ROW_NAME.fullmatch(value[0])], False, objective)
+    yield Listing(values, False, objective, has_rows=True)
 
 
 READERS: dict[str, Callable[[str], Iterator[Listing]]] = {

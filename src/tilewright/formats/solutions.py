@@ -1,48 +1,98 @@
-"""From another solver's solution file to the columns that it chose."""
+"""From another solver's solution file to the placements and values that it chose."""
 
 import math
+import re
+from typing import NamedTuple
 
 import numpy as np
 
 from tilewright.errors import InputError, quoted
 from tilewright.files import StrPath, read_unpacked, reading
+from tilewright.formats import legend
 from tilewright.formats.solution_formats import Listing, listings
 from tilewright.model.model import Model
+from tilewright.model.others import WHOLE
 
 LIMIT = "max_solution_bytes"
-WHOLE = 1e-3  # how far from 0 or 1 a value may be; solvers' tolerances are 1e-5 or less
+ROW_NAME = re.compile(r"c\d+(_lo)?")
 
 
-def read_solutions(path: StrPath, model: Model) -> list[np.ndarray]:
-    """The chosen columns of each solution in a file, without repeats and not yet verified."""
-    text = read_unpacked(path, LIMIT)
-    numbers = {f"x{j}": j for j in range(max(model.variables, 1))}
+class Solution(NamedTuple):
+    columns: np.ndarray
+    values: np.ndarray | None
+    """Of the model's other variables, if it has any."""
+
+
+def read_solutions(path: StrPath, model: Model) -> list[Solution]:
+    """The solutions in a file, not yet verified. Of those with the same placements, the first."""
+    text, reader = read_unpacked(path, LIMIT), _Reader(model)
+    unique: dict[bytes, Solution] = {}
     with reading(path):
-        solutions = (_columns(listing, numbers, model) for listing in listings(text))
-        unique = {columns.tobytes(): columns for columns in solutions}
+        for solution in map(reader.solution, listings(text)):
+            unique.setdefault(solution.columns.tobytes(), solution)
         if not unique:
             raise InputError("the file reports no solution")
     return list(unique.values())
 
 
-def _columns(listing: Listing, numbers: dict[str, int], model: Model) -> np.ndarray:
-    """Readers reorder columns, so a variable is known by its name."""
-    ours = f"{quoted(model.name)} has the {model.variables:,} variables x0 to x{len(numbers) - 1}"
-    used: dict[int, bool] = {}
-    for name, value in listing.values:
-        if name not in numbers:
-            raise InputError(f"it is for another model: it names {quoted(name[:40])}, but {ours}")
-        if numbers[name] in used:
-            raise InputError(f"it gives {name} twice in one solution")
-        used[numbers[name]] = _is_one(name, value)
-    if listing.dense and len(used) < len(numbers):
-        raise InputError(
-            f"it is cut off, or for another model: it has {len(used):,} values, but {ours}"
+class _Reader:
+    """Solvers reorder columns, so a variable is known by its name."""
+
+    def __init__(self, model: Model) -> None:
+        self._model, self._placements = model, max(model.variables, 1)
+        others: list[str] = []
+        self._rows: set[str] = set()
+        if model.added or model.others or model.constant:
+            _, (others, rows) = legend.stated(model)
+            self._rows = set(map(str.lower, rows))
+        names = [*(f"x{j}" for j in range(self._placements)), *map(str.lower, others)]
+        self._numbers = {name: j for j, name in enumerate(names)}
+        self._ours = (
+            f"{quoted(model.name)} has the {model.variables:,} variables "
+            f"x0 to x{self._placements - 1}" + (f", and {len(others):,} more" if others else "")
         )
-    columns = np.array(sorted(j for j, one in used.items() if one and j < model.variables), int)
-    if listing.objective is not None:
-        _check_objective(listing.objective, columns, model)
-    return columns
+
+    def solution(self, listing: Listing) -> Solution:
+        model, values = self._model, self._values(listing)
+        columns = np.flatnonzero(values[: model.variables])
+        own = None
+        if model.others:
+            own = model.others.from_solver(values[self._placements :][: model.others.size])
+        if listing.objective is not None:
+            _check_objective(listing.objective, Solution(columns, own), model)
+        return Solution(columns, own)
+
+    def _values(self, listing: Listing) -> np.ndarray:
+        """By variable. One that is not listed is 0."""
+        given: dict[int, float] = {}
+        for name, value in listing.values:
+            if listing.has_rows and (name in self._rows or ROW_NAME.fullmatch(name)):
+                continue
+            if (j := self._numbers.get(name)) is None:
+                raise InputError(
+                    f"it is for another model: it names {quoted(name[:40])}, but {self._ours}"
+                )
+            if j in given:
+                raise InputError(f"it gives {name} twice in one solution")
+            given[j] = _is_one(name, value) if j < self._placements else _number(name, value)
+        if listing.dense and len(given) < len(self._numbers):
+            raise InputError(
+                f"it is cut off, or for another model: it has {len(given):,} values, "
+                f"but {self._ours}"
+            )
+        values = np.zeros(len(self._numbers))
+        values[list(given)] = list(given.values())
+        return values
+
+
+def _number(name: str, value: str | float) -> float:
+    try:
+        number = float(value)
+    except ValueError:
+        number = math.nan
+    if not math.isfinite(number):
+        raise InputError(f"{name} is {quoted(str(value)[:40])}, not a number")
+    return number
 
 
 def _is_one(name: str, value: str | float) -> bool:
@@ -60,12 +110,12 @@ def _is_one(name: str, value: str | float) -> bool:
     raise InputError(f"{name} is {quoted(str(value)[:40])}, not 0 or 1")
 
 
-def _check_objective(stated: float, columns: np.ndarray, model: Model) -> None:
+def _check_objective(stated: float, solution: Solution, model: Model) -> None:
     """A packing that has lost its last lines is still a packing, but not the one that was found."""
     if model.costs is None:
         return
     matrix, lo, hi = model.rows
-    sums, actual = matrix[:, columns].sum(axis=1), float(model.costs[columns].sum())
+    sums, actual = matrix[:, solution.columns].sum(axis=1), float(model.worth(*solution))
     same = math.isclose(abs(stated), abs(actual), rel_tol=1e-4, abs_tol=1e-6)  # MPS negates it
     if not same and np.all((lo <= sums) & (sums <= hi)):
         raise InputError(

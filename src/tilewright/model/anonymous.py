@@ -60,7 +60,8 @@ def forget_names(model: Named, keep_mirrors: bool = False) -> Anonymous[Named]:
         return Anonymous(replace(model, anonymous=True), model)
     kept = usable[firsts]
     fewer = narrowed(model, kept)
-    if (fewer.side.matrix[:, merged] != model.side.matrix[:, usable]).nnz:
+    matrices = (block.rows.matrix for block in model.blocks)
+    if any((matrix[:, kept[merged]] != matrix[:, usable]).nnz for matrix in matrices):
         raise InputError(
             "distinct forgets the pieces' names, but a constraint tells congruent pieces apart"
         )

@@ -22,14 +22,31 @@ TRUSTED_SPREAD = 10**6
 @lru_cache(maxsize=4096)
 def exact(value: float) -> Fraction:
     """The number that a float stands for: 3/10 for both 0.3 and `0.1 * 3`, and 1/3 for `1 / 3`."""
+    if float(short := f"{value:.14g}") == value:
+        return Fraction(short)
     noise = 2 * math.ulp(value)
-    decimal = f"{value:.15g}"
-    if abs(float(decimal) - value) <= noise:
-        return Fraction(decimal)
-    numerator = f"{value * COMMON_DENOMINATOR:.10g}"
-    if abs(float(numerator) / COMMON_DENOMINATOR - value) <= noise:
-        return Fraction(numerator) / COMMON_DENOMINATOR
+    for denominator, digits in (COMMON_DENOMINATOR, 10), (1, 15):
+        numerator = f"{value * denominator:.{digits}g}"
+        if abs(float(numerator) / denominator - value) <= noise:
+            return Fraction(numerator) / denominator
     return Fraction(repr(value))
+
+
+def denoised(sums: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """Sums without the noise that is left where terms cancel, as in `0.1 + 0.2 - 0.3`.
+
+    `sizes` are the same sums with every term made positive.
+    """
+    sums, doubtful = sums.copy(), np.flatnonzero((sizes > abs(sums)) & np.isfinite(sizes))
+    for denominator, digits in (1, 11), (COMMON_DENOMINATOR, 11), (1, 15):
+        noisy, size = sums[doubtful], sizes[doubtful]
+        places = digits - np.ceil(np.log10(size * denominator))
+        scale = denominator * 10 ** places.clip(0, 100)
+        short = np.rint(noisy * scale) / scale
+        is_near = abs(short - noisy) <= 2 * np.finfo(float).eps * size
+        sums[doubtful[is_near]] = short[is_near]
+        doubtful = doubtful[~is_near]
+    return sums
 
 
 def exact_total(costs: Iterable[float]) -> Fraction:
@@ -54,28 +71,31 @@ class WholeCosts(NamedTuple):
     whole: np.ndarray
     """Of int64, or of Python's integers where those would overflow."""
     denominator: int
+    constant: float = 0
+    """What the objective adds to their sum."""
 
     @staticmethod
-    def of(costs: np.ndarray) -> "WholeCosts":
+    def of(costs: np.ndarray, constant: float = 0) -> "WholeCosts":
         values, places = np.unique(costs, return_inverse=True)
         largest = float(abs(values).max(initial=0))
         for power in range(16):  # short decimals, the usual case, need no loop over the costs
             whole = np.rint(values * 10**power)
-            if largest * 10**power < 1e15 and np.array_equal(whole / 10**power, values):
-                return WholeCosts(whole.astype(np.int64)[places], 10**power)
+            if largest * 10**power < 1e14 and np.array_equal(whole / 10**power, values):
+                return WholeCosts(whole.astype(np.int64)[places], 10**power, constant)
         fractions = [exact(value) for value in values.tolist()]
         denominator = math.lcm(*{each.denominator for each in fractions})
         numerators = [each.numerator * (denominator // each.denominator) for each in fractions]
-        return WholeCosts(integers(numerators)[places], denominator)
+        return WholeCosts(integers(numerators)[places], denominator, constant)
 
-    def shown_bound(self, bound: int, maximise: bool) -> float:
-        """A bound on the sum of `whole`, as users see it.
+    def shown_bound(self, bound: int | Fraction, maximise: bool) -> float:
+        """The bound on the objective, as users see it, from one on the sum of `whole`.
 
         An objective that equals a bound is taken as optimal. So where floats are too coarse to
         tell neighbouring sums apart, the bound is moved outwards.
         """
-        value = Fraction(bound, self.denominator)
-        if self.denominator == 1 or Fraction(math.ulp(value)) * self.denominator < 0.5:
+        value = Fraction(bound, self.denominator) + exact(self.constant)
+        is_whole = self.denominator == value.denominator == 1
+        if is_whole or Fraction(math.ulp(value)) * self.denominator < 0.5:
             return as_number(value)
         return math.nextafter(float(value), math.inf if maximise else -math.inf)
 

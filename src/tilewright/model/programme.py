@@ -3,7 +3,7 @@
 All that a solver's library is given is first made a `Programme`, so each library has one loader.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
@@ -11,11 +11,10 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tilewright.model.costs import TRUSTED_SPREAD, spread
-
 if TYPE_CHECKING:
     from scipy import sparse
 
+    from tilewright.model.others import Others
     from tilewright.model.rows import Rows
 
 LARGEST_BOUND = 10**15  # solvers read much larger numbers as infinite
@@ -62,9 +61,10 @@ class Programme:
         lo = np.maximum(lo, least)
         lo = np.where((lo > least) | (lo == hi) | np.isinf(hi), lo, -np.inf)
         programme = Programme.of_rows(matrix, lo, hi)
+        programme = replace(programme, costs=costs, maximise=maximise)
         if not matrix.shape[1]:  # an empty row is written with a variable of weight 0
-            return programme.with_variables(1)
-        return replace(programme, costs=costs, maximise=maximise)
+            programme = programme.with_variables(1)
+        return programme
 
     @staticmethod
     def of_rows(
@@ -72,12 +72,13 @@ class Programme:
         lo: np.ndarray,
         hi: np.ndarray,
         *,
+        lower: ArrayLike = 0,
         upper: ArrayLike = 1,
         integer: ArrayLike = True,
         costs: np.ndarray | None = None,
         maximise: bool = False,
     ) -> "Programme":
-        """`lo ≤ matrix @ x ≤ hi`, with each variable from 0 to `upper`."""
+        """`lo ≤ matrix @ x ≤ hi`, with each variable from `lower` to `upper`."""
         capped = hi < np.inf
         floored = ~capped | ((lo > -np.inf) & (lo != hi))
         rows, is_floor = np.nonzero(np.c_[capped, floored])
@@ -86,7 +87,7 @@ class Programme:
         by_row = matrix.tocsr() if len(rows) == len(lo) else matrix.tocsr()[rows]
         count = matrix.shape[1]
         return Programme(
-            np.zeros(count),
+            np.full(count, lower, dtype=float),
             np.full(count, upper, dtype=float),
             np.full(count, integer, dtype=bool),
             by_row.indptr,
@@ -113,11 +114,13 @@ class Programme:
         """By variable, whether it is 0 or 1."""
         return np.asarray(self.integer & (self.lower == 0) & (self.upper == 1))
 
-    @property
-    def names(self) -> list[str]:
-        """Row i is `ci`, and the second of its two bounds is `ci_lo`."""
-        rows = self.rows.tolist()
-        return [f"c{row}_lo" if row == last else f"c{row}" for last, row in pairwise([-1, *rows])]
+    def names(self, given: Mapping[int, str] | None = None) -> list[str]:
+        """By constraint. Row i is `ci` unless it is given a name; a second bound adds `_lo`."""
+        rows, given = self.rows.tolist(), given or {}
+        return [
+            (given.get(row) or f"c{row}") + ("_lo" if row == last else "")
+            for last, row in pairwise([-1, *rows])
+        ]
 
     @property
     def bounds(self) -> tuple[np.ndarray, np.ndarray]:
@@ -144,7 +147,8 @@ class Programme:
         owners = np.repeat(np.arange(len(self.rhs)), np.diff(self.starts))
         sums = np.bincount(owners, values[self.columns] * self.weights, minlength=len(self.rhs))
         lo, hi = self.bounds
-        return bool(np.all((lo <= sums) & (sums <= hi)))
+        slack = 1e-5  # a solver's tolerance, for real variables
+        return bool(np.all((lo - slack <= sums) & (sums <= hi + slack)))
 
     def minimising(self) -> "Programme":
         """The same problem as a minimisation."""
@@ -166,6 +170,32 @@ class Programme:
             costs=None if self.costs is None else np.pad(self.costs, (0, count)),
         )
 
+    def with_others(self, others: "Others", first_row: int) -> "Programme":
+        """With a model's other variables after these, and its linked rows after these."""
+        linked = Programme.of_rows(others.joined, others.lo, others.hi)
+        placements = others.placed.shape[1]
+        stand_ins = self.variables - placements
+        return Programme(
+            np.r_[self.lower, others.lower],
+            np.r_[self.upper, others.upper],
+            np.r_[self.integer, others.integer],
+            np.r_[self.starts, self.starts[-1].astype(np.int64) + linked.starts[1:]],
+            np.r_[self.columns, linked.columns + stand_ins],
+            np.r_[self.weights, linked.weights],
+            np.r_[self.senses, linked.senses],
+            np.r_[self.rhs, linked.rhs],
+            np.r_[self.rows, first_row + linked.rows],
+            None if self.costs is None else np.r_[self.costs, others.costs],
+            self.maximise,
+        )
+
+    def with_constant(self, constant: float) -> "Programme":
+        """With the objective's constant as the cost of one more variable, which is fixed at 1."""
+        if not constant:
+            return self
+        more = self.with_variables(1)
+        return replace(more, lower=np.r_[self.lower, 1], costs=np.r_[self.objective, constant])
+
     def plus(self, more: Sequence[Constraint]) -> "Programme":
         if not more:
             return self
@@ -179,19 +209,3 @@ class Programme:
             rhs=np.concatenate([self.rhs, rhs]),
             rows=np.r_[self.rows, self.rows.max(initial=-1) + 1 + np.arange(len(more))],
         )
-
-
-def caution(programme: Programme) -> list[str]:
-    """Lines for an exported file whose costs a solver's tolerances may not tell apart."""
-    if programme.costs is None:
-        return []
-    if spread(programme.costs) > TRUSTED_SPREAD:
-        cause = "too spread for a solver's tolerances: they need more than six digits"
-    elif 0 < abs(programme.costs).max() < 1e-3:
-        cause = "too small for a solver's tolerances: multiply them by a power of ten"
-    else:
-        return []
-    return [
-        f"Caution: the costs are {cause}.",
-        "A solver may call a worse tiling optimal. `tilewright solve` compares costs exactly.",
-    ]

@@ -1,5 +1,6 @@
 """Rows of a model, and the blocks that say what they mean."""
 
+import json
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 
 from tilewright.geometry.cells import ranges
+from tilewright.model.variables import Terms
 
 
 class Rows(NamedTuple):
@@ -68,10 +70,19 @@ class RowBlock(NamedTuple):
     kind: str
     meaning: str
     rows: Rows
+    """The weights on the placements, and the bounds."""
+    terms: Terms | None = None
+    """The weights on other variables. With them the rows are *linked*: see `others.py`. Rows whose
+    weights are not small whole numbers are linked too, with no variable in their terms."""
+    name: str = ""
+    is_scalar: bool = False
+    scale: float = 1
+    """What the rows have been multiplied by since the user stated them."""
 
     @property
     def heading(self) -> Heading:
-        return Heading(self.kind, len(self.rows.lo), self.meaning)
+        meaning = f"constraint {json.dumps(self.name)[:160]}" if self.name else self.meaning
+        return Heading(self.kind, len(self.rows.lo), meaning)
 
     def narrowed(self, columns: np.ndarray) -> "RowBlock":
         """With only these columns."""

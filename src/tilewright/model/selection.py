@@ -36,14 +36,16 @@ def rows(
         labels: Sequence[Any] = range(matrix.shape[0])
     else:
         columns = each_once(which, total)
-        row, labels = (np.zeros_like(columns), [0]) if by is None else _groups(by, columns, total)
+        row, labels = (np.zeros_like(columns), [0]) if by is None else groups(by, columns, total)
         entries = whole(aligned(weights, columns, "weights")), (row, columns)
         matrix = sparse.csc_array(entries, (len(labels), total))
     matrix.eliminate_zeros()
     return matrix, labels
 
 
-def _groups(by: Any, columns: np.ndarray, total: int) -> tuple[np.ndarray, Sequence[Any]]:
+def groups(
+    by: Any, columns: np.ndarray, total: int, by_index: bool = True
+) -> tuple[np.ndarray, Sequence[Any]]:
     """The row of each chosen placement, and every value of `by`."""
     import pandas as pd
 
@@ -53,8 +55,12 @@ def _groups(by: Any, columns: np.ndarray, total: int) -> tuple[np.ndarray, Seque
         by = pd.concat(by, axis=1).pipe(
             lambda f: pd.Series(list(f.itertuples(False, None)), f.index)
         )
+    if isinstance(by, pd.Series) and not by_index:
+        by = by.to_numpy()
     if not isinstance(by, pd.Series):
-        by = pd.Series(aligned(by, np.arange(total), "by"))
+        if np.shape(by) not in ((), (total,)):
+            raise InputError(f"by: the lengths do not match: {len(by)} values for {total} entries")
+        by = pd.Series(np.broadcast_to(by, total))
     codes, labels = pd.factorize(by, sort=True)
     if (row := aligned(pd.Series(codes, by.index), columns, "by")).min(initial=0) < 0:
         raise InputError(f"by: placement {columns[row.argmin()]} has no value")
@@ -90,6 +96,8 @@ def aligned(values: ArrayLike, columns: np.ndarray, what: str) -> np.ndarray:
         if given.shape not in ((), columns.shape):
             raise InputError(f"{what}: give one, or one for each of {len(columns)} placements")
         return np.broadcast_to(given, columns.shape)
+    if np.array_equal(index, columns):
+        return given
     if index.dtype.kind not in "iu" or len(np.unique(index)) < len(index):
         raise InputError(f"{what}: a Series must have placements' numbers as its index, each once")
     if len(lacking := np.setdiff1d(columns, index)):
@@ -128,6 +136,16 @@ def bound(name: str, value: Any, default: float, labels: Sequence[Any]) -> np.nd
     return np.broadcast_to(given, len(labels)).astype(float)
 
 
-def _index(values: object) -> np.ndarray | None:
+def is_series(values: object) -> bool:
     pandas = sys.modules.get("pandas")  # slow to import, and a Series has imported it
-    return values.index.to_numpy() if pandas and isinstance(values, pandas.Series) else None
+    return pandas is not None and isinstance(values, pandas.Series)
+
+
+def has_index(by: Any) -> bool:
+    """Whether it is a Series, a DataFrame or a list of Series."""
+    first = by[0] if isinstance(by, list | tuple) and by else by
+    return is_series(first) or hasattr(first, "columns")
+
+
+def _index(values: Any) -> np.ndarray | None:
+    return values.index.to_numpy() if is_series(values) else None

@@ -12,6 +12,7 @@ from tilewright.geometry.cells import located
 from tilewright.geometry.looks import Isometry
 from tilewright.geometry.parts import is_flat
 from tilewright.limits import require
+from tilewright.model.linked_symmetry import keeps
 from tilewright.model.model import Model
 from tilewright.model.rows import Rows
 from tilewright.stopping import stop_if_unwanted
@@ -44,7 +45,9 @@ def group(model: Model) -> np.ndarray:
             stop_if_unwanted()
             if mirrors or np.linalg.det(isometry.matrix) > 0:
                 image = _columns(model, keys, loose, isometry)
-                if image is not None and side == _spelling(model.side, image):
+                if image is None or side != _spelling(model.side, image):
+                    continue
+                if model.others is None or keeps(model.others, image):
                     found.setdefault(image.tobytes(), image)
         _groups[model] = np.array(list(found.values()))
     return _groups[model]

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from tilewright.errors import WrongTiling
 from tilewright.geometry.cells import located
 from tilewright.model import selection
-from tilewright.model.costs import total
+from tilewright.model.costs import as_number
 from tilewright.model.model import Model
 from tilewright.puzzle.protocol import AnyPuzzle, AnyTiling, frame_of
 
@@ -28,7 +28,8 @@ class PuzzleModel(Model):
     Attributes:
         puzzle: The puzzle that it was made from.
         placements: A DataFrame that says what each variable means.
-        variables: How many variables it has.
+        x: The vector of placement variables, for expressions.
+        variables: How many placement variables it has.
         constraints: How many rows it has.
         nonzeros: How many entries its matrix has.
         rows: The sparse `matrix`, with its bounds `lo` and `hi`.
@@ -62,6 +63,8 @@ class PuzzleModel(Model):
     def tiling(self, columns: ArrayLike) -> AnyTiling:
         """The verified tiling that is made of some placements.
 
+        Variables of your own get the best values that suit it.
+
         Args:
             columns: The placements' numbers, or a mask over `placements`.
 
@@ -75,22 +78,49 @@ class PuzzleModel(Model):
         """
         return self.tilings(selection.numbers(columns, self.variables)[None, :])[0]
 
-    def tilings(self, batch: np.ndarray) -> list[AnyTiling]:
-        """Verify many solutions at once: one a row, as column numbers padded with −1."""
+    def tilings(self, batch: np.ndarray, values: np.ndarray | None = None) -> list[AnyTiling]:
+        """Verify many solutions at once: one a row, as column numbers padded with −1.
+
+        `values` has a row for each too, for the other variables. Any that are NaN are worked out.
+        """
         batch = np.sort(batch, axis=1)
         owners, slots = np.nonzero(batch >= 0)
         columns = batch[owners, slots]
         tilings: Sequence[AnyTiling] = self.puzzle.decode(self.table[columns], owners, len(batch))
         if len(self.side.lo) and (row := self.side.broken(batch).max(initial=-1)) >= 0:
             raise WrongTiling(f"it breaks the added constraint c{len(self.lo) + row}")
-        if self.costs is None and self.puzzle.weights is None:
+        if self.others is None and self.costs is None and self.puzzle.weights is None:
             return list(tilings)
         return [
-            replace(t, objective=self._worth(row)) for t, row in zip(tilings, batch, strict=True)
+            self._valued(tiling, row[row >= 0], None if values is None else values[number])
+            for number, (tiling, row) in enumerate(zip(tilings, batch, strict=True))
         ]
 
-    def _worth(self, columns: np.ndarray) -> float | None:
-        return None if self.costs is None else total(self.costs[columns[columns >= 0]])
+    def _valued(
+        self, tiling: AnyTiling, columns: np.ndarray, values: np.ndarray | None
+    ) -> AnyTiling:
+        """With its objective, and the verified values of the other variables."""
+        if self.others:
+            values = self.values_for(columns, values)
+            assert values is not None
+            tiling = replace(tiling, values=self.others.named(values))
+        objective = None if self.costs is None else as_number(self.worth(columns, values))
+        return replace(tiling, objective=objective)
+
+    def values_for(self, columns: np.ndarray, given: np.ndarray | None = None) -> np.ndarray | None:
+        """Verified values of the other variables, if there are any: those given, or the best."""
+        others, values = self.others, given
+        if others is None:
+            return None
+        if values is None or np.isnan(values).any():
+            from tilewright.solvers.backends.completion import completed, require_bounded
+
+            require_bounded(others)
+            if (values := completed(others, columns, given)) is None:
+                raise WrongTiling("no values of the model's other variables meet its constraints")
+        if fault := others.fault(columns, values):
+            raise WrongTiling(fault)
+        return values
 
     def from_pulp(self, problem: "pulp.LpProblem") -> AnyTiling:
         """The verified tiling that a solved PuLP problem holds.
@@ -106,9 +136,14 @@ class PuzzleModel(Model):
             >>> len(model.from_pulp(problem).placements)
             8
         """
-        from tilewright.model.pulp_bridge import chosen_columns
+        from tilewright.model.pulp_bridge import solution_of
 
-        return self.tiling(chosen_columns(problem))
+        others = self.others
+        columns, values = solution_of(
+            problem, self.names(self.programme).variables if others else []
+        )
+        columns = selection.numbers(columns if self.variables else [], self.variables)
+        return self.tilings(columns[None], others.from_solver(values)[None] if others else None)[0]
 
     def _repr_svg_(self) -> str | None:
         return self.puzzle._repr_svg_()

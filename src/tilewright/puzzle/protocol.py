@@ -9,8 +9,8 @@ A *table* has a row for each placement: its piece, its orientation, then its pos
 
 import json
 import pkgutil
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import FrozenInstanceError, dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import FrozenInstanceError, dataclass, field
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
@@ -285,6 +285,7 @@ class AnyTiling:
         table: A row for each placement: its piece's number, its orientation, then its position.
         partial: Whether it may leave cells bare and pieces over.
         objective: Its value by the costs of the model that it came from, or else by the goal.
+        values: By name, the values of that model's own variables: a number, or an array.
 
     Example:
         >>> tiling = next(tw.tilings("t"))
@@ -296,6 +297,7 @@ class AnyTiling:
     table: np.ndarray
     partial: bool = False
     objective: float | None = None
+    values: Mapping[str, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         freeze(self.table)

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from fractions import Fraction
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from tilewright.model.costs import WholeCosts
+from tilewright.model.costs import WholeCosts, exact
 from tilewright.solvers.child import Child
 from tilewright.solvers.contract import (
     Effort,
@@ -26,15 +27,27 @@ if TYPE_CHECKING:
 
 
 class Solution(NamedTuple):
-    """From the child: the placements of a solution."""
+    """From the child: the placements of a solution, and the values of any other variables."""
 
     columns: np.ndarray
+    values: np.ndarray | None = None
+
+    def cost(self, costs: np.ndarray, placements: int) -> Fraction:
+        """`costs` are whole numbers: those of so many placements, and then the others'."""
+        cost = Fraction(sum(costs[self.columns].tolist()))
+        if self.values is not None:
+            own = costs[placements:][: len(self.values)]
+            for j in np.flatnonzero((own != 0) & (self.values != 0)):
+                cost += int(own[j]) * exact(float(self.values[j]))
+        return cost
 
 
 class Bound(NamedTuple):
     """From the child: no solution has a smaller sum of `Answers.costs`."""
 
-    least: int
+    least: int | Fraction
+    enough: int | Fraction | None = None
+    """With real variables, a solution that costs no more than this is optimal within tolerance."""
 
 
 def most_placed(model: "Model") -> int:
@@ -46,12 +59,17 @@ class Answers:
     """Turns a child's messages into the contract's events, and judges its last word."""
 
     def __init__(self, model: "Model", request: Request) -> None:
-        self._maximise = model.maximise
-        self._whole = None if model.costs is None else WholeCosts.of(model.costs)
+        self._maximise = model.maximising
+        self._placements = max(model.variables, 1)  # with none, the programme has a stand-in
+        self._whole = None
+        if model.costs is not None:
+            placed = model.costs if model.variables else [0]
+            costs = np.r_[placed, model.others.costs if model.others else ()]
+            self._whole = WholeCosts.of(costs, model.constant)
         self.costs = None if self._whole is None else self._sign * self._whole.whole
         """Exact whole numbers, to be minimised. The best value and the bound are sums of them."""
-        self._best: int | None = None
-        self._bound: int | None = None
+        self._best: Fraction | None = None
+        self._bound: Bound | None = None
         self._request, self._found = request, 0
         self.stop: Stop | None = None
 
@@ -68,14 +86,14 @@ class Answers:
         for message in messages:
             if isinstance(message, Solution):
                 if self._takes(message):
-                    solutions.append(message.columns)
+                    solutions.append(message)
             elif isinstance(message, Loaded | Partial):
                 yield message
             elif isinstance(message, Effort):
                 yield self._shown_effort(message)
             elif isinstance(message, Bound):
-                if self._bound is None or message.least > self._bound:
-                    self._bound = message.least
+                if self._bound is None or message.least > self._bound.least:
+                    self._bound = message
             elif isinstance(message, Finished | MemoryError):
                 self.stop = message.stop if isinstance(message, Finished) else "memory"
                 break
@@ -83,7 +101,8 @@ class Answers:
                 error = message
                 break
         if solutions:
-            yield Found(padded(solutions))
+            columns, values = zip(*solutions, strict=True)
+            yield Found(padded(columns), None if values[0] is None else np.array(values))
         log_goes_on = self._request.log and not self._request.many
         if not self._wants_more and not log_goes_on:
             self.stop = "done"
@@ -96,7 +115,7 @@ class Answers:
         if self._best is None:
             return Finished(stop, bound=None if stop == "done" else self._shown_bound())
         # The solver's own "optimal" is not enough: an option may have widened its gap.
-        if self._bound == self._best:
+        if self._meets_bound(self._best, stop):
             stop = "done"
         elif stop == "done":
             stop = "limit"
@@ -113,7 +132,7 @@ class Answers:
     def _takes(self, solution: Solution) -> bool:
         """Whether a solution is wanted. With costs it must be the best so far."""
         if self.costs is not None:
-            value = sum(self.costs[solution.columns].tolist())
+            value = solution.cost(self.costs, self._placements)
             if self._best is not None and value >= self._best:
                 return False
             self._best = value
@@ -127,11 +146,17 @@ class Answers:
         if self._whole is None or effort.root_bound is None:
             return effort
         root_bound = self._sign * effort.root_bound / self._whole.denominator
-        return replace(effort, root_bound=root_bound + 0.0)  # −0.0 becomes 0.0
+        return replace(effort, root_bound=root_bound + self._whole.constant)
+
+    def _meets_bound(self, best: Fraction, stop: Stop) -> bool:
+        if self._bound is None:
+            return False
+        least, enough = self._bound
+        return best == least or (stop == "done" and enough is not None and least <= best <= enough)
 
     def _shown_bound(self) -> float | None:
         if self._whole is None or self._bound is None:
             return None
-        if self._best is not None and self._bound > self._best:
+        if self._best is not None and self._bound.least > self._best:
             return None  # a solution beats the bound, so this solver's bounds cannot be trusted
-        return self._whole.shown_bound(self._sign * self._bound, self._maximise)
+        return self._whole.shown_bound(self._sign * self._bound.least, self._maximise)

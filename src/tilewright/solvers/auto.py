@@ -5,6 +5,8 @@ from importlib import metadata
 from tilewright.model.model import Model
 from tilewright.solvers.contract import Request
 
+TAKES_VARIABLES = True
+
 
 def refusal(model: Model, request: Request) -> str | None:
     """Some candidate takes whatever makes sense."""

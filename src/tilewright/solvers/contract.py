@@ -202,6 +202,18 @@ class Found:
     """
 
     batch: "np.ndarray"
+    values: "np.ndarray | None" = None
+    """If the model has other variables, a row of their values for each solution."""
+
+    def only(self, which: Any) -> "Found":
+        """The solutions that a mask or a slice chooses."""
+        return Found(self.batch[which], None if self.values is None else self.values[which])
+
+    @property
+    def last(self) -> "tuple[np.ndarray, np.ndarray | None]":
+        """The columns and the values of the last solution."""
+        columns = self.batch[-1]
+        return columns[columns >= 0], None if self.values is None else self.values[-1]
 
 
 @dataclass(frozen=True)
@@ -297,6 +309,8 @@ ALONE = math.inf
 
 
 class Candidate(Protocol):
+    """One that sets `TAKES_VARIABLES = True` heeds `model.others`. No other gets such a model."""
+
     def refusal(self, model: "Model", request: Request) -> str | None:
         """Why it cannot do this work, in words that follow its name; None if it can."""
 

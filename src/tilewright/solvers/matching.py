@@ -24,7 +24,7 @@ def refusal(model: Model, request: Request) -> str | None:
         return "takes no options, and only rules and constraints that fix or forbid"
     model, cells = reduced(model)[0], len(model.cells)
     required, least, most = model.lo[:cells] > 0, model.lo[cells:], model.hi[cells:]
-    gains = [1] if model.costs is None else np.unique(model.costs) * (-1) ** (not model.maximise)
+    gains = [1] if model.costs is None else np.unique(model.costs) * (-1) ** (not model.maximising)
     even = len(gains) <= 1 and (
         required.all() or not (required.any() or min(gains, default=1) <= 0)
     )

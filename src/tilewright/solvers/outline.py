@@ -65,7 +65,7 @@ def _outline(model: "Model") -> Outline:
         return Outline(0, 0, 0)
     cells, sizes = len(model.cells), model.pieces.areas
     least, most = model.lo[model.cell_rows :], model.hi[model.cell_rows :]
-    area = cells if model.maximise else max(model.lo[:cells].sum(), least @ sizes)
+    area = cells if model.maximising else max(model.lo[:cells].sum(), least @ sizes)
     placed = np.bincount(model.table[:, 0], minlength=len(sizes)) > 0
     mean = np.average(sizes[placed], weights=np.maximum(least, 1)[placed])
     return Outline(area / mean, int((most > 0).sum()), 1 - area / cells)

@@ -6,7 +6,6 @@ from fractions import Fraction
 
 import numpy as np
 
-from tilewright.model.costs import exact_total
 from tilewright.model.model import Model
 from tilewright.solvers.contract import (
     SETTING_UP,
@@ -125,34 +124,32 @@ class Relay:
         if request.task == "optimise":
             return None if isinstance(event, Found) and not self._improves(event) else event
         if isinstance(event, Found) and request.task == "list" and request.limit is None:
-            return self._unlisted(entrant, event.batch)
+            return self._unlisted(entrant, event)
         self.committed = entrant
         return event
 
     def _improves(self, found: Found) -> bool:
-        assert self._model.costs is not None
-        last = found.batch[-1]
-        value = exact_total(self._model.costs[last[last >= 0]])
-        cost = -value if self._model.maximise else value
+        value = self._model.worth(*found.last)
+        cost = -value if self._model.maximising else value
         if self._least_cost is not None and cost >= self._least_cost:
             return False
         self._least_cost = cost
         return True
 
-    def _unlisted(self, entrant: Entrant, batch: np.ndarray) -> Found | None:
+    def _unlisted(self, entrant: Entrant, found: Found) -> Found | None:
         """Those of the solutions that no other candidate has listed."""
         own = self._listed.setdefault(entrant, [])
         if len(self._listed) > 1:
             for batches in self._listed.values():
                 while batches:
                     self._seen.update(_keys(batches.pop()))
-            batch = batch[[key not in self._seen for key in _keys(batch)]]
+            found = found.only([key not in self._seen for key in _keys(found.batch)])
         if not self.committed:
-            own.append(batch)
-            self._listed_size += batch.size
+            own.append(found.batch)
+            self._listed_size += found.batch.size
             if self._listed_size > MOST_REMEMBERED:
                 self.committed = entrant
-        return Found(batch) if len(batch) else None
+        return found if len(found.batch) else None
 
 
 def _total(efforts: list[Effort]) -> Effort:

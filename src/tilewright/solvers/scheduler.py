@@ -26,6 +26,7 @@ from tilewright.solvers import registry
 from tilewright.solvers.contract import (
     ALONE,
     Built,
+    Candidate,
     Event,
     Events,
     Finished,
@@ -195,13 +196,20 @@ class _Scheduler:
         if name == request.solver:
             return Offer("", head_start=ALONE, workers=None)
         with self._setting_up.applied():
-            if not hasattr(candidate, "offer") or candidate.refusal(model, request):
+            if not hasattr(candidate, "offer") or _lacks_variables(candidate, model):
+                return None
+            if candidate.refusal(model, request):
                 return None
             return candidate.offer(model, request)
 
     def _require_taken(self) -> None:
         name = self._request.solver
         with self._setting_up.applied():
+            if _lacks_variables(registry.solver(name), self._model):
+                raise Refused(
+                    f"{name} takes no variables but the placements, and only short weights; "
+                    "use auto, highs or cpsat"
+                )
             if cause := registry.solver(name).refusal(self._model, self._request):
                 raise Refused(f"{name} {cause}")
 
@@ -345,6 +353,10 @@ class _Scheduler:
                 self._level = entrant.used
         self._turn.lap()
         self._cores.announce()
+
+
+def _lacks_variables(candidate: Candidate, model: Model) -> bool:
+    return model.has_others and not getattr(candidate, "TAKES_VARIABLES", False)
 
 
 def _needs_matrix(name: str) -> bool:

@@ -15,7 +15,7 @@ import numpy as np
 from tilewright.errors import InputError, WrongTiling, about
 from tilewright.files import StrPath, read_text, reading
 from tilewright.inputs import note_input, remembering
-from tilewright.model.model import without_side_rows
+from tilewright.model import selection
 from tilewright.puzzle.model import PuzzleModel
 from tilewright.puzzle.protocol import AnyTiling
 from tilewright.puzzle.saved import saved_json
@@ -85,11 +85,19 @@ class Check:
 
     def _tilings(self, verdict: Verdict) -> Iterator[AnyTiling]:
         for tiling in self._read(verdict):
-            if isinstance(self._given, PuzzleModel):
-                with about(verdict.path):
-                    objective = self._given.tiling(self._given.columns(tiling.table)).objective
-                tiling = replace(tiling, objective=objective)
-            yield tiling
+            with about(verdict.path):
+                valued = self._valued(tiling)
+            yield valued
+
+    def _valued(self, tiling: AnyTiling) -> AnyTiling:
+        """Checked against the model too, with its objective and the values of its variables."""
+        model = self._given
+        if not isinstance(model, PuzzleModel):
+            return replace(tiling, values={}) if tiling.values else tiling
+        columns = selection.numbers(model.columns(tiling.table), model.variables)
+        values = model.others.in_order(tiling.values)[None] if model.others else None
+        verified = model.tilings(columns[None], values)[0]
+        return replace(tiling, objective=verified.objective, values=verified.values)
 
     def drain(self, take: Callable[[AnyTiling], object]) -> None:
         for tiling in self.tilings():
@@ -120,9 +128,11 @@ class Check:
         model = self._model
         solutions = list(enumerate(read_solutions(verdict.path, model), 1))
         with about(verdict.path):
-            for number, columns in self._pick(verdict, solutions):
+            for number, (columns, values) in self._pick(verdict, solutions):
                 with about(f"solution {number}"):
-                    tiling = model.tiling(columns)
+                    tiling = model.tilings(columns[None], None if values is None else values[None])[
+                        0
+                    ]
                 yield tiling
 
     def _pick(self, verdict: Verdict, items: list[T]) -> list[T]:
@@ -149,6 +159,7 @@ class Check:
             seconds={"build": 0.0, "solve": self._watch.seconds},
             objective=objective,
             goal=self._given.goal,
+            values=tilings[0].values if tilings else {},
         )
 
 
@@ -183,9 +194,16 @@ def _is_saved_json(opening: str) -> bool:
 
 
 def first_saved(model: PuzzleModel, path: StrPath) -> AnyTiling:
-    """The first tiling in a file. In JSON it may be partial, or break added constraints."""
-    if not _is_saved_json(_opening(path)):
-        return next(Check(without_side_rows(model), path).tilings())
+    """The first tiling in a file. It may break added constraints, and in JSON it may be partial."""
+    opening = _opening(path)
+    if not _is_saved_json(opening):
+        if model.puzzle.text_format(opening):
+            return next(Check(model.puzzle, path).tilings())
+        from tilewright.formats.solutions import read_solutions
+
+        columns = read_solutions(path, model)[0].columns
+        with about(path):
+            return model.puzzle.tiling(model.table[columns])
     text = read_text(path, "max_solution_bytes")
     with about(path):
         return model.puzzle.tiling(

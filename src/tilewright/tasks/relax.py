@@ -7,9 +7,11 @@ from fractions import Fraction
 import numpy as np
 
 from tilewright.errors import SolverFailed
-from tilewright.model.costs import WholeCosts, as_number, largest_of
+from tilewright.model.costs import WholeCosts, as_number, exact, largest_of
+from tilewright.model.others import Values
 from tilewright.model.programme import Programme
 from tilewright.solvers.answers import most_placed
+from tilewright.solvers.backends.completion import require_bounded
 from tilewright.solvers.backends.highs_library import loaded
 from tilewright.tasks.catalogue.sources import Source, build
 
@@ -29,6 +31,8 @@ class Relaxation:
     """By placement, from 0 to 1."""
     duals: np.ndarray | None = None
     """By row, cells first: how fast the objective grows with the row's bound."""
+    others: Values | None = None
+    """By name, the values of your own variables. All are real here."""
 
 
 def relax(puzzle: Source, goal: str | None = None) -> Relaxation:
@@ -44,18 +48,16 @@ def relax(puzzle: Source, goal: str | None = None) -> Relaxation:
         8
     """
     model = build(puzzle, goal)
-    if not model.variables:
-        _, lo, hi = model.rows
-        if (lo <= 0).all() and (hi >= 0).all():
-            return Relaxation("optimal", 0, np.zeros(0), np.zeros(len(lo)))
-        return Relaxation("infeasible")
-    stated = model.programme
-    whole, denominator = WholeCosts.of(stated.objective)
-    sign, unit = -1 if model.maximise else 1, max(1, largest_of(whole) // LARGEST_COST)
+    stated, others = model.programme, model.others
+    if others:
+        require_bounded(others)
+    placements = max(model.variables, 1)  # a model without placements has a stand-in
+    whole, denominator, _ = WholeCosts.of(stated.objective)
+    sign, unit = -1 if model.maximising else 1, max(1, largest_of(whole) // LARGEST_COST)
     programme = replace(
         stated,
         # The cells' rows keep each placement below 1, and so the duals are all the rows'.
-        upper=np.full(stated.variables, np.inf),
+        upper=np.r_[np.full(placements, np.inf), stated.upper[placements:]],
         integer=np.zeros(stated.variables, dtype=bool),
         costs=(sign * whole / unit).astype(float),
         maximise=False,
@@ -68,20 +70,28 @@ def relax(puzzle: Source, goal: str | None = None) -> Relaxation:
     if status.name != "kOptimal":
         raise SolverFailed(f"HiGHS ended with the status {lp.modelStatusToString(status)}")
     duals = np.array(found.row_dual)
-    bound, error = _lower_bound(programme, duals, most_placed(model))
+    values = np.array(found.col_value)
+    bound, error = _lower_bound(programme, duals, values, placements, most_placed(model))
     least = Fraction(bound - error) * unit
+    # If objectives are whole this is safe, and otherwise it is within the rounding error.
     if math.ceil(least) - least <= (2 * error + 1e-9) * unit:
-        least = Fraction(math.ceil(least))  # objectives are whole, so this is safe, and tidier
+        least = Fraction(math.ceil(least))
     by_row = np.bincount(programme.rows, duals, minlength=model.constraints)
+    scales = [np.full(len(block.rows.lo), block.scale) for block in model.blocks]
+    by_row[len(model.lo) :] *= np.concatenate([np.zeros(0), *scales])
+    real = others and replace(others, integer=np.zeros(others.size, dtype=bool))
     return Relaxation(
         "optimal",
-        as_number(sign * least / denominator),
-        np.array(found.col_value),
+        as_number(sign * least / denominator + exact(model.constant)),
+        values[: model.variables],
         by_row * float(Fraction(sign * unit, denominator)),
+        real.named(values[placements:]) if real else {},
     )
 
 
-def _lower_bound(programme: Programme, duals: np.ndarray, most: int) -> tuple[float, float]:
+def _lower_bound(
+    programme: Programme, duals: np.ndarray, values: np.ndarray, placements: int, most: int
+) -> tuple[float, float]:
     """The bound that these duals prove, and how far rounding may have moved it.
 
     HiGHS's own objective is right only within its tolerances, so a tiling might beat it. Any duals
@@ -91,6 +101,11 @@ def _lower_bound(programme: Programme, duals: np.ndarray, most: int) -> tuple[fl
     duals = duals.clip(np.where(hi < np.inf, -np.inf, 0), np.where(lo > -np.inf, np.inf, 0))
     matrix, costs = programme.matrix, programme.objective
     reduced = costs - duals @ matrix
-    terms = np.r_[duals * programme.rhs, np.sort(reduced[reduced < 0])[:most]]
-    sizes = (abs(costs) + abs(duals) @ abs(matrix)) * (np.bincount(programme.columns).max() + 1)
-    return math.fsum(terms), ROUNDING * (abs(terms).sum() + most * sizes.max())
+    placed, own = reduced[:placements], reduced[placements:]
+    # Another variable is charged at its worst bound. If it has none, HiGHS's value must do.
+    worst = np.where(own > 0, programme.lower[placements:], programme.upper[placements:])
+    worst = np.where(np.isfinite(worst), worst, values[placements:])
+    terms = np.r_[duals * programme.rhs, np.sort(placed[placed < 0])[:most], own * worst]
+    sizes = (abs(costs) + abs(duals) @ abs(matrix)) * (np.diff(matrix.tocsc().indptr) + 1)
+    rounded = most * sizes[:placements].max() + sizes[placements:] @ abs(values[placements:])
+    return math.fsum(terms), ROUNDING * (abs(terms).sum() + rounded)

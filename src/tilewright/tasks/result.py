@@ -9,7 +9,7 @@ from typing import Any, Literal, cast
 from tilewright.errors import printable
 from tilewright.puzzle.edges.moves import Move
 from tilewright.puzzle.protocol import AnyPuzzle, AnyTiling
-from tilewright.puzzle.saved.saved_json import FORMAT, tiling_json
+from tilewright.puzzle.saved.saved_json import FORMAT, plain_values, tiling_json
 from tilewright.solvers.proofs.reasons import Reason
 
 Status = Literal["solved", "optimal", "feasible", "infeasible", "limit"]
@@ -65,6 +65,8 @@ class Result:
     """The model's, which is the puzzle's unless the model has costs of its own."""
     counts: Mapping[Any, int] | None = None
     """The count, broken down as `by` asks."""
+    values: Mapping[str, Any] = field(default_factory=dict)
+    """By name, the first tiling's values of your own variables: a number, or an array."""
 
     @property
     def complete(self) -> bool:
@@ -124,6 +126,8 @@ class Result:
         }
         if self.puzzle.cell_size is not None:
             fields["area_lost"] = self.puzzle.area_lost
+        if self.values:
+            fields["values"] = plain_values(self.values)
         if self.counts is not None:
             fields["counts"] = {str(key): count for key, count in self.counts.items()}
         if self.moves is not None:

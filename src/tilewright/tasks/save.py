@@ -284,4 +284,6 @@ def _alone(tiling: AnyTiling) -> Result:
     if tiling.partial:
         return Result(tiling.puzzle, None, "limit", (tiling,), stop="limit")
     status: Status = "solved" if tiling.objective is None else "feasible"
-    return Result(tiling.puzzle, None, status, (tiling,), objective=tiling.objective)
+    return Result(
+        tiling.puzzle, None, status, (tiling,), objective=tiling.objective, values=tiling.values
+    )

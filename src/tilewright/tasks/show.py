@@ -31,7 +31,7 @@ def facts(model: PuzzleModel) -> dict[str, Any]:
         "goal": model.goal,
         "cells": len(model.cells) if is_built else None,
         "pieces": len(puzzle.names),
-        "variables": model.variables if is_built else None,
+        "variables": model.all_variables if is_built else None,
         "constraints": model.constraints if is_built else None,
         "nonzeros": model.nonzeros if is_built else None,
     }

@@ -1,6 +1,9 @@
 """Tilings in tilewright's own JSON, written and read."""
 
-from collections.abc import Iterator
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import msgspec
 import numpy as np
@@ -15,6 +18,7 @@ class _Tiling(msgspec.Struct):
     placements: list[SavedPlacement] | None = None
     options: list[int] | None = None
     partial: bool = False
+    values: dict[str, float | list[float]] = {}
 
     def __post_init__(self) -> None:
         if (self.placements is None) == (self.options is None):
@@ -26,26 +30,46 @@ class _Saved(msgspec.Struct):
     format: int = FORMAT
 
 
+class SavedTiling(NamedTuple):
+    """As the file has it, and not yet verified."""
+
+    table: np.ndarray
+    partial: bool
+    values: Mapping[str, Any]
+
+
 def tiling_json(tiling: AnyTiling) -> str:
-    return table_json(tiling.puzzle, tiling.table, tiling.partial)
+    return table_json(tiling.puzzle, tiling.table, tiling.partial, tiling.values)
 
 
-def table_json(puzzle: AnyPuzzle, table: np.ndarray, partial: bool) -> str:
-    return "{" + puzzle.chosen_json(table) + ', "partial": true' * partial + "}"
+def table_json(
+    puzzle: AnyPuzzle, table: np.ndarray, partial: bool, values: Mapping[str, Any] | None = None
+) -> str:
+    members = [puzzle.chosen_json(table)]
+    if partial:
+        members.append('"partial": true')
+    if values:
+        members.append(f'"values": {json.dumps(plain_values(values))}')
+    return "{" + ", ".join(members) + "}"
+
+
+def plain_values(values: Mapping[str, Any]) -> dict[str, Any]:
+    """With lists in place of arrays."""
+    return {name: np.asarray(value).tolist() for name, value in values.items()}
 
 
 def read_tilings(puzzle: AnyPuzzle, text: str) -> Iterator[AnyTiling]:
-    for place, (table, partial) in enumerate(read_tables(puzzle, text), 1):
+    """Their `values` are as saved: only a model can verify those."""
+    for place, (table, partial, values) in enumerate(read_tables(puzzle, text), 1):
         with about(f"tiling {place}"):
             if partial:
                 puzzle.tiling(table, partial)
                 raise WrongTiling(f"it is partial, though its {len(table)} pieces fit")
             tiling = puzzle.tiling(table)
-        yield tiling
+        yield replace(tiling, values=values) if values else tiling
 
 
-def read_tables(puzzle: AnyPuzzle, text: str) -> Iterator[tuple[np.ndarray, bool]]:
-    """Each saved set of placements, not yet verified, and whether it is marked as partial."""
+def read_tables(puzzle: AnyPuzzle, text: str) -> Iterator[SavedTiling]:
     try:
         saved = msgspec.json.decode(text, type=_Saved)
     except (msgspec.DecodeError, RecursionError) as error:
@@ -68,4 +92,4 @@ def read_tables(puzzle: AnyPuzzle, text: str) -> Iterator[tuple[np.ndarray, bool
                     rows[placed] = puzzle.restored(numbers[placed.piece], placed)
             table = np.array([rows[each] for each in placements], dtype=np.int64)
             table = table.reshape(-1, 2 + len(puzzle.axes))
-        yield table, tiling.partial
+        yield SavedTiling(table, tiling.partial, tiling.values)

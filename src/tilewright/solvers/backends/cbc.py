@@ -19,6 +19,7 @@ from tilewright.solvers.backends.options import is_safe, wrong_value
 from tilewright.solvers.child import crash, oom_kills
 from tilewright.solvers.contract import Stop
 
+TAKES_VARIABLES = True
 # With `seconds`, time running out in preprocessing can be reported as infeasibility.
 RESERVED = ("cutoff", "cuto", "increment", "inc", "direction", "seconds", "sec")
 SAFE = """

@@ -14,6 +14,7 @@ from tilewright.solvers.backends.job import refusal as refusal
 from tilewright.solvers.backends.options import typed, wrong_value
 from tilewright.solvers.contract import Stop
 
+TAKES_VARIABLES = True
 RESERVED = (
     "mip.tolerances.lowercutoff",
     "mip.tolerances.uppercutoff",

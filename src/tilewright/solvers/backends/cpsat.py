@@ -1,5 +1,6 @@
 """CP-SAT, through the layer under ortools' `cp_model`, which loads in bulk and needs no pandas."""
 
+import math
 from functools import partial
 from importlib import metadata
 from typing import TYPE_CHECKING, Any
@@ -7,9 +8,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from tilewright.errors import InputError, SolverFailed, printable
+from tilewright.model.costs import TRUSTED_SPREAD
 from tilewright.model.programme import Programme
+from tilewright.solvers.backends.bounds import bounded
 from tilewright.solvers.backends.job import Job, run_backend
-from tilewright.solvers.backends.job import refusal as refusal
+from tilewright.solvers.backends.job import refusal as backend_refusal
 from tilewright.solvers.backends.options import wrong_value
 from tilewright.solvers.contract import Offer, Request, Stop
 from tilewright.solvers.outline import SMALL_MODEL, outline_of
@@ -17,6 +20,7 @@ from tilewright.solvers.outline import SMALL_MODEL, outline_of
 if TYPE_CHECKING:
     from tilewright.model.model import Model
 
+TAKES_VARIABLES = True
 # With any of these, enumeration loses solutions and still reports success.
 RESERVED_FOR_LISTING = (
     "num_workers",
@@ -53,6 +57,8 @@ def _solve(job: Job) -> Stop:
             best = response.objective_value
             job.meter.searched(response.num_branches)
             job.found(list(response.solution))
+            if job.is_repeating:
+                self.StopSearch()
 
     def hear_bound(bound: float) -> None:
         # A bound that meets the best solution ends the run, so it waits for the last figures.
@@ -114,14 +120,16 @@ def proto_of(programme: Programme) -> Any:
     for columns, weights, sense, rhs in programme:
         constraint = proto.constraints.add()
         plain = rhs == 1 and sense != "G" and (weights == 1).all()
-        if plain and (all_binary or binary[columns].all()):
+        if sense == "E" and rhs % 1:
+            constraint.bool_or.literals.extend([])  # no whole sum is equal to it
+        elif plain and (all_binary or binary[columns].all()):
             kind = constraint.exactly_one if sense == "E" else constraint.at_most_one
             kind.literals.extend(columns.tolist())
         else:
             constraint.linear.vars.extend(columns.tolist())
             constraint.linear.coeffs.extend(weights.astype(np.int64).tolist())
             lo, hi = -UNBOUNDED if sense == "L" else rhs, UNBOUNDED if sense == "G" else rhs
-            constraint.linear.domain.extend([lo, hi])
+            constraint.linear.domain.extend([math.ceil(lo), math.floor(hi)])
     if programme.costs is not None:
         costs = programme.minimising().objective  # CP-SAT only minimises
         proto.objective.vars.extend(list(range(programme.variables)))
@@ -130,10 +138,34 @@ def proto_of(programme: Programme) -> Any:
     return proto
 
 
+def refusal(model: "Model", request: Request) -> str | None:
+    others = model.others
+    if cause := backend_refusal(model, request):
+        return cause
+    if others is None:
+        return None
+    if not others.integer.all():
+        name = others.variable_name(int(others.integer.argmin()))
+        return f'takes no real variable, such as {name}; give it kind="integer", or use highs'
+    if not others.is_whole.all():
+        return "takes only weights of up to 12 digits; round them, or use highs"
+    programme = bounded(model.programme)
+    reach = np.maximum(abs(programme.lower), abs(programme.upper))
+    if not np.isfinite(reach).all():
+        name = others.variable_name(int(reach[-others.size :].argmax()))
+        return f"needs a lower and an upper bound for {name}; give them, or use highs"
+    largest_row = (abs(programme.matrix) @ reach).max(initial=0)
+    if max(largest_row, TRUSTED_SPREAD * reach[programme.objective != 0].sum()) >= UNBOUNDED / 2:
+        return "computes in 64 bits, which these bounds and weights overflow; use highs"
+    return None
+
+
 def offer(model: "Model", request: Request) -> Offer | None:
     """It does much better with several threads, so it asks for all but one core."""
-    outline, is_small = outline_of(model, request), model.variables <= SMALL_MODEL
     offer = Offer("it learns from dead ends", workers=max(1, request.workers - 1))
+    if model.others:
+        return offer
+    outline, is_small = outline_of(model, request), model.variables <= SMALL_MODEL
     if request.options:
         is_meant = request.task == "optimise" and is_small
         return offer._replace(workers=request.workers) if is_meant else None

@@ -6,15 +6,32 @@ that tells its solutions apart. The time then grows in step with the number of s
 
 from collections import Counter
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from tilewright.model.programme import Constraint, Programme
-from tilewright.solvers.backends.job import Job
 from tilewright.solvers.contract import Stop
 
 MOST_CUTS = 8
+
+
+class Lister(Protocol):
+    """What listing needs of a backend's `Job`."""
+
+    programme: Programme
+    spare: np.ndarray
+    proves: bool
+
+    @property
+    def satisfied(self) -> bool: ...
+
+    @property
+    def listed(self) -> list[np.ndarray]: ...
+
+    def columns(self, values: np.ndarray) -> np.ndarray: ...
+
+    def found(self, values: np.ndarray) -> None: ...
 
 
 class Part(NamedTuple):
@@ -24,9 +41,9 @@ class Part(NamedTuple):
     known: list[np.ndarray]
 
 
-def list_by_cuts(job: Job, find: Callable[[Programme], np.ndarray | Stop]) -> Stop:
+def list_by_cuts(job: Lister, find: Callable[[Programme], np.ndarray | Stop]) -> Stop:
     """`find` gives the values of a solution, or why it has none: "done" if there is none."""
-    parts = [Part([], [])]
+    parts = [Part([], job.listed)]
     while parts and not job.satisfied:
         fixed, known = part = parts.pop()
         if len(known) > MOST_CUTS:

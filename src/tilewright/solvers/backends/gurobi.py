@@ -12,6 +12,7 @@ from tilewright.solvers.backends.job import refusal as refusal
 from tilewright.solvers.backends.options import typed, wrong_value
 from tilewright.solvers.contract import Stop
 
+TAKES_VARIABLES = True
 RESERVED = ("Cutoff", "PoolSearchMode", "PoolSolutions")
 SAFE = """
     Threads Seed MIPFocus NumericFocus IntegralityFocus Method NodeMethod ConcurrentMIP ScaleFlag

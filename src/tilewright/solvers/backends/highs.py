@@ -8,6 +8,7 @@ import numpy as np
 
 from tilewright.errors import SolverFailed
 from tilewright.model.programme import Programme
+from tilewright.solvers.backends import cpsat
 from tilewright.solvers.backends.cuts import list_by_cuts
 from tilewright.solvers.backends.highs_library import load, solution_of
 from tilewright.solvers.backends.job import Job, run_backend
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
     from tilewright.model.model import Model
 
+TAKES_VARIABLES = True
 RESERVED = ("objective_bound", "solve_relaxation")
 SAFE = """
     presolve parallel threads random_seed mip_detect_symmetry mip_heuristic_* mip_allow_restart
@@ -108,6 +110,10 @@ def _outcome(highs: "Highs", job: Job) -> tuple[np.ndarray | None, Stop]:
 
 
 def offer(model: "Model", request: Request) -> Offer | None:
+    if model.others:
+        # One solver lists, and one gets the options: CP-SAT, if it takes the model.
+        leaves_it = (request.many or request.options) and not cpsat.refusal(model, request)
+        return None if leaves_it else Offer("it takes variables of every kind")
     outline, is_small = outline_of(model, request), model.variables <= SMALL_MODEL
     if request.task == "optimise":
         why = "its bounds prove the optimum"

@@ -18,6 +18,7 @@ from tilewright.solvers.backends.job import refusal as refusal
 from tilewright.solvers.backends.options import typed, wrong_value
 from tilewright.solvers.contract import Stop
 
+TAKES_VARIABLES = True
 # Reductions that keep one solution and lose others.
 LOSSLESS = {
     "misc/allowstrongdualreds": False,

@@ -12,6 +12,7 @@ needs the stages too: it computes in integers, but the LP that gives its bounds 
 """
 
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
@@ -26,6 +27,10 @@ from tilewright.model.costs import (
 )
 from tilewright.model.programme import Constraint, Programme
 from tilewright.solvers.backends.digits import HEAVY
+
+REAL_TOLERANCE = 1e-5
+"""Of an optimum with real variables, in units of the one that costs least."""
+REAL_SPREAD = 10**9
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +54,10 @@ class Stage:
     @property
     def is_last(self) -> bool:
         return not self._rounded.rest.any()
+
+    def enough(self, reported: float) -> int:
+        """A solution that costs no more than this is optimal."""
+        return self.bound(reported)
 
     @property
     def programme(self) -> Programme:
@@ -91,6 +100,8 @@ class Stage:
         """The solver's bound, less its tolerance, rounded up to a sum that the costs can make."""
         steps = self._sign * reported / self._step
         tolerance = min(0.5, 1e-3 + 1e-6 * abs(steps))
+        if abs(steps) > 1e14:  # a float no longer holds the last digit
+            tolerance = 1e-13 * abs(steps)
         return self._step * int(np.ceil(steps - tolerance))
 
     @cached_property
@@ -100,3 +111,50 @@ class Stage:
             end = self.constraints.lower[j] if rest[j] > 0 else self.constraints.upper[j]
             least += int(rest[j]) * int(end)
         return least + least_sum(rest[: self.placements], self.most_placed)
+
+
+@dataclass(frozen=True, eq=False)
+class RealStage:
+    """The one stage of an objective that has real variables, and so no whole steps."""
+
+    constraints: Programme
+    costs: np.ndarray
+
+    @cached_property
+    def _scale(self) -> tuple[int, bool]:
+        """The cost that the solver is given as 1, and whether it can tell that beside the rest."""
+        sizes, integer = abs(self.costs), self.constraints.integer
+        units = [*sizes[~integer].tolist(), largest_of(sizes[integer])]
+        unit, largest = min(filter(None, units)), largest_of(sizes)
+        is_trusted = largest <= unit * REAL_SPREAD and not integer[sizes > 0].all()
+        return max(unit, largest // REAL_SPREAD), is_trusted
+
+    @property
+    def programme(self) -> Programme:
+        sign = -1 if self.constraints.maximise else 1
+        return replace(self.constraints, costs=(sign * self.costs / self._scale[0]).astype(float))
+
+    def bound(self, reported: float) -> Fraction:
+        return self._moved(reported, -1)
+
+    def enough(self, reported: float) -> Fraction:
+        return self._moved(reported, 1 if self._scale[1] else -1)
+
+    def unrounded(self, reported: float) -> float:
+        return (-reported if self.constraints.maximise else reported) * self._scale[0]
+
+    def _moved(self, reported: float, way: int) -> Fraction:
+        least = -reported if self.constraints.maximise else reported
+        return Fraction(least + way * (REAL_TOLERANCE + 1e-9 * abs(least))) * self._scale[0]
+
+
+def first_stage(
+    programme: Programme, costs: np.ndarray, placements: int, most_placed: int
+) -> Stage | RealStage:
+    """Rounding the cost of a variable without bounds has an error without bounds."""
+    priced = costs != 0
+    is_short = largest_of(costs) // step_of(costs) <= TRUSTED_SPREAD
+    is_bounded = np.isfinite((programme.upper - programme.lower)[priced]).all()
+    if programme.integer[priced].all() and (is_short or is_bounded):
+        return Stage(programme, costs, placements, most_placed)
+    return RealStage(programme, costs)

@@ -50,7 +50,7 @@ class Swept(NamedTuple):
 
 def best(model: Model, problem: Problem, memory: float) -> Events:
     assert model.costs is not None
-    costs, sign = WholeCosts.of(model.costs), 1 if model.maximise else -1
+    costs, sign = WholeCosts.of(model.costs, model.constant), 1 if model.maximising else -1
     step = step_of(costs.whole)
     gains = sign * costs.whole // step
     needed = None  # what a solution must gain to beat the best so far
@@ -64,10 +64,10 @@ def best(model: Model, problem: Problem, memory: float) -> Events:
             yield Found(columns[None])
         if hope is None or (needed is not None and hope < needed):
             optimum = None if needed is None else sign * step * (needed - 1)
-            bound = None if optimum is None else costs.shown_bound(optimum, model.maximise)
+            bound = None if optimum is None else costs.shown_bound(optimum, model.maximising)
             yield Finished(bound=bound)
             return
-        yield Progress(bound=costs.shown_bound(sign * step * hope, model.maximise))
+        yield Progress(bound=costs.shown_bound(sign * step * hope, model.maximising))
     yield Finished("memory")
 
 

@@ -7,6 +7,7 @@ from tilewright.solvers.contract import Events, Finished, Loaded, Offer, Request
 from tilewright.solvers.outline import outline_of
 from tilewright.solvers.proofs.reasons import cheap_proof, within_reach
 
+TAKES_VARIABLES = True  # it only proves that there is no tiling, and more rows keep that true
 SECONDS = 8.0
 
 

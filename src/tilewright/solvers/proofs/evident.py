@@ -6,6 +6,8 @@ from tilewright.model.model import Model
 from tilewright.solvers.contract import ALONE, Events, Finished, Found, Offer, Request
 from tilewright.solvers.proofs.reasons import plain_reason
 
+TAKES_VARIABLES = True
+
 
 def refusal(model: Model, request: Request) -> str | None:
     return "needs the pieces' names" if model.anonymous else None
@@ -29,4 +31,6 @@ def run(model: Model, request: Request) -> Events:
 
 
 def _has_no_placement(model: Model) -> bool:
+    if model.others:  # the empty tiling may still need values, so a backend must settle it
+        return False
     return not model.pieces.counts[:, 1].take(model.table[:, 0]).any()

@@ -33,12 +33,12 @@ def fill(packing: Packing) -> Iterator[bool]:
     order = _outside_in(packing)
     rank = np.argsort(order)
     crowded = packing.least @ packing.sizes > packing.required.sum()
-    wanted = packing.required | crowded | packing.model.maximise
+    wanted = packing.required | crowded | packing.model.maximising
     failures = 0
     for cell in order:
         if packing.owner[cell] >= 0 or not wanted[cell]:
             continue
-        if (packing.used == packing.most).all() or not (packing.lack or packing.model.maximise):
+        if (packing.used == packing.most).all() or not (packing.lack or packing.model.maximising):
             return
         if packing.priced and _drop_one(packing, cell):
             yield False

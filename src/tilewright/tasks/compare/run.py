@@ -105,7 +105,8 @@ def _work(
 
 
 def _size(model: PuzzleModel, seconds: float) -> dict[str, Any]:
-    size = {name: getattr(model, name) for name in ("variables", "constraints", "nonzeros")}
+    size = {name: getattr(model, name) for name in ("constraints", "nonzeros")}
+    size["variables"] = model.all_variables
     return size | {"model_hash": model.digest, "build_seconds": round(seconds, 4)}
 
 

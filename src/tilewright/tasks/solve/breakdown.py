@@ -76,7 +76,7 @@ def counted_by(source: Source, by: str, settings: Settings) -> Result:
         result,
         status="limit" if not result.complete else "solved" if keyed else "infeasible",
         constraints=model.constraints,
-        variables=model.variables,
+        variables=model.all_variables,
         seconds={"build": 0.0, "solve": watch.seconds},
         count=sum(keyed.values()),
         counts=dict(sorted(keyed.items())),

@@ -1,10 +1,11 @@
 """Following a solver's events: verifying what it finds, and keeping the best."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing
 from dataclasses import replace
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
@@ -42,6 +43,8 @@ class Collector:
         self.found = 0
         self.held: AnyTiling | None = None
         """The best tiling so far, or the best partial one. It is given out at the end."""
+        self.values: Mapping[str, Any] = {}
+        """Those of the first tiling that is given out."""
         self.end = Finished("limit")
         self._best = Fraction(0)
         """The exact objective of `held`."""
@@ -66,8 +69,8 @@ class Collector:
             for event in events:
                 hear(event)
                 match event:
-                    case Found(batch):
-                        yield from self._accept(batch)
+                    case Found():
+                        yield from self._accept(event)
                     case Tiled(table):
                         yield from self._accept_table(table)
                     case Text(is_last=True):
@@ -93,25 +96,27 @@ class Collector:
     def _note(self, new: Finished) -> None:
         """Take the new state, but keep the last count and the tightest bound that nothing beats."""
         bounds = [b for b in (self.end.bound, new.bound) if b is not None and math.isfinite(b)]
-        tightest = min if bounds and self.view.named.maximise else max
+        tightest = min if bounds and self.view.named.maximising else max
         if self.held and self.found and (reached := self.held.objective) is not None:
             bounds = [b for b in bounds if tightest(b, reached) == reached]
         # A solver that counts by listing may finish after another has given a count so far.
         count = self.end.count if new.count is None and new.stop != "done" else new.count
         self.end = replace(new, count=count, bound=tightest(bounds, default=None))
 
-    def _accept(self, batch: np.ndarray) -> Iterator[AnyTiling]:
+    def _accept(self, found: Found) -> Iterator[AnyTiling]:
         view = self.view
         if self._request.task == "optimise":
-            model, columns = view.named, batch[-1][batch[-1] >= 0]
-            assert model.costs is not None
-            self._keep_if_better(model.tilings(columns[None])[0], exact_total(model.costs[columns]))
+            found = found.only(slice(-1, None))
+            tiling = view.named.tilings(found.batch, found.values)[0]
+            self._keep_if_better(tiling, view.named.worth(*found.last))
             return
         if self._request.distinct:
-            batch = batch[symmetry.least(batch, symmetry.group(view.model))]
-        batch = batch[: self._request.still_wanted(self.found)]
-        for start in range(0, len(batch), VERIFIED_AT_ONCE):
-            for tiling in view.named.tilings(view.name(batch[start : start + VERIFIED_AT_ONCE])):
+            found = found.only(symmetry.least(found.batch, symmetry.group(view.model)))
+        found = found.only(slice(self._request.still_wanted(self.found)))
+        for start in range(0, len(found.batch), VERIFIED_AT_ONCE):
+            part = found.only(slice(start, start + VERIFIED_AT_ONCE))
+            for tiling in view.named.tilings(view.name(part.batch), part.values):
+                self.values = self.values or tiling.values
                 self.held = None
                 self.found += 1
                 yield tiling
@@ -129,9 +134,10 @@ class Collector:
             yield tiling
 
     def _keep_if_better(self, tiling: AnyTiling, value: Fraction) -> None:
-        maximise = self.view.named.maximise
+        maximise = self.view.named.maximising
         if not self.found or (value > self._best if maximise else value < self._best):
             self.held, self.found, self._best = tiling, 1, value
+            self.values = tiling.values
 
     def _late(self) -> bool:
         return self._overtime.fired

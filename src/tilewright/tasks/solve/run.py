@@ -88,6 +88,10 @@ class Run:
             )
         if request.checkpoint or request.scheduler:
             raise InputError(f"the goal {goal} takes no checkpoint or scheduler")
+        if self.model.has_others and self.model.others:
+            from tilewright.solvers.backends.completion import require_bounded
+
+            require_bounded(self.model.others)
         self.request = replace(request, task="optimise")
 
     def require_taken(self, model: PuzzleModel) -> None:
@@ -133,7 +137,7 @@ class Run:
             columns, whole = in_time(self._start, request.stop.at_least(LEAST_SECONDS))
             request = replace(request, start=columns)
             if whole:
-                yield Found(columns[None])
+                yield whole
             if whole and request.task == "first":
                 yield Finished()
         if request.distinct and request.task == "list":
@@ -144,8 +148,8 @@ class Run:
             for event in events:
                 yield self._with_reason(event) if isinstance(event, Finished) else event
 
-    def _start(self) -> tuple[np.ndarray, bool]:
-        """The start's columns, and whether they are a solution as they stand."""
+    def _start(self) -> tuple[np.ndarray, Found | None]:
+        """The start's columns; and the solution that they make, if they are one as they stand."""
         model, start = self.model, self.request.start
         if isinstance(start, str | os.PathLike):
             try:
@@ -162,9 +166,12 @@ class Run:
             raise InputError("start has a placement that this puzzle does not allow")
         columns = model.columns(start.table)
         try:
-            return columns, bool(model.tiling(columns))
+            values = model.values_for(columns)
+            found = Found(columns[None], None if values is None else values[None])
+            model.tilings(found.batch, found.values)
         except WrongTiling:
-            return columns, False
+            return columns, None
+        return columns, found
 
     def _forget_names(self) -> Model:
         self.collector.view = forget_names(self.model, self.request.keep_mirrors)
@@ -223,7 +230,7 @@ class Run:
             self.solver,
             status,
             tilings,
-            variables=model.variables if model else None,
+            variables=model.all_variables if model else None,
             constraints=model.constraints if model else None,
             seconds=dict(self._seconds),
             count=got.count if request.many and not got.satisfied else None,
@@ -232,6 +239,7 @@ class Run:
             bound=got.end.bound if stop != "done" and request.task == "optimise" else objective,
             stop=stop,
             goal=self.model.goal,
+            values=got.values,
             method=self._method,
             reason=self._put_off or got.end.reason,  # type: ignore[arg-type]
             shards=got.end.shards,
