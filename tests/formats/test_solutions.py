@@ -60,7 +60,7 @@ def read(model, tmp_path_factory):
 
     def read(content, against=model):
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return [columns.tolist() for columns in read_solutions(path, against)]
+        return [each.columns.tolist() for each in read_solutions(path, against)]
 
     return read
 

@@ -44,11 +44,13 @@ def variable_meanings(model: "Model") -> Iterator[str]:
         yield "a stand-in, as no piece fits anywhere"
     names = [_name(name) for name in model.pieces.names]
     form = (
-        "piece %s, orientation %d, position (" + ", ".join(["%d"] * len(model.wording.axes)) + ")"
+        "piece %s, orientation %d, position (" + ", ".join(["%s"] * len(model.wording.axes)) + ")"
     )
     for start in range(0, model.variables, CHUNK):
-        for piece, *rest in model.table[start : start + CHUNK].tolist():
-            yield form % (names[piece], *rest)
+        table = model.table[start : start + CHUNK]
+        positions = model.wording.positions(table).tolist()
+        for (piece, orientation), position in zip(table[:, :2].tolist(), positions, strict=True):
+            yield form % (names[piece], orientation, *position)
     for block in model.others.variables if model.others else ():
         meaning = f"variable {_name(block.name)}"
         yield from [meaning] if block.is_scalar else (f"{meaning}[{i}]" for i in range(block.size))
