@@ -18,8 +18,13 @@ StrPath = str | os.PathLike[str]
 
 
 @contextmanager
-def reading(path: StrPath) -> Iterator[None]:
-    """Name the file in any fault met while reading it."""
+def reading(path: StrPath, *, updating: bool = False) -> Iterator[None]:
+    """Name the file in any fault met while reading it.
+
+    The run may not write to it, unless the caller is `updating` it and loses nothing that it held.
+    """
+    if not updating:
+        note_input(path)
     with about(path):
         try:
             yield
@@ -34,7 +39,6 @@ def require_small(path: StrPath, limit: str = "max_file_bytes") -> None:
 
 
 def read_text(path: StrPath, limit: str = "max_file_bytes", errors: str = "strict") -> str:
-    note_input(path)
     with reading(path):
         require_small(path, limit)
         return Path(path).read_text("utf-8-sig", errors)
@@ -42,7 +46,6 @@ def read_text(path: StrPath, limit: str = "max_file_bytes", errors: str = "stric
 
 def read_unpacked(path: StrPath, limit: str = "max_file_bytes", errors: str = "strict") -> str:
     """The text of a file that may be gzipped. The limit holds both before and after unpacking."""
-    note_input(path)
     with reading(path), Path(path).open("rb") as file:
         if file.peek(2).startswith(b"\x1f\x8b"):
             require_small(path, limit)

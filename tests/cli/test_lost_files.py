@@ -7,6 +7,7 @@ import stat
 import subprocess
 from importlib import resources
 
+import ezdxf
 import pytest
 
 import tilewright as tw
@@ -52,6 +53,16 @@ def contents(folder):
 def test_no_output_is_one_of_the_inputs(command, folder):
     before = contents(folder)
     assert "this run reads it" in refusal(*command.split())
+    assert contents(folder) == before
+
+
+def test_no_output_is_a_drawing_that_the_puzzle_reads(folder):
+    drawing = ezdxf.new()
+    drawing.modelspace().add_lwpolyline([(0, 0), (3, 0), (3, 2), (0, 2)], close=True)
+    drawing.saveas("room.dxf")
+    (folder / "plan.toml").write_text(PUZZLE.replace("geojson", "dxf"))
+    before = contents(folder)
+    assert "this run reads it" in refusal("solve", "plan.toml", "--out", "room.dxf")
     assert contents(folder) == before
 
 

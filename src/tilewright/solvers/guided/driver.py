@@ -14,7 +14,6 @@ import numpy as np
 
 from tilewright.errors import about, printable
 from tilewright.files import require_writable
-from tilewright.inputs import note_input
 from tilewright.model.model import Model
 from tilewright.solvers.contract import (
     Events,
@@ -98,9 +97,7 @@ class GuidedSearch:
         load, save = self.tuning.load, self.tuning.save
         adds_to_file = os.path.realpath(load) == os.path.realpath(save)
         if load:
-            if not adds_to_file:
-                note_input(load)
-            scores, lessons = ScoreHeader.of(self.model, grid).load(load)
+            scores, lessons = ScoreHeader.of(self.model, grid).load(load, updating=adds_to_file)
             self.record = Record(scores, Tally(lessons=lessons))
         loaded = self.record.scores
         if self.request.checkpoint:

@@ -28,12 +28,12 @@ class ScoreHeader(NamedTuple):
         assert model.on_lattice
         return ScoreHeader(model.on_lattice.lattice.name, model.on_lattice.moves, grid.outlines())
 
-    def load(self, path: str) -> tuple[Scores, int]:
+    def load(self, path: str, updating: bool) -> tuple[Scores, int]:
         """The scores of these pieces, and how many lessons they are worth.
 
         A piece that the file lacks starts as average, and reduces the trust in the rest.
         """
-        with reading(path):
+        with reading(path, updating=updating):
             saved, scores, lessons = _read(path)
             for name in "lattice", "moves":
                 if (theirs := getattr(saved, name)) != (ours := getattr(self, name)):
@@ -63,7 +63,7 @@ class ScoreFile:
         """By outline, how readily each piece of the file fits."""
         if self._stamp is None:
             return
-        with suppress(InputError), reading(path):
+        with suppress(InputError), reading(path, updating=True):
             saved, stored, _ = _read(path)
             ours = stored._replace(uses=stored.uses[: len(scores.uses)])
             if is_loaded or all(map(np.array_equal, ours, scores)):
