@@ -77,8 +77,10 @@ def forget_names(model: Named, keep_mirrors: bool = False) -> Anonymous[Named]:
 def _count_rows(model: Model, kept: np.ndarray) -> Rows:
     """Rows that hold exactly when the placed shapes can be shared out among the pieces.
 
-    Looks that the same pieces can have form a class. By Hall's theorem, each union of classes
-    needs room for the pieces that lie within it, and may hold no more than those that touch it.
+    A *look* is a shape in one orientation, and the looks that the same pieces can have form a
+    class. By Hall's theorem it is enough to bound each union of classes: it must have as many
+    placements as the pieces with no other look need, and no more than all the pieces with one of
+    its looks can supply.
     """
     stock, table = model.pieces, model.table[kept]
     least, most = stock.counts.T

@@ -15,7 +15,7 @@ from tilewright.stopping import in_time
 
 
 def refusal(model: Model, request: Request) -> str | None:
-    """A largest matching must be the answer: it covers all if any does, or is worth most."""
+    """It takes a model only if any largest matching is sure to be a right answer."""
     if cause := request.beyond(model, "first", "optimise"):
         return cause
     if not model.lattice or model.seams or (model.pieces.areas != 2).any():
@@ -56,7 +56,10 @@ def _ends(model: Model) -> np.ndarray:
 
 
 def _sides(model: Model) -> np.ndarray | None:
-    """By cell, its side. A graph has two sides exactly if its double cover keeps twins apart."""
+    """By cell, which of the two sides it is on; None if the graph is not bipartite.
+
+    In the graph's double cover, a cell is joined to its own copy exactly if it has an odd cycle.
+    """
     cells, ends = len(model.cells), _ends(model)
     links = ends.ravel(), ends[:, ::-1].ravel() + cells
     double = sparse.coo_array((np.ones(ends.size, dtype=bool), links), (2 * cells, 2 * cells))

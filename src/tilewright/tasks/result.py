@@ -38,7 +38,36 @@ class _OnDemand:
 
 @dataclass(frozen=True)
 class Result:
-    """The fields of the JSON output, with verified tilings."""
+    """What a run found. It has the fields of the JSON output, and verified tilings.
+
+    Attributes:
+        puzzle: The puzzle.
+        solver: The solver that gave the answer.
+        status: "solved", "optimal", "infeasible" (proved to have no tiling), "feasible" (a tiling
+            that is not proved the best) or "limit" (stopped before the answer was known).
+        tilings: The tilings that were found. `tiling` is the first, or None.
+        variables: The model's variables; None if the answer needed no matrix.
+        constraints: The same for its rows.
+        seconds: The time taken, by stage.
+        count: How many tilings there are, or were found before a stop, if all were asked for.
+        distinct: Whether tilings that look alike counted as one.
+        objective: The tiling's value, if the goal has an objective.
+        bound: No tiling has a better value than this.
+        stop: "done", or else time, memory, limit, unsafe-option or interrupted.
+        method: The method within the solver, such as a kernel of `search`.
+        reason: Why there is no tiling. The first reading may take two seconds, to seek a proof.
+        shards: For a search in parts: their `total`, how many were `resumed`, and more.
+        placed: How many pieces the best partial tiling has, if that is all there is.
+        moves: The moves from an edge puzzle's given layout to the tiling, if they were asked for.
+        goal: The model's goal, which is the puzzle's unless the model has its own objective.
+        counts: The count, broken down as `by` asks.
+        values: The values of your own variables, by name.
+
+    Example:
+        >>> result = tw.solve("t", all=True)
+        >>> result.status, result.count, result.complete
+        ('solved', 2, True)
+    """
 
     puzzle: AnyPuzzle
     solver: str | None
@@ -52,21 +81,14 @@ class Result:
     objective: float | None = None
     bound: float | None = None
     stop: str = "done"
-    """Otherwise time, memory, limit, unsafe-option or interrupted."""
     method: str = ""
     reason: Reason | None = _OnDemand()  # type: ignore[assignment]
-    """Why there is no tiling. The first reading may take two seconds, to seek a short proof."""
     shards: Mapping[str, float] | None = None
     placed: int | None = None
-    """How many pieces the best partial tiling has, if that is all there is."""
     moves: tuple[Move, ...] | None = None
-    """From an edge puzzle's given layout to the tiling, if they were asked for."""
     goal: str = ""
-    """The model's, which is the puzzle's unless the model has costs of its own."""
     counts: Mapping[Any, int] | None = None
-    """The count, broken down as `by` asks."""
     values: Mapping[str, Any] = field(default_factory=dict)
-    """By name, the first tiling's values of your own variables: a number, or an array."""
 
     @property
     def complete(self) -> bool:

@@ -256,13 +256,20 @@ def save(
     cell: float | None = None,
     gap: float | None = None,
 ) -> None:
-    """Write a tiling, or a result's tilings, to .svg, .png, .pdf, .json, .geojson or .txt.
+    """Write tilings, a puzzle or clues to a file, as `--out` does.
 
-    Several tilings make one sheet of pictures, or a file each if the name has `{n}` in it.
-    A puzzle or a model is written as `show` writes it, or to a .toml puzzle file.
+    Args:
+        found: A result, a tiling, a puzzle, a model or clues.
+        path: Its ending gives the format: `.svg`, `.png` or `.pdf` for a picture; `.json`,
+            `.geojson` or `.txt`; `.toml` for a puzzle file; `.dxf` or `.stl` for the pieces and
+            their tray, to make. Several tilings make one sheet of pictures, or a file each if the
+            name has `{n}` in it.
+        style: How text shows the pieces; see `Tiling.text`.
+        cell: A cell's side in millimetres. With it, `.svg` and `.pdf` are things to make too.
+        gap: The clearance between made pieces, in millimetres.
 
-    .dxf and .stl hold the pieces and their tray, to make; so do .svg and .pdf if `cell` or `gap`
-    is given. These are a cell's side and the clearance between pieces, in millimetres.
+    Example:
+        >>> tw.save(tw.solve("t"), "t.svg")
     """
     size = making.size_for(path, cell, gap)
     if isinstance(found, Clues) and not size:
