@@ -178,7 +178,10 @@ class _Scheduler:
                     self._ahead, self._ahead_until = entrant, self._clock + offer.head_start
 
     def _is_held_up(self) -> bool:
-        if self._builder in self._running or (self._request.stop.fired and self._relay.speaker):
+        was_cut_short = self._end is not None and self._end.stop == "time"
+        if self._request.stop.fired and (self._relay.speaker or was_cut_short):
+            return True
+        if self._builder in self._running:
             return True
         is_ahead = self._ahead in self._waiting or self._ahead in self._running
         return is_ahead and self._clock < self._ahead_until
