@@ -41,6 +41,7 @@ CANDIDATES = {
     "draws": Entry("merging.draws", family="search"),
     "draws from a list": Entry("search.uniform", family="search"),
     "best path": Entry("merging.optimising", family="search"),
+    "knapsack": Entry("search.knapsack", family="search"),
     "glance": Entry("search.glance", family="search"),
     "merging": Entry("merging.counting", family="search"),
     "restarts": Entry("search.restarts", family="search"),
