@@ -11,10 +11,12 @@ import numpy as np
 from tilewright.model.presolve.problem import Problem
 from tilewright.model.presolve.ties import tied
 from tilewright.model.rows import padded
+from tilewright.model.sweep import anchors, ranks, touches
 from tilewright.solvers.merging.frontier import Frontier
 from tilewright.solvers.merging.layers import Layers, TooManyStates
 from tilewright.stopping import stop_if_unwanted
 
+MARGIN = 4
 Way = tuple[np.ndarray, int]
 """A state of the layer before, with its number of ways, and the column that leads on from it."""
 
@@ -27,11 +29,16 @@ def draws(problem: Problem, count: int, seed: int, memory: float) -> np.ndarray:
         frontier.words,
         [np.c_[frontier.start, np.ones(1, np.uint64)][frontier.hopeless :]],
     )
+    widths = _widths(problem)
     for cell in range(frontier.cells):
         for layer in maker.advance(frontier.moves(cell), layers[-1]):  # noqa: B007
             stop_if_unwanted()
         layers.append(np.array(layer))
-        if (memory := memory - 2 * layers[-1].nbytes) < 0:
+        memory -= 2 * layers[-1].nbytes
+        # Later layers that are at least as wide will hardly be smaller. Give up now if they are
+        # far from fitting, rather than when the memory is full.
+        as_wide = np.count_nonzero(widths[cell + 1 :] >= widths[cell])
+        if 2 * layers[-1].nbytes * as_wide > MARGIN * memory:
             raise TooManyStates
     if not (ends := [(state, -1) for state in layers[-1][frontier.accepts(layers[-1])]]):
         return np.zeros((0, 0), dtype=np.int32)
@@ -46,6 +53,15 @@ def draws(problem: Problem, count: int, seed: int, memory: float) -> np.ndarray:
             if column >= 0:
                 solution.append(column)
     return problem.untied(padded(solutions))
+
+
+def _widths(problem: Problem) -> np.ndarray:
+    """By place in the sweep, how many later cells the placements up to there can reach."""
+    cells = len(problem.cells)
+    cover = problem.cover[:cells]
+    rank = ranks(problem.order, cells)
+    first_reached = np.minimum(rank, touches(cover, anchors(cover, rank), cells)[0])
+    return np.bincount(first_reached, minlength=cells).cumsum() - np.arange(1, cells + 1)
 
 
 def _ways_to(
