@@ -1,6 +1,7 @@
 import gzip
 import json
 import random
+from dataclasses import replace
 from itertools import combinations, product
 
 import numpy as np
@@ -10,6 +11,9 @@ import tilewright as tw
 from random_problems import all_solutions, as_tuples, random_problem
 from shell import refusal, run, run_json
 from solver_kinds import BACKENDS
+from tilewright.model.lazy import Lazy
+from tilewright.model.presolve.problem import Problem
+from tilewright.puzzle.cover.encoding import encoding_with_colours
 from tilewright.solvers.search.forms import method
 from tilewright.solvers.shards.shard import Shard
 
@@ -73,6 +77,20 @@ def test_colours_and_multiplicities_give_what_brute_force_does(dlx, tmp_path):
         assert tw.count(tw.export(path, tmp_path / "again.dlx")) == len(truth), seed
         solvable += bool(truth)
     assert solvable > 30
+
+
+@pytest.mark.parametrize("kernel", ["small", "dense", "sparse"])
+def test_kernels_that_carry_colours_give_what_brute_force_does(kernel, dlx):
+    tried = 0
+    for seed in range(48):
+        text, truth = random_cover(seed)
+        puzzle = tw.load(dlx(text))
+        encoder = Lazy.of(encoding_with_colours(puzzle))
+        model = replace(tw.build(puzzle), encoder=encoder)
+        if method(kernel).suits(Problem.of(model)):
+            assert listed(model, solver="search", options={"kernel": kernel}) == truth, seed
+            tried += 1
+    assert tried > 20
 
 
 def test_verification_passes_the_solutions_and_nothing_else(dlx):

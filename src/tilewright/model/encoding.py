@@ -35,6 +35,9 @@ class Encoding:
     seams: Seams | None = None
     stated: tuple[RowBlock, ...] = ()
     """Further rows that the problem states, such as those of its rules."""
+    colours: sparse.csc_array | None = None
+    """Coloured items by columns, if no rows stand for them; see `model/colours.py`. Such an
+    encoding is only for solvers with `TAKES_COLOURS`."""
 
     def __post_init__(self) -> None:
         freeze(self.table, self.matrix, self.lo, self.hi, self.cells, self.centres)
@@ -71,6 +74,7 @@ class Encoding:
             matrix=self.matrix[:, columns],
             seams=self.seams and self.seams._replace(sides=self.seams.sides[:, columns]),
             stated=tuple(block.narrowed(columns) for block in self.stated),
+            colours=None if self.colours is None else self.colours[:, columns],
         )
 
     def without_seams(self) -> "Encoding":

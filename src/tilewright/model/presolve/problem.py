@@ -51,6 +51,8 @@ class Problem:
     """Whether the cells lie in a plane or in space, so that it makes sense to sweep over them."""
     boxes: Boxes | None = None
     """Each column's corner and sides, if the region and every column are boxes."""
+    colours: sparse.csc_array | None = None
+    """As in the model's encoding. No two columns of a solution may clash by them."""
 
     @staticmethod
     def of(model: Model) -> "Problem":
@@ -76,6 +78,7 @@ class Problem:
             seams=model.seams,
             spatial=bool(model.lattice or model.seams),
             boxes=boxes(model),
+            colours=model.encoding.colours,
         )
 
     @property

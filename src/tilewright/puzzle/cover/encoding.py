@@ -2,17 +2,23 @@
 
 The options that have a secondary item are sorted into *sides*: options that share a cell, so that
 at most one of a side is chosen. Any two sides must agree on the colour, as at a seam.
+
+That takes rows for each pair of sides. Where those are many, the search gets the colours as they
+are instead.
 """
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import combinations, pairwise
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import sparse
 
 from tilewright.geometry.cells import ranges
 from tilewright.limits import require
+from tilewright.model.colours import UNPAINTED
 from tilewright.model.encoding import Encoding
 from tilewright.model.rows import RowBlock, Rows
 from tilewright.model.seams import codes, least_width
@@ -21,16 +27,41 @@ from tilewright.stopping import stop_if_unwanted
 
 Side = tuple[np.ndarray, np.ndarray]
 """Options, and the paint of each."""
+FEW_PAIRS, PAIRS_AN_ITEM = 1000, 6
 
 
-def encoding(puzzle: ItemsAndOptions) -> Encoding:
-    """The cells lie in a line, in the order of the items."""
+def has_many_pairs(puzzle: ItemsAndOptions) -> bool:
+    """Whether rows for the colours would be far more than the items. It takes the options that
+    have the same first primary item for one side, which is quick to count."""
+    at = np.flatnonzero((puzzle.paints > 0) & puzzle.usable[puzzle.holders])
+    if not len(at):
+        return False
+    side = np.minimum.reduceat(puzzle.entries, puzzle.starts[:-1])
+    side[puzzle.loose] = len(puzzle.items) + puzzle.loose
+    most = int(side.max()) + 1
+    sides = np.bincount(np.unique(puzzle.entries[at] * most + side[puzzle.holders[at]]) // most)
+    pairs = (sides * (sides - 1) // 2).sum()
+    return bool(pairs > FEW_PAIRS + PAIRS_AN_ITEM * np.count_nonzero(sides))
+
+
+def encoding_with_colours(puzzle: ItemsAndOptions) -> Encoding:
+    """The same columns and cells, with rows only for the items that never have a colour."""
+    items = np.unique(puzzle.entries[puzzle.paints > 0])
+    shape = len(puzzle.items), puzzle.size
+    paints = sparse.csc_array((puzzle.paints + UNPAINTED, puzzle.entries, puzzle.starts), shape)
+    colours = paints[:, np.flatnonzero(puzzle.usable)][items]
+    return replace(encoding(puzzle, without=items), colours=colours)
+
+
+def encoding(puzzle: ItemsAndOptions, without: ArrayLike = ()) -> Encoding:
+    """The cells lie in a line, in the order of the items. The secondary items in `without` get no
+    rows."""
     options, loose = np.flatnonzero(puzzle.usable), puzzle.loose
     cover = sparse.vstack(
         [_incidence(puzzle)[puzzle.cell_items], _gathered(list(loose[:, None]), puzzle.size)],
         format="csc",
     )
-    rest = _gathered([*_secondary_rows(puzzle, cover), options], puzzle.size)
+    rest = _gathered([*_secondary_rows(puzzle, cover, without), options], puzzle.size)
     matrix = sparse.vstack([cover, rest], format="csc")[:, options]
     matrix.sort_indices()
     table = np.pad(options[:, None], ((0, 0), (2, 0))).astype(np.int32)
@@ -72,9 +103,12 @@ def _narrow(matrix: sparse.csc_array) -> sparse.csc_array:
     return sparse.csc_array(parts, matrix.shape)
 
 
-def _secondary_rows(puzzle: ItemsAndOptions, cover: sparse.csc_array) -> Iterator[np.ndarray]:
+def _secondary_rows(
+    puzzle: ItemsAndOptions, cover: sparse.csc_array, without: ArrayLike
+) -> Iterator[np.ndarray]:
     """The options in each row."""
     at = np.flatnonzero((puzzle.entries >= len(puzzle.bounds)) & puzzle.usable[puzzle.holders])
+    at = at[~np.isin(puzzle.entries[at], without)]
     at = at[np.argsort(puzzle.entries[at], kind="stable")]
     ends = np.flatnonzero(np.diff(puzzle.entries[at], prepend=-1, append=-1)).tolist()
     items = [

@@ -8,7 +8,7 @@ import numpy as np
 from tilewright.errors import WrongTiling, printable
 from tilewright.geometry.cells import ranges
 from tilewright.model.model import Model
-from tilewright.puzzle.cover.encoding import encoding
+from tilewright.puzzle.cover.encoding import encoding, encoding_with_colours, has_many_pairs
 from tilewright.puzzle.cover.statement import NO_OPTION, ItemsAndOptions
 from tilewright.puzzle.protocol import AnyTiling, TextFormat
 from tilewright.puzzle.saved.options import text_format
@@ -36,6 +36,11 @@ class ExactCover(ItemsAndOptions):
 
     def encode(self) -> Model:
         return self._model(None, partial(encoding, self), is_plain=False)
+
+    def encode_for_search(self) -> Model:
+        if not has_many_pairs(self):
+            return self.encode()
+        return self._model(None, partial(encoding_with_colours, self), is_plain=False)
 
     def decode(
         self, table: np.ndarray, owners: np.ndarray, total: int, partial: bool = False

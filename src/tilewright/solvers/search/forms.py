@@ -19,6 +19,8 @@ def method(kernel: str) -> Method:
 def form_for(kernel: str, problem: Problem) -> Problem | None:
     """What a kernel would search: the whole problem if it can, or else the problem without its
     side rows, whose solutions must then be filtered. None if it can search neither."""
+    if problem.colours is not None and not getattr(method(kernel), "TAKES_COLOURS", False):
+        return None
     forms = [tied(problem), problem.relaxed] if problem.side else [tied(problem)]
     return next(filter(method(kernel).suits, forms), None)
 

@@ -16,6 +16,7 @@ from tilewright.solvers.search.preparation import Preparation, preparation_of
 from tilewright.solvers.search.symmetry_breaking import stabilisers
 from tilewright.solvers.shards.schedule import Account
 
+TAKES_COLOURS = True
 EFFORT = 400_000
 """In rows counted, at about twenty million a second. Unlike a time, it is the same in every run."""
 FIRST_EFFORT = 4

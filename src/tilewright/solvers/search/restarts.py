@@ -20,6 +20,7 @@ from tilewright.solvers.search.forms import form_for, method
 from tilewright.solvers.search.glance import ROOT, enough
 from tilewright.solvers.search.preparation import preparation_of
 
+TAKES_COLOURS = True
 KERNEL, RESTARTS = "sparse", 16
 MOST_PIECES, MOST_ENTRIES = 2_000, 1_000_000
 

@@ -21,6 +21,9 @@ RIVAL_AFTER, RIVAL_SHARE = 1.0, 0.25
 
 
 class Kernel:
+    TAKES_COLOURS = True
+    """A kernel that does not carry colours has no form for such a problem, and makes no offer."""
+
     def __init__(self, name: str) -> None:
         self._name = name
 

@@ -5,7 +5,7 @@ A *step* is an integer: `j ≥ 0` chooses column j, and `~i` leaves the optional
 it. Paths are in the problem's terms, so that a search begun by one kernel can be ended by another.
 
 A kernel is a module that follows `Method`, and one line in `solvers/registry.py`. It imports
-numba only inside `load`.
+numba only inside `load`. It is given a problem with `colours` only if it sets `TAKES_COLOURS`.
 """
 
 from collections.abc import Sequence

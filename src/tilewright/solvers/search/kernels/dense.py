@@ -6,6 +6,7 @@ Rows that need not be covered appear only in that table, so colours cost a searc
 import numpy as np
 from scipy import sparse
 
+from tilewright.model.colours import Clashes, Shades
 from tilewright.model.presolve.exclusive import Exclusive
 from tilewright.model.presolve.problem import Problem
 from tilewright.model.presolve.ties import tied
@@ -15,6 +16,7 @@ from tilewright.solvers.search.kernels.fields import bit_set
 from tilewright.solvers.search.kernels.stack import Stack
 
 FINDS_ONE = True
+TAKES_COLOURS = True
 MOST_MOVES = 8192
 MOST_ROWS = 2048
 SHORT_MOVE = 16
@@ -76,11 +78,14 @@ class Dense:
         clashes = np.zeros((len(steps), len(steps) // 64 + 1), dtype=np.uint64)
         by_row = matrix.tocsr()
         dense_core.clash(by_row.indptr.astype(np.int64), by_row.indices.astype(np.int64), clashes)
+        if problem.colours is not None:
+            _add_clashes_of_colours(problem.colours, steps, clashes)
         number = ranks(due, rows)
         number[np.setdiff1d(np.arange(rows), due)] = np.arange(len(due), rows)
         entries = matrix.indptr.astype(np.uint64), number[matrix.indices].astype(np.uint32)
-        # Narrow sets are made from each move's rows, which colours can make many.
-        few = 64 * dense_core.NARROW if matrix.nnz <= SHORT_MOVE * len(steps) else -1
+        # Narrow sets are made from each move's rows alone, and pay only if those are few.
+        narrows = problem.colours is None and matrix.nnz <= SHORT_MOVE * len(steps)
+        few = 64 * dense_core.NARROW if narrows else -1
         self._tables = dense_core.Tables(
             clashes, bit_set(needed.T), bit_set(needed), steps, *entries, few
         )
@@ -104,3 +109,13 @@ class Dense:
         )
         ended = self._core.search(self._tables, state, stack, self._moves[path], nodes)
         return stack.outcome(steps, *ended)
+
+
+def _add_clashes_of_colours(
+    colours: sparse.csc_array, steps: np.ndarray, clashes: np.ndarray
+) -> None:
+    unpainted = sparse.csc_array((colours.shape[0], 1), dtype=colours.dtype)
+    with_blank = sparse.hstack([colours, unpainted], format="csc")
+    by_colour = Clashes(Shades.of(with_blank, np.where(steps < 0, colours.shape[1], steps)))
+    for move, words in enumerate(clashes):
+        words |= np.frombuffer(by_colour.of(move).to_bytes(words.nbytes, "little"), "<u8")

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tilewright.model.colours import Clashes, Shades
 from tilewright.model.presolve.exclusive import Exclusive
 from tilewright.model.presolve.problem import Problem
 from tilewright.model.rows import owner_of_entries
@@ -11,6 +12,7 @@ from tilewright.model.sweep import tie_breaks
 from tilewright.solvers.search.kernels.contract import Level, Outcome, Promise
 
 FINDS_ONE = True
+TAKES_COLOURS = True
 MOST_ENTRIES = 4_000_000
 
 
@@ -61,6 +63,9 @@ class Small:
         movers = _integers(signs > 0), _integers(signs < 0)
         self._tallies = list(zip(*packed.bounds.tolist(), *movers, strict=True))
         self._effects: dict[int, tuple[int, int, list[int]]] = {}
+        self._clashes = None
+        if problem.colours is not None:
+            self._clashes = Clashes(Shades.of(problem.colours, packed.columns[order]))
         self._spare, self._longest = packed.spare, problem.longest
         self._due = [r for r, due in enumerate(self._required) if due or r < len(problem.cells)]
         self._root = _Node((1 << count) - 1, 0, (0,) * len(self._tallies), ())
@@ -104,7 +109,8 @@ class Small:
 
     def _effect(self, step: int) -> tuple[int, int, list[int]]:
         """The columns that a column leaves live, the rows it covers, and what it adds."""
-        column, killed, rows = self._places[step][1], 0, 0
+        bit, column = self._places[step]
+        killed, rows = self._clashes.of(bit) if self._clashes else 0, 0
         for row in self._rows[self._starts[column] : self._starts[column + 1]].tolist():
             killed |= self._sets[row]
             rows |= 1 << row

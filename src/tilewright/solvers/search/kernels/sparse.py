@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from scipy import sparse
 
+from tilewright.model.colours import Shades
 from tilewright.model.presolve.exclusive import Exclusive
 from tilewright.model.presolve.problem import Problem
 from tilewright.model.sweep import anchors, ranks, tie_breaks
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 
 
 FINDS_ONE = True
+TAKES_COLOURS = True
 
 
 def suits(problem: Problem) -> bool:
@@ -58,6 +60,14 @@ class Sparse:
         starts, tally_starts = exclusive.indptr.astype(np.int64), tally.indptr.astype(np.int64)
         tally_rows = tally.indices.astype(np.int32)
         signed_rows = 2 * tally_rows + (tally.data < 0).astype(np.int32)
+        shades = Shades.of(problem.colours, packed.columns[columns])
+        colours = sparse_core.Colours(
+            shades.starts,
+            shades.items,
+            shades.spared,
+            self._sets(shades.starts, shades.items, shades.item_count),
+            self._sets(shades.starts, shades.shades, shades.shade_count),
+        )
         self._tables = sparse_core.Tables(
             starts,
             rows,
@@ -71,6 +81,7 @@ class Sparse:
             self._steps,
             len(order),
             packed.spare,
+            colours,
         )
         self._live = bit_set(np.ones(len(columns), dtype=bool))
         self._open = bit_set(required | (np.arange(len(required)) < len(order)))

@@ -27,6 +27,17 @@ class Sets(NamedTuple):
     masks: np.ndarray
 
 
+class Colours(NamedTuple):
+    """Column j rules out the columns of each of `items[starts[j]:starts[j + 1]]`, but for those of
+    the shade that is `spared` there."""
+
+    starts: np.ndarray
+    items: np.ndarray
+    spared: np.ndarray
+    item_sets: Sets
+    shade_sets: Sets
+
+
 class Tables(NamedTuple):
     starts: np.ndarray
     rows: np.ndarray
@@ -44,6 +55,7 @@ class Tables(NamedTuple):
     steps: np.ndarray
     cells: int
     spare: int
+    colours: Colours
 
 
 class State(NamedTuple):
@@ -113,6 +125,26 @@ def _kill(sets: Sets, which: int, state: State, mark: int) -> int:
 
 
 @inlined
+def _kill_other_colours(colours: Colours, entry: int, state: State, mark: int) -> int:
+    """A shade's words are among its item's, and in the same order."""
+    sets, item = colours.item_sets, colours.items[entry]
+    shades, shade = colours.shade_sets, colours.spared[entry]
+    at, stop = shades.first[shade], shades.first[shade + 1]
+    for k in range(sets.first[item], sets.first[item + 1]):
+        word, mask = sets.words[k], sets.masks[k]
+        if at < stop and shades.words[at] == word:
+            mask &= ~shades.masks[at]
+            at += 1
+        killed = state.live[word] & mask
+        if killed:
+            state.live[word] ^= killed
+            state.trail_words[mark] = word
+            state.trail_masks[mark] = killed
+            mark += 1
+    return mark
+
+
+@inlined
 def _take(tables: Tables, state: State, depth: int, move: int) -> None:
     mark = state.marks[depth]
     if move < 0:
@@ -123,6 +155,8 @@ def _take(tables: Tables, state: State, depth: int, move: int) -> None:
             mark = _kill(tables.row_sets, row, state, mark)
             if row < tables.cells or tables.required[row]:
                 state.open[row >> 6] ^= ONE << np.uint64(row & 63)
+        for k in range(tables.colours.starts[move], tables.colours.starts[move + 1]):
+            mark = _kill_other_colours(tables.colours, k, state, mark)
         for k in range(tables.tally_starts[move], tables.tally_starts[move + 1]):
             tally = tables.tallies[k]
             state.sums[tally] += tables.weights[k]
