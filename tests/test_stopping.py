@@ -124,3 +124,11 @@ def test_a_program_may_end_in_the_middle_of_a_list():
     )
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, timeout=600)
     assert (done.returncode, done.stderr) == (0, b"")
+
+
+def test_a_token_with_more_time_is_still_cancelled_with_its_origin():
+    token = StopToken(0).within()
+    later = token.at_least(3600)
+    assert not later.fired
+    token.cancel()
+    assert later.fired

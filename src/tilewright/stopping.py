@@ -110,12 +110,6 @@ def stop_if_unwanted() -> None:
         token.check()
 
 
-def seconds_left(most: float) -> float:
-    """The time limit, at most `most`, for a library call that cannot be stopped in another way."""
-    token = _current.get()
-    return min(most, token.seconds_left) if token else most
-
-
 def time_has_run_out() -> bool:
     """Whether the work under way is past a time limit, as opposed to being cancelled."""
     token = _current.get()

@@ -9,7 +9,7 @@ import pytest
 
 import tilewright as tw
 from processes import descendants, running, started, wait_for
-from tilewright.solvers import cores, registry, scheduler
+from tilewright.solvers import cores, registry, scheduler, turns
 from tilewright.solvers.contract import (
     ALONE,
     Chosen,
@@ -94,7 +94,7 @@ def test_a_quick_candidate_gets_its_turn_beside_an_endless_one_on_one_core(enter
 
 
 def test_a_wrong_forecast_does_not_shut_a_candidate_out(enter, monkeypatch):
-    monkeypatch.setattr(scheduler, "SHORTEST_TURN", 0.01)
+    monkeypatch.setattr(turns, "SHORTEST_TURN", 0.01)
     enter("boastful", working(10**9, forecast=10))
     enter("modest", working(8, forecast=1e6))
     assert winner(events_of(workers=1)) == "modest"

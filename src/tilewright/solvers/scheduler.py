@@ -5,7 +5,7 @@ It knows no candidate by name. It asks them in the registry's order, and goes by
 1. Asking pauses at an offer with a `head_start`. So a small puzzle is answered before most
    candidates are imported, and a candidate that reads only the geometry before a matrix is built.
 2. A candidate joins when its `after` is due, or sooner if nothing else is running.
-3. Those that run take turns on the cores by their shares, and keep their state while they wait.
+3. Those that run take turns on the cores by their shares (`turns.py`), and keep their state.
 4. Of those that forecast their time, the quickest gets nearly all the turns. The others keep a
    few, since a forecast may be wrong.
 
@@ -35,20 +35,14 @@ from tilewright.solvers.contract import (
     Request,
     Shared,
 )
-from tilewright.solvers.cores import Cores
 from tilewright.solvers.entrant import Entrant, Inbox
 from tilewright.solvers.relay import Relay
-from tilewright.stopping import HEARTBEAT, Stopped, Stopwatch, in_time
+from tilewright.solvers.turns import SHORTEST_TURN, Turns
+from tilewright.stopping import HEARTBEAT, Stopped, in_time
 
 TICK_SECONDS = 0.05
-SHORTEST_TURN, LONGEST_TURN = 0.1, 2.0
-"""In seconds. Turns grow with the run, since each change leaves cores idle for a moment."""
-SOON_SECONDS = 5.0
+SOON_SECONDS = 8.0
 """Early in a run, nobody joins a candidate that expects to finish within this time."""
-CLEARLY = 0.75
-"""A forecast must be this much of the favourite's for its candidate to take over."""
-HEDGE = 1 / 16
-"""The most that is left of a candidate's share when another is forecast to be quicker."""
 HOPELESS_SECONDS = 1e9
 LEAST_BUILD_SECONDS = 0.5
 """Building the matrix gets this long under any time limit, so that bad input is named as such."""
@@ -79,19 +73,12 @@ class _Scheduler:
         self._setting_up = request.stop.at_least(LEAST_BUILD_SECONDS)
         self._unasked = deque(registry.candidates(request.solver))
         self._waiting: list[Entrant] = []
-        self._running: list[Entrant] = []
         self._threads = ExitStack()
-        self._cores, self._inbox = Cores(request.workers), Inbox()
+        self._turns, self._inbox = Turns(request.workers), Inbox()
         self._relay = Relay(model, request)
-        self._clock = 0.0
-        """For how long candidates have been solving. Loading and compiling do not count."""
-        self._watch, self._turn = Stopwatch(), Stopwatch()
-        self._level = 0.0
-        """The `used` with which a candidate joins, so that it is neither ahead nor behind."""
         self._ahead: Entrant | None = None
         """The candidate whose head start keeps the rest from being asked."""
         self._ahead_until = 0.0
-        self._favourite: Entrant | None = None
         self._builder: Entrant | None = None
         self._has_matrix = self._memory_ran_out = False
         self._too_large: TooLarge | None = None
@@ -121,13 +108,17 @@ class _Scheduler:
     def _wind_down(self) -> Iterator[Event]:
         """Stop the candidates. What they have found until now is still worth having."""
         self._request.stop.cancel()
-        self._cores.announce()
+        self._turns.next_turn()
         while self._running and not self._decided:
             yield from self._listen()
 
     def close(self) -> None:
         self._dismiss(self._running)
         self._threads.close()
+
+    @property
+    def _running(self) -> list[Entrant]:
+        return self._turns.running
 
     @property
     def _decided(self) -> bool:
@@ -154,13 +145,14 @@ class _Scheduler:
                 yield from self._relay.joined(entrant)
 
     def _ends_soon(self) -> bool:
-        expected = self._favourite.progress.forecast if self._favourite else None
-        return expected is not None and max(expected, self._clock) < SOON_SECONDS
+        favourite = self._turns.favourite
+        expected = favourite.progress.forecast if favourite else None
+        return expected is not None and max(expected, self._turns.clock) < SOON_SECONDS
 
     def _is_due(self, entrant: Entrant) -> bool:
         if any(other.name == entrant.offer.follows for other in self._waiting + self._running):
             return False
-        return not self._running or entrant.offer.after <= self._clock
+        return not self._running or entrant.offer.after <= self._turns.clock
 
     def _ask(self) -> Iterator[Event]:
         while self._unasked and not self._is_held_up():
@@ -174,8 +166,11 @@ class _Scheduler:
                 work = partial(registry.candidate(name).run, model)
                 entrant = Entrant(name, registry.solver_of(name), offer, work, self._request)
                 self._waiting.append(entrant)
-                if offer.head_start:
-                    self._ahead, self._ahead_until = entrant, self._clock + offer.head_start
+                head_start = offer.head_start
+                if head_start == ALONE and self._running:  # it comes too late to be alone
+                    head_start = SHORTEST_TURN
+                if head_start:
+                    self._ahead, self._ahead_until = entrant, self._turns.clock + head_start
 
     def _is_held_up(self) -> bool:
         was_cut_short = self._end is not None and self._end.stop == "time"
@@ -184,7 +179,7 @@ class _Scheduler:
         if self._builder in self._running:
             return True
         is_ahead = self._ahead in self._waiting or self._ahead in self._running
-        return is_ahead and self._clock < self._ahead_until
+        return is_ahead and self._turns.clock < self._ahead_until
 
     def _model_for(self, name: str) -> Model:
         entry = registry.CANDIDATES[name]
@@ -248,11 +243,8 @@ class _Scheduler:
         self._waiting = [entrant for entrant in self._waiting if entrant.solver in (solver, "")]
 
     def _start(self, entrant: Entrant) -> None:
-        entrant.used = self._level
         self._threads.callback(entrant.close)
-        entrant.start(self._cores, self._inbox)
-        self._running.append(entrant)
-        self._share_cores()
+        self._turns.start(entrant, self._inbox)
 
     def _run_here(self, entrant: Entrant) -> Iterator[Event]:
         """A candidate that has the run to itself needs no thread."""
@@ -266,19 +258,19 @@ class _Scheduler:
         try:
             entrant, event = self._inbox.get(timeout=TICK_SECONDS)
         except Empty:
-            self._tick()
+            self._turns.tick()
             if self._relay.silence > HEARTBEAT:
                 yield self._relay.heartbeat()
             return
-        self._tick()
+        self._turns.tick()
         try:
             if entrant in self._running:
                 if isinstance(event, BaseException):
-                    self._running.remove(entrant)
+                    self._turns.remove(entrant)
                     raise event
                 yield from self._take(entrant, event)
         finally:
-            self._watch.lap()  # the time that our caller took is nobody's turn
+            self._turns.lap()  # the time that our caller took is nobody's turn
         entrant.go_on()
 
     def _take(self, entrant: Entrant, event: Event) -> Iterator[Event]:
@@ -293,69 +285,28 @@ class _Scheduler:
             yield from self._weigh_forecasts()
 
     def _finish(self, entrant: Entrant, end: Finished) -> None:
-        if entrant in self._running:
-            self._running.remove(entrant)
-            self._share_cores()
+        self._turns.remove(entrant)
         self._memory_ran_out |= end.stop == "memory"
         if end.stop != "limit" or self._end is None or self._end.stop == "limit":
             self._end = end
 
     def _dismiss(self, entrants: list[Entrant]) -> None:
-        if entrants:
-            for entrant in entrants:
-                entrant.dismiss()
-            self._running = [entrant for entrant in self._running if entrant not in entrants]
-            self._share_cores()
+        for entrant in entrants:
+            entrant.dismiss()
+        self._turns.remove(*entrants)
 
     def _weigh_forecasts(self) -> Iterator[Event]:
-        forecasts = {e: e.progress.forecast for e in self._running if e.progress.forecast}
-        quickest = min(forecasts, key=forecasts.__getitem__, default=None)
-        if quickest is None:
-            self._favourite = None
+        """If one candidate had too little memory and the rest would take for ever, give up."""
+        turns = self._turns
+        if turns.choose_favourite() and turns.favourite:
+            yield from self._relay.spoken_by(turns.favourite)
+        if not self._memory_ran_out or self._waiting:
             return
-        if self._favourite not in forecasts or (
-            forecasts[quickest] < CLEARLY * forecasts[self._favourite]
-        ):
-            self._favourite = quickest
-            yield from self._relay.spoken_by(quickest)
-        all_hopeless = len(forecasts) == len(self._running) and not self._waiting
-        if self._memory_ran_out and all_hopeless and forecasts[quickest] > HOPELESS_SECONDS:
+        hopeless = [each for each, left in turns.forecasts().items() if left > HOPELESS_SECONDS]
+        if hopeless and hopeless == self._running:
             self._end = Finished("memory")
             self._unasked.clear()
-            self._dismiss(self._running)
-
-    # Sharing the cores.
-
-    def _tick(self) -> None:
-        """Charge each candidate for its cores, and end the turn if it is time."""
-        seconds = self._watch.lap()
-        if any(entrant.loaded for entrant in self._running):
-            self._clock += seconds
-        for entrant in self._running:
-            entrant.used += seconds * entrant.allowance.held / self._share(entrant)
-        if self._turn.seconds > min(LONGEST_TURN, max(SHORTEST_TURN, self._clock / 16)):
-            self._share_cores()
-
-    def _share(self, entrant: Entrant) -> float:
-        """A slower candidate's share dwindles, so that it costs a long run next to nothing."""
-        if entrant.progress.forecast and self._favourite not in (None, entrant):
-            return entrant.offer.share * min(HEDGE, 1 / max(1.0, self._clock))
-        return entrant.offer.share
-
-    def _share_cores(self) -> None:
-        """Begin a turn. Those that have had least come first, and each takes what it can use."""
-        left = self._request.workers
-        # Of two that have had the same, the newcomer goes first.
-        newest_first = reversed(self._running)
-        for entrant in sorted(newest_first, key=lambda each: each.used):
-            allowance = entrant.allowance
-            allowance.allowed = min(left, entrant.most_workers) if left >= allowance.least else 0
-            allowance.has_rivals = len(self._running) > 1
-            left -= allowance.allowed
-            if allowance.allowed:
-                self._level = entrant.used
-        self._turn.lap()
-        self._cores.announce()
+            self._dismiss(hopeless)
 
 
 def _lacks_variables(candidate: Candidate, model: Model) -> bool:

@@ -31,7 +31,6 @@ from tilewright.solvers.contract import (
 from tilewright.solvers.cores import give_way
 from tilewright.solvers.merging.frontier import Frontier
 from tilewright.solvers.merging.prices import prices
-from tilewright.stopping import seconds_left
 
 FIRST_WIDTH, WIDENING = 128, 4
 LP_SECONDS = 3.0
@@ -104,7 +103,7 @@ class _Paths:
     def sweep(self, width: int, needed: int | None) -> Swept:
         """Seek the best solution that gains at least what is needed."""
         if width == FIRST_WIDTH * WIDENING:  # the LP is spared where one narrow sweep is enough
-            tighter = prices(self._problem, self._gains, self._weights, seconds_left(LP_SECONDS))
+            tighter = prices(self._problem, self._gains, self._weights, LP_SECONDS)
             self._prices = min(self._prices, tighter, key=lambda each: round(each.bound, 3))
         frontier, (bound, laid, bare, slack), hope = self._frontier, self._prices, -math.inf
         floor = -math.inf if needed is None else needed / self._unit - slack
