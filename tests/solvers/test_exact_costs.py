@@ -20,6 +20,7 @@ KINDS = {
     "tiny": (Fraction(1, 10**9), 9, Fraction(1, 10**18)),
     "thirds": (10**6, 3, Fraction(1, 3)),
 }
+SLOW_KINDS = [pytest.param(k, marks=pytest.mark.slow) for k in KINDS if k != "twelve digits"]
 
 
 def random_costs(kind, seed):
@@ -55,7 +56,7 @@ def with_a_giant(side, giant, five, four):
 )
 def test_a_float_stands_for_the_number_that_was_typed(value, meant):
     assert exact(value) == Fraction(meant)
-    whole, denominator = WholeCosts.of(np.array([value, 1e-30]))
+    whole, denominator, _ = WholeCosts.of(np.array([value, 1e-30]))
     assert Fraction(int(whole[0]), denominator) == Fraction(meant)
 
 
@@ -65,7 +66,7 @@ def test_a_total_keeps_all_the_digits_that_a_float_has_room_for():
 
 
 @pytest.mark.parametrize("solver", ["search", *BACKENDS])
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", ["twelve digits", *SLOW_KINDS])
 def test_every_solver_proves_the_exact_optimum(solver, kind):
     seed = len(solver + kind)
     costs, maximise = random_costs(kind, seed), bool(seed % 2)

@@ -27,12 +27,13 @@ def most_in_a_column(tiling):
     return max(Counter(int(each.shape.centroid.x) for each in tiling.placements).values())
 
 
-@pytest.mark.parametrize("solver", ["auto", *BACKENDS])
+@pytest.mark.parametrize("solver", ["auto", *(pytest.param(each, marks=slow) for each in BACKENDS)])
 def test_the_fewest_centroids_in_a_column_is_two_and_64_tilings_have_that(solver):
     model, worst = with_worst(kind="integer")
     result = tw.solve(model.minimise(worst), solver=solver)
     assert (result.status, result.objective, result.values) == ("optimal", 2, {"worst": 2})
     assert most_in_a_column(result.tiling) == 2
+    assert "optimal, min-cost 2; worst = 2 (" in result.summary()
     assert tw.count(model.subject_to(worst <= 2), solver=solver) == 64
 
 
@@ -50,7 +51,7 @@ def test_cpsat_lists_by_cuts_when_the_values_are_too_many_to_enumerate():
 
 
 @pytest.mark.parametrize("solver", BACKENDS)
-@pytest.mark.parametrize("seed", [0, 1, *(pytest.param(s, marks=slow) for s in range(2, 12))])
+@pytest.mark.parametrize("seed", [0, *(pytest.param(s, marks=slow) for s in range(1, 12))])
 def test_random_expressions_agree_with_a_brute_force(solver, seed):
     seed += 100 * BACKENDS.index(solver)
     holds, sums, given = random_constraint(seed), random_sums(seed + 5), (x, *variables())
@@ -90,17 +91,19 @@ def test_a_constant_in_the_objective_needs_no_backend():
     assert result.objective == result.bound == (X @ p.x).min() + 0.25
 
 
-def test_a_solver_that_cannot_take_them_refuses():
+def test_a_solver_that_cannot_take_them_refuses(tmp_path):
     model, _ = with_worst(kind="real")
     for solver in ("search", "windows", "guided", "blocks", "matching"):
         with pytest.raises(tw.SolverUnavailable, match="takes no variables but the placements"):
             tw.solve(model, solver=solver)
     with pytest.raises(tw.SolverUnavailable, match='no real variable, such as "worst"'):
         tw.solve(model, solver="cpsat")
+    with pytest.raises(tw.SolverUnavailable, match="no checkpoint"):
+        tw.count(model, checkpoint=tmp_path)
     with pytest.raises(tw.InputError, match="no variables"):
         tw.estimate(model)
     with pytest.raises(tw.InputError, match="no variables"):
-        tw.export(model, "never.dlx")
+        tw.export(model, tmp_path / "never.dlx")
 
 
 def test_distinct_moves_the_variables_with_the_board():
@@ -157,6 +160,7 @@ def test_the_relaxation_has_the_variables_too():
     assert relaxed.duals[-6:].sum() == pytest.approx(-3)
 
 
+@slow
 def test_compare_takes_such_a_model():
     model, worst = with_worst(kind="integer")
     table = tw.compare({"min-max": model.minimise(worst)}, ["highs", "search"])

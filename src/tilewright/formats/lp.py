@@ -17,7 +17,7 @@ RELATIONS = {"E": "=", "L": "<=", "G": ">="}
 # Terms a line, to stay under the 255 characters that every reader takes.
 PLAIN_TERMS = 16
 WEIGHTED_TERMS = 5
-NAMED_TERMS = 1
+TERMS_WIDTH = 150
 
 
 def lines(model: "Model") -> Iterator[str]:
@@ -105,6 +105,6 @@ class _Sums:
             f" {'-' if weight < 0 else '+'} {legend.number(abs(weight))} {self.name(j)}"
             for weight, j in zip(weights.tolist(), columns.tolist(), strict=True)
         ]
-        step = NAMED_TERMS if is_named.any() else WEIGHTED_TERMS
+        step = min(WEIGHTED_TERMS, max(1, TERMS_WIDTH // max(map(len, terms))))
         rows = ("".join(terms[i : i + step]) for i in range(0, len(terms), step))
         return "\n".join(rows).removeprefix(" +").lstrip()

@@ -5,6 +5,7 @@ variable, so a million placements cost no more than their arrays.
 """
 
 import reprlib
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from numbers import Integral
@@ -88,6 +89,9 @@ class Expression:
 
     def __array__(self, *_: object, **__: object) -> np.ndarray:
         """One opaque object, so that SciPy leaves `matrix @ expression` to this class."""
+        # pandas defers in every operator but `@`, where it would fail with an IndexError.
+        if sys._getframe(1).f_code.co_qualname in ("Series.dot", "DataFrame.dot"):
+            raise InputError("put a Series or DataFrame on the right of @, or use .to_numpy()")
         holder = np.empty((), dtype=object)
         holder[()] = _Opaque
         return holder

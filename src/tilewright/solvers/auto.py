@@ -10,6 +10,8 @@ TAKES_VARIABLES = True
 
 def refusal(model: Model, request: Request) -> str | None:
     """Some candidate takes whatever makes sense."""
+    if request.is_long_run and model.has_others:
+        return "takes no checkpoint or scheduler for a model with other variables than placements"
     return None
 
 

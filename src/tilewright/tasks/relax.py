@@ -12,7 +12,7 @@ from tilewright.model.others import Values
 from tilewright.model.programme import Programme
 from tilewright.solvers.answers import most_placed
 from tilewright.solvers.backends.completion import require_bounded
-from tilewright.solvers.backends.highs_library import loaded
+from tilewright.solvers.backends.highs_library import loaded, run_in_turns
 from tilewright.tasks.catalogue.sources import Source, build
 
 LARGEST_COST = 10**12
@@ -23,16 +23,25 @@ ROUNDING = 2.0**-50
 
 @dataclass(frozen=True, eq=False)
 class Relaxation:
+    """The optimum of a model when its variables may be fractions. `relax` makes one.
+
+    Attributes:
+        status: "optimal" or "infeasible". If it is infeasible, the other fields are None.
+        objective: A bound that no tiling beats. It is 0 for a model without an objective.
+        values: By placement, its share from 0 to 1.
+        duals: By row, cells first: how fast the objective grows with the row's bound.
+        others: By name, the values of your own variables.
+
+    Example:
+        >>> tw.relax("dominoes:width=3:height=3").status
+        'infeasible'
+    """
+
     status: str
-    """optimal or infeasible. The other fields are None if it is infeasible."""
     objective: float | None = None
-    """No tiling does better. It is 0 for a model without costs."""
     values: np.ndarray | None = None
-    """By placement, from 0 to 1."""
     duals: np.ndarray | None = None
-    """By row, cells first: how fast the objective grows with the row's bound."""
     others: Values | None = None
-    """By name, the values of your own variables. All are real here."""
 
 
 def relax(puzzle: Source, goal: str | None = None) -> Relaxation:
@@ -43,7 +52,6 @@ def relax(puzzle: Source, goal: str | None = None) -> Relaxation:
         goal: A goal to take the place of the puzzle's.
 
     Example:
-        >>> import tilewright as tw
         >>> tw.relax("dominoes:width=3:height=3", goal="max-area").objective
         8
     """
@@ -63,7 +71,7 @@ def relax(puzzle: Source, goal: str | None = None) -> Relaxation:
         maximise=False,
     )
     lp = loaded(programme)
-    lp.run()
+    run_in_turns(lp)
     status, found = lp.getModelStatus(), lp.getSolution()
     if status.name in ("kInfeasible", "kUnboundedOrInfeasible"):
         return Relaxation("infeasible")

@@ -104,7 +104,12 @@ class Result:
         took = f"{self.solver}, " * bool(self.solver) + f"{sum(self.seconds.values()):.2f} s"
         if self.method:
             took = took.replace(",", f" by {self.method},", 1)
-        return f"{printable(self.puzzle.name)}: {self._outcome()} ({took})"
+        return f"{printable(self.puzzle.name)}: {self._outcome()}{self._few_values()} ({took})"
+
+    def _few_values(self) -> str:
+        """The first few of the user's variables that are not vectors."""
+        single = [pair for pair in self.values.items() if isinstance(pair[1], int | float)]
+        return "".join(f"; {printable(name[:40])} = {value}" for name, value in single[:4])
 
     def _outcome(self) -> str:
         if self.status == "infeasible":

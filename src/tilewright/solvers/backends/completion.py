@@ -11,7 +11,7 @@ from tilewright.model.others import Others
 from tilewright.model.programme import Constraint, Programme
 from tilewright.solvers.backends.bounds import bounded
 from tilewright.solvers.backends.digits import in_digits
-from tilewright.solvers.backends.highs_library import loaded, solution_of
+from tilewright.solvers.backends.highs_library import loaded, run_in_turns, solution_of
 
 TIGHT = 1e-9
 """The tolerance here, so that every backend agrees on which tilings meet a row of real numbers."""
@@ -56,7 +56,7 @@ def _solved(others: Others, columns: np.ndarray, given: np.ndarray) -> np.ndarra
     if programme.integer.any():
         programme = in_digits(bounded(programme))
     highs = loaded(programme, **OPTIONS)
-    highs.run()
+    run_in_turns(highs)
     if (values := solution_of(highs)) is not None:
         values = others.rounded(values[: others.size])
         tidy = values.round(9)  # so that 2.0000000000000036 is shown as 2
