@@ -85,24 +85,50 @@ def _polygon(corners):
     return shapely.Polygon(np.column_stack([corners.real, corners.imag]))
 
 
-def shards(region, number, seed, cells=False):
-    """The region broken into convex shards, each turned and moved at random. The largest shard is
-    cut in two until there are enough; with `cells`, they are those of a Voronoi diagram."""
+def shards(region, number, seed, how="cuts"):
+    """A convex region broken into convex shards, each turned and moved at random."""
     rng = random.Random(seed)
-    left, bottom, right, top = region.bounds
-    if cells:
-        sites = [(rng.uniform(left, right), rng.uniform(bottom, top)) for _ in range(number)]
-        diagram = shapely.voronoi_polygons(shapely.multipoints(sites), extend_to=region)
-        parts = [cell & region for cell in diagram.geoms]
-    else:
-        parts = [region]
-        while len(parts) < number:
-            parts.sort(key=lambda part: part.area)
-            whole, reach = parts.pop(), region.length
-            side = shapely.box(-reach, rng.uniform(-0.2, 0.2) * whole.area**0.5, reach, reach)
-            side = affinity.rotate(side, rng.uniform(0, 360), (0, 0))
-            side = affinity.translate(side, whole.centroid.x, whole.centroid.y)
-            parts += [whole & side, whole - side]
+    parts = BREAKS[how](region, number, rng)
     rng.shuffle(parts)
     turned = [affinity.rotate(part, rng.uniform(0, 360)) for part in parts]
     return [affinity.translate(part, rng.uniform(-9, 9), rng.uniform(-9, 9)) for part in turned]
+
+
+def _cut_across(region, number, rng):
+    """The largest shard is cut in two, again and again."""
+    parts = [region]
+    while len(parts) < number:
+        parts.sort(key=lambda part: part.area)
+        whole, reach = parts.pop(), region.length
+        side = shapely.box(-reach, rng.uniform(-0.2, 0.2) * whole.area**0.5, reach, reach)
+        side = affinity.rotate(side, rng.uniform(0, 360), (0, 0))
+        side = affinity.translate(side, whole.centroid.x, whole.centroid.y)
+        parts += [whole & side, whole - side]
+    return parts
+
+
+def _cut_from_corners(region, number, rng):
+    """Each cut starts in a corner, so that corners are shared by several shards."""
+    parts = [region]
+    while len(parts) < number:
+        parts.sort(key=lambda part: part.area)
+        corners = _corners(parts.pop())
+        corners, side = np.roll(corners, rng.randrange(12)), rng.randrange(1, len(corners) - 1)
+        end = corners[side] + rng.uniform(0.25, 0.75) * (corners[side + 1] - corners[side])
+        halves = [*corners[: side + 1], end], [corners[0], end, *corners[side + 1 :]]
+        parts += [_polygon(np.array(half)) for half in halves]
+    return parts
+
+
+def _voronoi_cells(region, number, rng):
+    left, bottom, right, top = region.bounds
+    sites = [(rng.uniform(left, right), rng.uniform(bottom, top)) for _ in range(number)]
+    diagram = shapely.voronoi_polygons(shapely.multipoints(sites), extend_to=region)
+    return [cell & region for cell in diagram.geoms]
+
+
+BREAKS = {
+    "cuts": _cut_across,
+    "cuts from corners": _cut_from_corners,
+    "Voronoi cells": _voronoi_cells,
+}

@@ -13,7 +13,7 @@ import tilewright as tw
 from benchmarks import Peers, Row, alone, budget, command, race, timed
 
 sys.path.append(str(Path(__file__).parents[2] / "tests"))
-from dissections import disc, glued_figure, rounded, shards
+from dissections import BREAKS, disc, glued_figure, rounded, shards
 
 FIGURES, BROKEN = 500, 10
 ONE_FIGURE = """
@@ -60,10 +60,10 @@ def _glued() -> Iterator[Row]:
 
 def _shards() -> Iterator[Row]:
     region = tw.rectangle(10, 6)
-    for how, cells in ("random cuts", False), ("Voronoi cells", True):
+    for how in BREAKS:
         seconds = []
         for seed in range(BROKEN):
-            pieces = [rounded(shard, 4) for shard in shards(region, 30, seed, cells)]
+            pieces = [rounded(shard, 4) for shard in shards(region, 30, seed, how)]
             puzzle = tw.Puzzle(region, pieces, "free")
             spent, result = timed(partial(tw.solve, puzzle, workers=1, time_limit=20))
             seconds.append(spent if result.tiling else float("inf"))

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from shapely import affinity
 
 import tilewright as tw
-from dissections import CONVEX_TANGRAMS, glued_figure, polygon, rounded, shards
+from dissections import BREAKS, CONVEX_TANGRAMS, glued_figure, polygon, rounded, shards
 from oracle import small_puzzles
 from tilewright.solvers.contract import Progress
 from tilewright.solvers.dissection import kernel
@@ -75,11 +75,11 @@ def test_a_count_warns_if_the_fit_is_as_loose_as_the_tolerance(recwarn):
         tw.count(tangram(shapely.Polygon([(0, 0), (4.015, 0), (0, 3.985)]), tolerance=0.01))
 
 
-@pytest.mark.parametrize("cells", [False, True])
+@pytest.mark.parametrize("how", BREAKS)
 @pytest.mark.parametrize("seed", range(2))
-def test_a_rectangle_is_put_together_from_thirty_shards(seed, cells):
+def test_a_rectangle_is_put_together_from_thirty_shards(seed, how):
     region = tw.rectangle(10, 6)
-    pieces = [rounded(shard, 4) for shard in shards(region, 30, seed, cells)]
+    pieces = [rounded(shard, 4) for shard in shards(region, 30, seed, how)]
     tiling = tw.solve(tw.Puzzle(region, pieces, "free")).tiling
     laid = shapely.union_all([placement.shape for placement in tiling.placements])
     assert laid.symmetric_difference(region).area < 0.01

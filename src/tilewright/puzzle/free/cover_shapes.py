@@ -109,7 +109,7 @@ def _tolerance(
             continue
         width = 2 * shapely.maximum_inscribed_circle(valid(shape)).length
         if given is None:
-            tolerance = min(tolerance, width / LEAST_WIDTH / 2)
+            tolerance = min(tolerance, width / LEAST_WIDTH)
         elif width < LEAST_WIDTH * tolerance:
             raise InputError(
                 f"the tolerance {given:g} is too large for {title}, which is {width:.3g} wide; "

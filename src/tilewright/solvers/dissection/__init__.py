@@ -27,6 +27,7 @@ from tilewright.solvers.contract import (
     Request,
     Tiled,
 )
+from tilewright.solvers.dissection import beam
 from tilewright.solvers.dissection.job import Job, Orbits, jobs
 from tilewright.solvers.dissection.kernel import Laid
 from tilewright.solvers.dissection.worker import Worker, glance
@@ -34,10 +35,12 @@ from tilewright.solvers.proofs.reasons import dissection_reason
 from tilewright.solvers.shards.ledger import Ledger
 from tilewright.solvers.shards.places import open_ledger, open_pool
 from tilewright.solvers.shards.schedule import Account, schedule
-from tilewright.stopping import HEARTBEAT, Stopped
+from tilewright.solvers.shards.shard import Shard
+from tilewright.stopping import HEARTBEAT, Stopped, Stopwatch
 
-WHOLE_CORNER_NODES = 200_000
-"""How long the search for a tiling without shared corners may go on."""
+MANY_KINDS = 10
+"""With fewer, the complete search is quick enough, and matches are mostly chance."""
+TRIAL_NODES = 30_000
 
 
 def refusal(model: Model, request: Request) -> str | None:
@@ -157,20 +160,37 @@ class _Search:
                 self._account = Account((), harvest.found)
                 yield from self._news(harvest.solutions)
                 return True
-        if request.task == "first":
-            yield from self._with_whole_corners()
-        return self._satisfied
+        if request.task == "first" and self._job.reach == 1 and len(self._job.kinds) >= MANY_KINDS:
+            return (yield from self._among_many_kinds())
+        return False
 
-    def _with_whole_corners(self) -> Events:
-        """In a thing that was broken at random, one piece fills each corner of each hole. Pieces
-        that fill only a part of one lead to vast numbers of dead ends, so leave them out first."""
-        worker, nodes = Worker(self._job, 1, whole_corners=True), 0
-        harvest = glance(self._job, 1, whole_corners=True)
-        while harvest.rest and not harvest.found and nodes < WHOLE_CORNER_NODES:
-            yield Progress()
-            harvest = worker.search(harvest.rest, HEARTBEAT, WHOLE_CORNER_NODES - nodes)
-            nodes += harvest.nodes
-        yield from self._news(harvest.solutions)
+    def _among_many_kinds(self) -> Generator[Event, None, bool]:
+        """Ways to find one tiling where the complete search would be lost among dead ends.
+
+        Where a thing was cut at random, one piece fills each corner of each hole, so that is
+        tried first. Returns whether a tiling was found.
+        """
+        for whole_corners in True, False:
+            worker, nodes = Worker(self._job, 1, whole_corners=whole_corners), 0
+            rest: Shard | None = Shard()
+            while rest and nodes < TRIAL_NODES:
+                yield Progress()
+                harvest = worker.search(rest, HEARTBEAT, TRIAL_NODES - nodes)
+                if harvest.found:
+                    yield from self._news(harvest.solutions)
+                    return True
+                rest, nodes = harvest.rest, nodes + harvest.nodes
+        if rest is None:  # the complete search is short
+            return False
+        quiet = Stopwatch()
+        for found in beam.tilings(self._job):
+            if found:
+                yield from self._news(found.packed())
+                return True
+            if quiet.seconds > HEARTBEAT:
+                quiet.lap()
+                yield Progress(note="beam search")
+        return False
 
     def _in_shards(self, exits: ExitStack) -> Events:
         request = self._request

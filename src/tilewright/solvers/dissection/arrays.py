@@ -126,3 +126,13 @@ class Found(NamedTuple):
     shift: Array
     ends: Array
     """By tiling, where its placements end."""
+
+
+class Matches(NamedTuple):
+    """Steps from one node, and the holes that they leave."""
+
+    step: Array
+    face: Array
+    corners: Array
+    mark: Array
+    """The sum of the hole's corners."""

@@ -10,12 +10,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tilewright.geometry.rings import Rings, edges_of
-from tilewright.solvers.dissection import hole, walk
-from tilewright.solvers.dissection.arrays import Edges, Found, Problem, Stack
+from tilewright.solvers.dissection import hole, matches, walk
+from tilewright.solvers.dissection.arrays import Edges, Found, Matches, Problem, Stack
 from tilewright.solvers.search.kernels.contract import Level
 
 MOST_ENTRIES = 2**22
 """Of each array that grows with the search."""
+MOST_MATCHES = 1000
 PACKED_WIDTH = 9
 
 
@@ -64,22 +65,41 @@ class Kernel:
     def run(self, path: Sequence[int], nodes: int, room: int, ceiling: float) -> Outcome:
         """Search below `path` for tilings that cost less than `ceiling`, until done, `nodes`
         nodes are spent or `room` tilings are found."""
-        search = _compiled_walk() if self._compiled else walk.walk
-        steps = np.array(path, np.int64) if self._compiled else path
         found = self._found(room)
         while True:
-            if getattr(self._local, "entries", 0) < self._entries:
-                self._local.entries, self._local.arrays = self._entries, self._arrays()
-            edges, stack = self._local.arrays
-            tilings, spent, depth = search(
-                self._problem, edges, stack, found, steps, nodes, ceiling
-            )
+            edges, stack = self._own_arrays()
+            arguments = self._problem, edges, stack, found, self._path(path), nodes, ceiling
+            tilings, spent, depth = self._function(walk.walk)(*arguments)
             if depth != hole.FULL:
                 levels = [_level(stack, at) for at in range(len(path), depth + 1)]
                 return Outcome(_laid(found, tilings), spent, levels)
-            if self._local.entries > MOST_ENTRIES:
-                raise MemoryError
-            self._entries = max(self._entries, 4 * self._local.entries)
+            self._grow()
+
+    def matches(self, path: Sequence[int]) -> list[tuple[int, int, int, complex]]:
+        """The likely steps from a node, each with the other fields of `Matches`."""
+        out = Matches(*(self._zeros(MOST_MATCHES, kind) for kind in (int, int, int, complex)))
+        while True:
+            arguments = self._problem, *self._own_arrays(), out, self._path(path)
+            count = self._function(matches.matches)(*arguments)
+            if count != hole.FULL:
+                return list(zip(*(np.array(field[:count]).tolist() for field in out), strict=True))
+            self._grow()
+
+    def _function(self, plain: Callable[..., Any]) -> Callable[..., Any]:
+        return _compiled(plain) if self._compiled else plain
+
+    def _path(self, path: Sequence[int]) -> Any:
+        return np.array(path, np.int64) if self._compiled else path
+
+    def _own_arrays(self) -> tuple[Edges, Stack]:
+        if getattr(self._local, "entries", 0) < self._entries:
+            self._local.entries, self._local.arrays = self._entries, self._arrays()
+        return self._local.arrays
+
+    def _grow(self) -> None:
+        if self._local.entries > MOST_ENTRIES:
+            raise MemoryError
+        self._entries = max(self._entries, 4 * self._local.entries)
 
     def _zeros(self, size: int, kind: type) -> Any:
         return np.zeros(size, kind) if self._compiled else [kind()] * size
@@ -135,16 +155,23 @@ def _as_lists(value: Any) -> Any:
 
 
 def is_loaded() -> bool:
-    """Whether the compiled search can start at once."""
-    return _compiled_walk.cache_info().currsize > 0
+    """Whether compiled code can start at once."""
+    return _compiled.cache_info().currsize > 0
 
 
 @cache
-def _compiled_walk() -> Callable[..., tuple[int, int, int]]:
-    from tilewright.solvers.compiled.compiling import called, compiled
+def _compiled(function: Callable[..., Any]) -> Callable[..., Any]:
+    from tilewright.solvers.compiled.compiling import compiled
 
-    # This lets compiled code call the plain functions, which stay as they are for Python.
-    parts = set(filter(isfunction, [*vars(hole).values(), *vars(walk).values()])) - {walk.walk}
-    for part in parts:
+    _register_parts()
+    return compiled(function)
+
+
+@cache
+def _register_parts() -> None:
+    """Let compiled code call the plain functions, which stay as they are for Python."""
+    from tilewright.solvers.compiled.compiling import called
+
+    names = [*vars(hole).values(), *vars(walk).values(), *vars(matches).values()]
+    for part in set(filter(isfunction, names)) - {walk.walk, matches.matches}:
         called(part)
-    return compiled(walk.walk)

@@ -35,14 +35,9 @@ def walk(
     Returns the number of tilings, the nodes, and the depth at which the search stands: less than
     the path's length if it is done, and FULL if the arrays are too small.
     """
-    for kind in range(len(stack.used)):
-        stack.used[kind] = 0
-    link(edges, 0, stack.first_edge[1])
-    root = len(path)
-    for depth in range(root):
-        outcome = take(problem, edges, stack, depth, path[depth])
-        if outcome < 0:
-            return 0, 1, outcome
+    root, outcome = len(path), replay(problem, edges, stack, path)
+    if outcome < 0:
+        return 0, 1, outcome
     depth, tilings, nodes, arrived = root, 0, 0, True
     stack.first_step[root] = 0
     while depth >= root:
@@ -70,6 +65,18 @@ def walk(
             if depth >= root:
                 stack.used[problem.faces.kind[stack.face[depth]]] -= 1
     return tilings, nodes, depth
+
+
+def replay(problem: Problem, edges: Edges, stack: Stack, path: Array) -> int:
+    """Take a path's steps from the start. Returns 0, NO_FIT or FULL."""
+    for kind in range(len(stack.used)):
+        stack.used[kind] = 0
+    link(edges, 0, stack.first_edge[1])
+    for depth in range(len(path)):
+        outcome = take(problem, edges, stack, depth, path[depth])
+        if outcome < 0:
+            return outcome
+    return 0
 
 
 def take(problem: Problem, edges: Edges, stack: Stack, depth: int, step: int) -> int:

@@ -84,15 +84,13 @@ class Worker:
         )
 
 
-def glance(
-    job: Job, limit: int | None, counting: bool = False, whole_corners: bool = False
-) -> Harvest:
+def glance(job: Job, limit: int | None, counting: bool = False) -> Harvest:
     """A short search from the root, which does not wait for the compiled code."""
     edges = sum(map(len, job.hole)) + 12
     nodes = GLANCE_WORK // (edges * (edges + len(job.problem.grips.face)))
     if not nodes:
         return Harvest(0, _joined([]), Shard(), 0, 0.0)
-    worker = Worker(job, limit, counting, compiled=is_loaded(), whole_corners=whole_corners)
+    worker = Worker(job, limit, counting, compiled=is_loaded())
     return worker.search(Shard(), math.inf, nodes)
 
 
