@@ -230,6 +230,19 @@ class Plane:
             for edge, labels in shown.items()
         )
 
+    def touching(self, first, second, tiling):
+        """For each copy of the first piece, whether it shares an edge with one of the second."""
+        seams = [set(cells) for cells in self.at_edge.values()]
+        return [
+            any(
+                b != a and f"p{b.piece}" == second and seam & a.cells and seam & b.cells
+                for b in tiling
+                for seam in seams
+            )
+            for a in tiling
+            if f"p{a.piece}" == first
+        ]
+
     def holds(self, rule, tiling):
         owner = {cell: each for each in tiling for cell in each.cells}
 
@@ -248,9 +261,15 @@ class Plane:
                     return all(a.piece != b.piece for a, b in pairs)
                 return not any(a in named(names) and b in named(names) for a, b in pairs)
             case {"touch": [first, second]}:
-                return all(
-                    any(a != b and {a, b} in seams for b in named([second])) for a in named([first])
-                )
+                return all(self.touching(first, second, tiling))
+            case {"connected": which}:
+                left = {cell for cell in self.rings if (cell in owner) == (which == "covered")}
+                front = [left.pop()] if left else []
+                for cell in front:
+                    beside = {c for cells in self.at_edge.values() if cell in cells for c in cells}
+                    front += left & beside
+                    left -= beside
+                return not left
             case {"on_border": names}:
                 return all(p.cells & rim for p in named(names))
             case {"off_border": names}:
@@ -369,6 +388,8 @@ def random_rule(chance, name, plane):
         "fault_free": {"fault_free": True},
         "zone": zone | chance.choice([{}, {"count": [1, 1]}, {"count": [0, 0]}, {"count": [1, 2]}]),
         "longest_joint": {"longest_joint": len(zone["zone"])},  # from 1 to 3
+        "covered": {"connected": "covered"},
+        "empty": {"connected": "empty"},
     }[name]
 
 

@@ -30,6 +30,11 @@ FILES = [
     """match = [["red head", "a, b"], ["-1", "1"]]
     region.rectangle = [2, 1]
     pieces = [{ word = "RULD", sides = ["red head", "-1", "a, b", "1"], count = 2 }]""",
+    """goal = "max-value"
+    region.rectangle = [3, 2]
+    pieces = [{ name = "a", rectangle = [1, 1] }, { name = "b", rectangle = [2, 1], count = 2 }]
+    rules = [{ touch = ["a", "b"], bonus = 0.5 }, { connected = "empty" },
+        { longest_joint = 1 }]""",
     """board = [1, 2]
     moves = "flip"
     tiles = ["a b c d 1 fixed", { sides = "A B C D", count = "any" }, "A A A B 2 slide spare"]""",
@@ -39,7 +44,7 @@ DOT = {"0,0,0": ""}
 
 def sizes(puzzle):
     model = tw.build(puzzle)
-    costs = None if model.costs is None else model.costs.sum()
+    costs = None if model.costs is None else model.programme.costs.sum()
     return model.variables, model.nonzeros, sorted(zip(model.lo, model.hi, strict=True)), costs
 
 

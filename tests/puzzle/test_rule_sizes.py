@@ -15,13 +15,17 @@ RULES = [
     {"meet": 2},
     {"fault_free": True},
     {"longest_joint": 3},
+    {"connected": "empty"},
+    {"touch": ["L", "T"], "bonus": 1},
     {"on_border": "all"},
     {"zone": [(0, 0), (1, 1)]},
 ]
 
 
 def tetrominoes(side, table):
-    return tw.Puzzle(tw.rectangle(side, side), tw.polyominoes(4, count="any"), rules=[table])
+    goal = "max-value" if table.keys() & {"connected", "bonus"} else "cover"
+    pieces = tw.polyominoes(4, count="any")
+    return tw.Puzzle(tw.rectangle(side, side), pieces, goal=goal, rules=[table])
 
 
 @pytest.mark.parametrize("table", RULES, ids=str)
@@ -31,7 +35,7 @@ def test_rows_are_the_same_in_batches_of_any_size(table, monkeypatch):
     assert tw.build(tetrominoes(6, table)).digest == whole.digest
 
 
-@pytest.mark.parametrize("table", RULES[:8], ids=str)
+@pytest.mark.parametrize("table", RULES[:10], ids=str)
 def test_a_rule_stops_making_rows_at_the_limit(table, monkeypatch):
     model = tw.build(tetrominoes(12, table))
     with tw.with_limits(max_nonzeros=model.nonzeros):

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Exit, Option
 
 from tilewright.cli import options
-from tilewright.errors import printable
+from tilewright.errors import InputError, printable
 
 if TYPE_CHECKING:
     from tilewright.tasks.check import Verdict
@@ -18,7 +18,7 @@ def command(
         list[Path],
         Argument(
             metavar="SOLUTION...",
-            help="Saved JSON, a tile list, lines of sizes, or a solver's solution file.",
+            help="Saved JSON, a tile list, lines of sizes, a solver's solution file, or a proof.",
         ),
     ],
     line: Annotated[
@@ -32,7 +32,7 @@ def command(
     goal: options.Goal = None,
     seed: options.Seed = None,
 ) -> None:
-    """Verify and draw saved tilings, or solvers' solution files."""
+    """Verify and draw saved tilings, or solvers' solution files; or check a saved proof."""
     from tilewright.cli import destinations, output
     from tilewright.draw.making import size_for
     from tilewright.tasks.check import Check
@@ -45,6 +45,13 @@ def command(
     if faults := [verdict.fault for verdict in check.verdicts if verdict.fault]:
         output.say("\n".join(_told(verdict, goal) for verdict in check.verdicts))
         raise Exit(max(fault.exit_code for fault in faults))
+    if not check.found:  # only proofs
+        if out:
+            raise InputError(f"{out}: a proof has no tiling to save; `explain --out` draws it")
+        if json:
+            print(check.result().to_json())
+        output.say("\n".join(_told(verdict, goal) for verdict in check.verdicts))
+        return
     drawn = json or out or style or check.found <= MOST_PRINTED
     with destinations.sinks(check.puzzle, out, json, style, check.found > 1, size) as sinks:
         if drawn:
@@ -57,6 +64,8 @@ def command(
 def _told(verdict: "Verdict", goal: str) -> str:
     if verdict.fault:
         return printable(str(verdict.fault))
+    if verdict.proof:
+        return printable(f"{verdict.path}: proof verified; no tiling, as {verdict.proof.text}")
     which = (
         f"tiling {verdict.picked}"
         if verdict.picked

@@ -51,5 +51,12 @@ def comments(model: Model, bits: Bits) -> Iterator[str]:
     """What each variable means, counted from 1."""
     yield from legend.heading(model)
     yield "Variables count from 1 here: variable 1 is the model's x0."
-    for number, meaning in enumerate(legend.variable_meanings(model), 1):
-        yield f"variable {number}: {meaning}"
+    layout = zip(bits.firsts.tolist(), bits.widths.tolist(), bits.lower.tolist(), strict=True)
+    for (first, width, lower), meaning in zip(
+        layout, legend.variable_meanings(model), strict=False
+    ):
+        if (width, lower) == (1, 0):
+            yield f"variable {first + 1}: {meaning}"
+        elif width:
+            bits_are = f"variables {first + 1} to {first + width}, the lowest bit first"
+            yield f"{bits_are}: {meaning}" + (f", less {lower:.0f}" if lower else "")

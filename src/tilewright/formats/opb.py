@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tilewright.formats import cnf
+from tilewright.formats import cnf, legend
 from tilewright.formats.bits import Bits
 from tilewright.model.costs import WholeCosts
 from tilewright.model.model import Model
@@ -24,10 +24,12 @@ def lines(model: Model) -> Iterator[str]:
 def _objective(model: Model, bits: Bits) -> Iterator[str]:
     """The format only minimises, and has only whole numbers."""
     programme = model.programme
-    whole, denominator = WholeCosts.of(programme.objective)
+    whole, denominator, _ = WholeCosts.of(programme.objective)
     factor = -denominator if programme.maximise else denominator
     if factor != 1:
         yield f"* The objective is the model's, multiplied by {factor}."
+    if constant := model.constant + float(programme.objective @ bits.lower):
+        yield f"* It leaves out the constant {legend.number(constant)} of the model's."
     costs = bits.spread(-whole if programme.maximise else whole)
     priced = np.flatnonzero(costs)
     yield f"min: {_sum(priced, costs[priced])} ;"

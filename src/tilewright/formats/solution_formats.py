@@ -34,7 +34,8 @@ def listings(text: str) -> Iterator[Listing]:
     if not text.strip():
         raise InputError("the file is empty")
     raise InputError(
-        "it is not a saved tiling, nor a solution file of Gurobi, CPLEX, SCIP, HiGHS or CBC"
+        "it is not a saved tiling, nor a solution file of Gurobi, CPLEX, SCIP, HiGHS, CBC "
+        "or a SAT solver"
     )
 
 

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +10,8 @@ import numpy as np
 from tilewright.errors import InputError, quoted
 from tilewright.files import StrPath, read_unpacked, reading
 from tilewright.formats import legend
+from tilewright.formats.cnf import bits_of
+from tilewright.formats.sat_solutions import assignments, is_sat_output
 from tilewright.formats.solution_formats import Listing, listings
 from tilewright.model.model import Model
 from tilewright.model.others import WHOLE
@@ -28,11 +31,24 @@ def read_solutions(path: StrPath, model: Model) -> list[Solution]:
     text, reader = read_unpacked(path, LIMIT), _Reader(model)
     unique: dict[bytes, Solution] = {}
     with reading(path):
-        for solution in map(reader.solution, listings(text)):
+        if is_sat_output(text):
+            solutions = _from_literals(text, model)
+        else:
+            solutions = map(reader.solution, listings(text))
+        for solution in solutions:
             unique.setdefault(solution.columns.tobytes(), solution)
         if not unique:
             raise InputError("the file reports no solution")
     return list(unique.values())
+
+
+def _from_literals(text: str, model: Model) -> Iterator[Solution]:
+    """The solutions of a CNF or OPB file, which has the model's variables as bits."""
+    bits = bits_of(model, "CNF or OPB")
+    for assignment in assignments(text, bits.size):
+        values = bits.values(assignment)
+        own = values[max(model.variables, 1) :] if model.others else None
+        yield Solution(np.flatnonzero(values[: model.variables]), own)
 
 
 class _Reader:

@@ -88,6 +88,28 @@ class Others:
         inexact = (matrix.data % 1 != 0) | ~integer[matrix.indices]
         return np.asarray(np.diff(np.r_[0, np.cumsum(inexact)][matrix.indptr]) == 0)
 
+    @property
+    def has_witnesses(self) -> bool:
+        """Whether all are the variables of rules, which `witnessed` gives without a solver."""
+        return all(block.witness for block in self.blocks) and not any(
+            variable.is_shown for variable in self.variables
+        )
+
+    def witnessed(self, batch: np.ndarray) -> np.ndarray:
+        """By solution, the values of the rules' variables. Any others are NaN."""
+        values = np.full((len(batch), self.size), np.nan)
+        offsets, _ = offsets_of(self.variables)
+        for block in self.blocks:
+            if block.witness and block.terms:
+                own = [offsets[each] + np.arange(each.size) for each in block.terms.variables]
+                values[:, np.concatenate(own)] = block.witness(_sums(block.rows.matrix, batch))
+        return values
+
+    def admit(self, batch: np.ndarray, values: np.ndarray) -> np.ndarray:
+        """By solution, whether it meets the rows. They must be of small whole numbers."""
+        sums = _sums(self.placed, batch) + values @ self.matrix.T
+        return np.asarray(((self.lo <= sums) & (sums <= self.hi)).all(axis=1))
+
     def rounded(self, values: np.ndarray) -> np.ndarray:
         """A solver's values, with the integer ones made whole."""
         return np.where(self.integer, np.rint(values), values) + 0.0
@@ -175,3 +197,11 @@ class Others:
                 return name if size == 1 else f"row {row} of {name}"
             row -= size
         raise IndexError(row)
+
+
+def _sums(matrix: sparse.csc_array, batch: np.ndarray) -> np.ndarray:
+    """By solution and row, what its placements add to the row."""
+    owners, slots = np.nonzero(batch >= 0)
+    entries = np.ones(len(owners)), (batch[owners, slots], owners)
+    chosen = sparse.csc_array(entries, shape=(matrix.shape[1], len(batch)))
+    return np.asarray((matrix @ chosen).T.toarray())

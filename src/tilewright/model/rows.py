@@ -1,7 +1,7 @@
 """Rows of a model, and the blocks that say what they mean."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -78,6 +78,9 @@ class RowBlock(NamedTuple):
     is_scalar: bool = False
     scale: float = 1
     """What the rows have been multiplied by since the user stated them."""
+    witness: Callable[[np.ndarray], np.ndarray] | None = None
+    """For a rule with variables of its own: values that meet the rows, if any do. For each of some
+    solutions, it is given what the placements add to each row."""
 
     @property
     def heading(self) -> Heading:

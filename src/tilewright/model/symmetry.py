@@ -14,6 +14,7 @@ from tilewright.geometry.parts import is_flat
 from tilewright.limits import require
 from tilewright.model.linked_symmetry import keeps
 from tilewright.model.model import Model
+from tilewright.model.others import Others
 from tilewright.model.rows import Rows
 from tilewright.stopping import stop_if_unwanted
 
@@ -39,7 +40,7 @@ def group(model: Model) -> np.ndarray:
         looks, (_, *isometries) = model.symmetry.get()
         require("max_nonzeros", len(isometries) * model.variables, "its symmetries take {} numbers")
         side, keys = _spelling(model.side), looks.keys(model.table)
-        loose = _loose(model)
+        loose, linked = _loose(model), _linked(model)
         mirrors = model.mirrors or _is_tray_of_balls(model)
         for isometry in isometries:
             stop_if_unwanted()
@@ -47,10 +48,20 @@ def group(model: Model) -> np.ndarray:
                 image = _columns(model, keys, loose, isometry)
                 if image is None or side != _spelling(model.side, image):
                     continue
-                if model.others is None or keeps(model.others, image):
+                if linked is None or keeps(linked, image):
                     found.setdefault(image.tobytes(), image)
         _groups[model] = np.array(list(found.values()))
     return _groups[model]
+
+
+def _linked(model: Model) -> Others | None:
+    """The linked rows that a symmetry must keep. A rule's own variables may depend on the order of
+    the cells, but the tilings that it allows do not. They matter only if they have costs."""
+    others = model.others
+    if others is None or (model.objective and model.objective.terms):
+        return others
+    blocks = [block for block in others.blocks if block.witness is None]
+    return Others.of(blocks, None, model.variables) if blocks else None
 
 
 def _is_tray_of_balls(model: Model) -> bool:

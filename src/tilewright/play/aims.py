@@ -72,6 +72,13 @@ def _rule(rule: Rule) -> str:
         case "apart":
             which = "copies of a piece" if names == "alike" else which
             return f"No two {which} may share {'a point' if rule.flag('corners') else 'an edge'}."
+        case "touch" if "bonus" in rule.table:
+            earns = f"is worth {rule.table['bonus']} more" if rule.reward else "earns nothing here"
+            return f"Each {value[0]} that shares an edge with {value[1]} {earns}."
+        case "longest_joint":
+            return f"No straight line of joints may be longer than {value}."
+        case "connected":
+            return f"The {value} cells must be in one part."
         case "touch":
             return f"Each {value[0]} must share an edge with {value[1]}."
         case "on_border":

@@ -201,10 +201,7 @@ def _piece(lattice: Lattice, piece: DraftPiece, corner: np.ndarray) -> Piece:
         colours, back = (each and list(dict.fromkeys(each)) for each in (colours, back))
         if max(len(colours or ()), len(back or ())) > 1:
             raise InputError("a piece with marked sides takes one colour")
-    try:
-        cost = float(piece.cost or 1)
-    except ValueError:
-        raise InputError(f"its value or cost must be a number, not {quoted(piece.cost)}") from None
+    cost = _number("its value or cost", piece.cost or "1")
     count = None if piece.fixed else count_of(piece.count)
     return Piece(
         shape,
@@ -234,6 +231,12 @@ def _rule(
     match rule.kind:
         case "meet":
             return {"meet": _whole("the number of pieces", rule.count)}
+        case "longest_joint":
+            return {"longest_joint": _whole("the length", rule.count)}
+        case "connected":
+            return {"connected": rule.pieces or "covered"}
+        case "bonus":
+            return {"touch": pieces, "bonus": _number("the bonus", rule.count)}
         case "fault_free":
             return {"fault_free": True}
         case "zone" if not rule.zone:
@@ -252,6 +255,14 @@ def count_of(text: str) -> Count | None:
         raise InputError(f"a count is typed as 2, 0-2 or any, not {quoted(text[:40])}")
     ends = [end if end == "any" else int(end) for end in found.groups() if end]
     return ends[0] if len(ends) == 1 else ends
+
+
+def _number(what: str, text: str) -> float:
+    try:
+        number = float(text)
+    except ValueError:
+        raise InputError(f"{what} must be a number, not {quoted(text)}") from None
+    return int(number) if number.is_integer() and abs(number) < 1e15 else number
 
 
 def _whole(what: str, text: str) -> int:

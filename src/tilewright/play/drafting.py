@@ -162,8 +162,12 @@ def _rule(puzzle: LatticePuzzle, rule: Rule) -> DraftRule:
     if isinstance(rule, Zone):
         pieces, count = _names(rule.table.get("pieces", "")), _count(rule.table.get("count"))
         return DraftRule("zone", pieces, count, zone=_plain(puzzle.cells[rule.cells]))
-    if rule.key in ("meet", "fault_free"):
-        return DraftRule(rule.key, count=str(rule.value) * (rule.key == "meet"))
+    if rule.key in ("meet", "longest_joint"):
+        return DraftRule(rule.key, count=str(rule.value))
+    if rule.key == "fault_free":
+        return DraftRule(rule.key)
+    if "bonus" in rule.table:
+        return DraftRule("bonus", _names(rule.value), str(rule.table["bonus"]))
     return DraftRule(rule.key, _names(rule.value), corners=rule.flag("corners"))
 
 

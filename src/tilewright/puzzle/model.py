@@ -89,7 +89,9 @@ class PuzzleModel(Model):
         tilings: Sequence[AnyTiling] = self.puzzle.decode(self.table[columns], owners, len(batch))
         if len(self.side.lo) and (row := self.side.broken(batch).max(initial=-1)) >= 0:
             raise WrongTiling(f"it breaks the added constraint c{len(self.lo) + row}")
-        if self.others is None and self.costs is None and self.puzzle.weights is None:
+        # The shapes have shown that the rules hold, so a rule's variables need no values.
+        has_values = self.others is not None and not self.others.has_witnesses
+        if not has_values and self.costs is None and self.puzzle.weights is None:
             return list(tilings)
         return [
             self._valued(tiling, row[row >= 0], None if values is None else values[number])
@@ -105,6 +107,9 @@ class PuzzleModel(Model):
             assert values is not None
             tiling = replace(tiling, values=self.others.named(values))
         objective = None if self.costs is None else as_number(self.worth(columns, values))
+        has_bonuses = self.objective and self.objective.by_piece and self.objective.terms
+        if has_bonuses and objective != tiling.objective:
+            raise WrongTiling(f"by its shapes it is worth {tiling.objective}, not {objective}")
         return replace(tiling, objective=objective)
 
     def values_for(self, columns: np.ndarray, given: np.ndarray | None = None) -> np.ndarray | None:
@@ -112,11 +117,15 @@ class PuzzleModel(Model):
         others, values = self.others, given
         if others is None:
             return None
-        if values is None or np.isnan(values).any():
+        if values is None:
+            values = np.full(others.size, np.nan)
+        if np.isnan(values).any():
+            values = np.where(np.isnan(values), others.witnessed(columns[None])[0], values)
+        if np.isnan(values).any():
             from tilewright.solvers.backends.completion import completed, require_bounded
 
             require_bounded(others)
-            if (values := completed(others, columns, given)) is None:
+            if (values := completed(others, columns, values)) is None:
                 raise WrongTiling("no values of the model's other variables meet its constraints")
         if fault := others.fault(columns, values):
             raise WrongTiling(fault)

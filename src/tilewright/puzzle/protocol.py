@@ -56,6 +56,14 @@ class TextFormat(NamedTuple):
     """The verified tilings of some of those."""
 
 
+class Proved(NamedTuple):
+    """A saved proof that there is no tiling, once it has been checked."""
+
+    kind: str
+    text: str
+    """What the check found."""
+
+
 class AnyPuzzle:
     """A frozen dataclass. A kind may make each of these attributes a field or a property."""
 
@@ -194,6 +202,10 @@ class AnyPuzzle:
         """The member of a tiling's JSON object that lists what was chosen."""
         placements = (_placement_json(self, *row) for row in table.tolist())
         return f'"placements": [{", ".join(placements)}]'
+
+    def check_proof(self, text: str) -> Proved:
+        """Check the JSON that `explain` saves. Raises WrongTiling if it proves nothing."""
+        raise InputError("holds no tiling, and check takes proofs only for puzzles on a lattice")
 
     def text_format(self, opening: str) -> TextFormat | None:
         """How to read a file that starts like this; None if it is not text of this kind's."""

@@ -17,8 +17,9 @@ from tilewright.files import StrPath, read_text, reading
 from tilewright.inputs import note_input, remembering
 from tilewright.model import selection
 from tilewright.puzzle.model import PuzzleModel
-from tilewright.puzzle.protocol import AnyTiling
-from tilewright.puzzle.saved import saved_json
+from tilewright.puzzle.protocol import AnyTiling, Proved
+from tilewright.puzzle.saved import proofs, saved_json
+from tilewright.solvers.proofs.reasons import Reason
 from tilewright.stopping import Stopwatch
 from tilewright.tasks.catalogue.sources import Source, built, puzzle_of, resolve, title
 from tilewright.tasks.result import Result
@@ -37,6 +38,8 @@ class Verdict:
     picked: int | None = None
     """Which tiling `line` picked, counted from 1."""
     objective: float | None = None
+    proof: Proved | None = None
+    """If it holds a proof that there is no tiling, in place of tilings."""
     fault: InputError | WrongTiling | None = None
 
 
@@ -113,6 +116,8 @@ class Check:
         with about(verdict.path):
             if printed:
                 yield from printed.read(self._pick(verdict, printed.split(text)))
+            elif proofs.is_proof(text):
+                verdict.proof = verdict.proof or self.puzzle.check_proof(text)
             else:
                 found = saved_json.read_tilings(self.puzzle, text)
                 yield from found if self._line is None else self._pick(verdict, list(found))
@@ -150,6 +155,9 @@ class Check:
         return [items[verdict.picked - 1]]
 
     def result(self, tilings: Sequence[AnyTiling] = ()) -> Result:
+        if proof := next((verdict.proof for verdict in self.verdicts if verdict.proof), None):
+            seconds = {"build": 0.0, "solve": self._watch.seconds}
+            return Result(self.puzzle, None, "infeasible", seconds=seconds, reason=Reason(*proof))
         objective = tilings[0].objective if tilings else self.verdicts[0].objective
         return Result(
             self.puzzle,

@@ -30,7 +30,7 @@ def estimate(puzzle: Source, **settings: Any) -> Estimate:
         if model.costs is not None:
             raise InputError("to estimate a count, give the goal cover or pack")
         if model.others:
-            raise InputError("only search can estimate, and it takes no variables of your own")
+            raise InputError("no estimate can be made with connected, or variables of your own")
         impossible = reasons.plain_reason(model)
         if request.distinct and not impossible:
             model = forget_names(model, request.keep_mirrors).model

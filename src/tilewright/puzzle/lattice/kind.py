@@ -1,22 +1,27 @@
 """Encoding and decoding, for every puzzle on a lattice."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property, partial
 from itertools import pairwise
 from typing import ClassVar
 
 import numpy as np
+from scipy import sparse
 
 from tilewright.geometry.cells import ranges
 from tilewright.model.geometry import LatticeGeometry
 from tilewright.model.lazy import Lazy
 from tilewright.model.model import Model
+from tilewright.model.variables import Terms
 from tilewright.puzzle import goals
 from tilewright.puzzle.lattice.encoding import encoding
 from tilewright.puzzle.lattice.misfits import oversized, tell_misfits
 from tilewright.puzzle.lattice.shapes import ShapePuzzle
 from tilewright.puzzle.lattice.tiling import Tiling
 from tilewright.puzzle.lattice.verify import Verifier
+from tilewright.puzzle.protocol import Proved
+from tilewright.puzzle.rules.rule import Laid
 
 
 class LatticeKind(ShapePuzzle):
@@ -36,7 +41,13 @@ class LatticeKind(ShapePuzzle):
         # Some solvers never list the placements, so what size alone shows is told now.
         too_large = oversized(self)
         tell_misfits(self, too_large)
-        return self._model(geometry, partial(encoding, self, geometry, too_large), is_plain)
+        model = self._model(geometry, partial(encoding, self, geometry, too_large), is_plain)
+        rewards = [rule.reward for rule in self.conditions if rule.reward]
+        if not (rewards and model.objective):
+            return model
+        variables, values = zip(*rewards, strict=True)
+        bonuses = Terms(variables, sparse.csr_array([values]))
+        return replace(model, objective=replace(model.objective, terms=bonuses))
 
     def decode(
         self, table: np.ndarray, owners: np.ndarray, total: int, partial: bool = False
@@ -52,7 +63,19 @@ class LatticeKind(ShapePuzzle):
         return [self.tiling_class(self, each, partial, self._worth(each)) for each in tables]
 
     def _worth(self, table: np.ndarray) -> float | None:
-        return None if self.weights is None else goals.total(self.weights[table[:, 0]])
+        if self.weights is None:
+            return None
+        costs = self.weights[table[:, 0]].tolist()
+        for rule in self.conditions:
+            if rule.reward:
+                laid = Laid(self.owners(table)[None], np.append(table[:, 0], -1))
+                costs += [rule.reward.value] * rule.times_earned(laid)
+        return goals.total(costs)
+
+    def check_proof(self, text: str) -> Proved:
+        from tilewright.puzzle.saved.proofs import check_proof
+
+        return check_proof(self, text)
 
     def owners(self, table: np.ndarray) -> np.ndarray:
         return self.owners_of_each([table])[0]

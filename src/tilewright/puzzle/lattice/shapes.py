@@ -102,7 +102,10 @@ class ShapePuzzle(AnyPuzzle):
         for number, table in enumerate(self.rules, 1):
             with about(f"rule {number}"):
                 read.append(
-                    read_rule(table, Setting(self.surface, self.frame, self.names, self.required))
+                    read_rule(
+                        table,
+                        Setting(self.surface, self.frame, self.names, self.required, self.goal),
+                    )
                 )
         return read
 

@@ -4,7 +4,9 @@ from collections.abc import Mapping
 
 from tilewright.errors import InputError, about, choose
 from tilewright.puzzle.rules.apart import Apart
+from tilewright.puzzle.rules.bonus import Bonus
 from tilewright.puzzle.rules.border import OffBorder, OnBorder
+from tilewright.puzzle.rules.connected import Connected
 from tilewright.puzzle.rules.fault_free import FaultFree
 from tilewright.puzzle.rules.longest_joint import LongestJoint
 from tilewright.puzzle.rules.meet import Meet
@@ -14,7 +16,7 @@ from tilewright.puzzle.rules.zone import Zone
 
 RULES = {
     kind.key: kind
-    for kind in (Apart, Touch, OnBorder, OffBorder, Meet, FaultFree, LongestJoint, Zone)
+    for kind in (Apart, Touch, OnBorder, OffBorder, Meet, FaultFree, LongestJoint, Connected, Zone)
 }
 
 
@@ -29,4 +31,4 @@ def read_rule(given: object, setting: Setting) -> Rule:
     if stray := table.keys() - {kind.key, *kind.extras}:
         raise InputError(f"{min(stray)} does not go with {kind.key}")
     with about(kind.key):
-        return kind(table, setting)
+        return (Bonus if "bonus" in table else kind)(table, setting)

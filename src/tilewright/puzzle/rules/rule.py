@@ -2,7 +2,7 @@
 
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from itertools import pairwise
 from numbers import Integral
 from typing import Any, ClassVar, NamedTuple
@@ -14,6 +14,7 @@ from tilewright.errors import InputError, quoted
 from tilewright.geometry.discretise import point_text
 from tilewright.geometry.figure import Frame
 from tilewright.geometry.surface import Surface
+from tilewright.model.variables import Variable
 from tilewright.puzzle.names import piece_named
 
 BATCH = 2**21
@@ -27,6 +28,7 @@ class Setting(NamedTuple):
     frame: Frame
     names: list[str]
     required: np.ndarray
+    goal: str
 
 
 class Laid(NamedTuple):
@@ -52,11 +54,27 @@ class Laid(NamedTuple):
 
 
 class Bounded(NamedTuple):
-    """`lo ≤ matrix @ x ≤ hi`; a bound may be one number for all rows."""
+    """`lo ≤ matrix @ x + own @ variables ≤ hi`; a bound may be one number for all rows."""
 
     matrix: Any
     lo: Any = -np.inf
     hi: Any = np.inf
+    own: Any = None
+    """The weights on the variables of `Rule.linked`, if the rule has any."""
+
+
+class Linked(NamedTuple):
+    """A rule's own variables, and the function that works them out. See `RowBlock.witness`."""
+
+    variables: tuple[Variable, ...]
+    witness: Callable[[np.ndarray], np.ndarray]
+
+
+class Reward(NamedTuple):
+    """What a rule adds to the objective."""
+
+    times: Variable
+    value: float
 
 
 class Rule(ABC):
@@ -65,10 +83,11 @@ class Rule(ABC):
     """The other keys that its table may have."""
     names_pieces: ClassVar[bool] = True
     """Whether it can tell one piece from another."""
+    reward: Reward | None = None
 
     def __init__(self, table: Mapping[str, Any], setting: Setting) -> None:
         self.table, self.value = table, table[self.key]
-        self.surface, self.frame, self.names, self.required = setting
+        self.surface, self.frame, self.names, self.required, self.goal = setting
         self.read()
 
     @abstractmethod
@@ -82,6 +101,14 @@ class Rule(ABC):
         Rows that may outgrow `covers` come a batch at a time, so that a model past the limit on
         non-zeros is refused before the rest are made.
         """
+
+    def linked(self, pieces: np.ndarray) -> Linked | None:
+        """The variables that its rows use besides the placements, if any."""
+        return None
+
+    def times_earned(self, laid: Laid) -> int:
+        """How often one tiling earns the `reward`."""
+        return 0
 
     def estimate(self, covers: sparse.csr_array, pieces: np.ndarray) -> float:
         """Roughly the non-zeros of `rows`, for a rule that may have vastly more than `covers`."""
@@ -142,6 +169,11 @@ class Rule(ABC):
         cell = np.argwhere(laid.owners == placement)[0, 1]
         centre = self.frame.centres(self.surface.figure.cells[cell])
         return f"{self.piece(laid, placement)} at {point_text(centre)}"
+
+
+def whole_variables(name: str, size: int, most: int) -> Variable:
+    """For a rule's own use, each from 0 to `most`."""
+    return Variable(name, True, np.zeros(size), np.full(size, float(most)), is_shown=False)
 
 
 def gathering(groups: np.ndarray, cells: np.ndarray, total: int) -> sparse.csr_array:

@@ -25,6 +25,7 @@ SWITCHES = """
     walk
 """
 LEVELS = ("chrono", "target")
+TAKES_VARIABLES = True
 CONFLICTS_A_ROUND = 10_000
 FEW_KINDS = 2
 MOST_NONZEROS = 300_000
@@ -34,7 +35,7 @@ MOST_NONZEROS = 300_000
 def refusal(model: "Model", request: Request) -> str | None:
     if cause := request.beyond(model, "first", "list", "count", "sample"):
         return cause
-    if model.added and (cause := obstacle(model.programme)):
+    if model.others and (cause := obstacle(model.programme)):
         return f"cannot take {cause}; use highs"
     return None
 
@@ -42,7 +43,9 @@ def refusal(model: "Model", request: Request) -> str | None:
 def offer(model: "Model", request: Request) -> Offer | None:
     """For many copies of a shape, without gaps. `search` is either quicker or lost for good, so
     it has the first second."""
-    if request.task != "first" or request.options or model.nonzeros > MOST_NONZEROS:
+    if request.task != "first" or request.options or model.others:
+        return None
+    if model.nonzeros > MOST_NONZEROS:
         return None
     outline = outline_of(model, request)
     if outline.slack or outline.is_small or outline.is_jigsaw or outline.kinds > FEW_KINDS:

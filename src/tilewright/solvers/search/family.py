@@ -9,6 +9,7 @@ from tilewright.solvers.merging.merging import MOST_ENTRIES
 from tilewright.solvers.outline import outline_of
 from tilewright.solvers.search.options import MERGING, Options
 
+TAKES_VARIABLES = True
 FIRST_SECONDS = 0.1
 """A search that has one tiling within this time does not pay for asking the other solvers."""
 HUGE_MODEL = 10_000_000
@@ -16,6 +17,10 @@ HUGE_MODEL = 10_000_000
 
 
 def refusal(model: Model, request: Request) -> str | None:
+    if model.others and not model.others.has_witnesses:
+        return "takes no variables but the placements, and only short weights; use auto or highs"
+    if model.others:
+        return "takes no checkpoint or scheduler with this rule" if request.is_long_run else None
     if request.task != "optimise":
         return None
     if Options.read(request.options).kernel not in ("", MERGING):

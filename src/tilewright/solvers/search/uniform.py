@@ -27,6 +27,7 @@ from tilewright.solvers.search.preparation import Preparation
 from tilewright.stopping import Stopwatch
 
 TAKES_COLOURS = True
+TAKES_VARIABLES = True
 MOST_ENTRIES = 30_000_000
 FAR_TOO_MANY = MOST_ENTRIES
 """An estimated number of tilings. Each takes over ten entries, which leaves a margin."""
@@ -38,6 +39,8 @@ TIME_MARGIN = 100
 
 
 def refusal(model: Model, request: Request) -> str | None:
+    if model.others and not model.others.has_witnesses:
+        return "takes no variables but those of rules"
     return None if request.task == "sample" else "only draws"
 
 

@@ -88,7 +88,7 @@ class Run:
             )
         if request.checkpoint or request.scheduler:
             raise InputError(f"the goal {goal} takes no checkpoint or scheduler")
-        if self.model.has_others and self.model.others:
+        if self.model.encoder.is_made and self.model.others:  # a user's variables build it
             from tilewright.solvers.backends.completion import require_bounded
 
             require_bounded(self.model.others)
