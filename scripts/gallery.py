@@ -13,7 +13,7 @@ SOLVED = [
     *("hexiamonds", "tetrahexes", "soma", "flat-pentacubes", "tile-match"),
     *("heptominoes", "octiamonds", "tatami", "chequered-pentominoes", "macmahon"),
     *("jeandel-rao:width=5:height=5", "hat", "antenna"),
-    *("tangram:figure=swan", "stomachion", "dudeney"),
+    *("tangram:figure=swan", "stomachion", "dudeney", "panels"),
 ]
 DRAWN = ["aztec-diamond:order=100", "lozenges:a=20:b=20:c=20"]
 

@@ -11,7 +11,7 @@ import pytest
 import tilewright as tw
 from solver_kinds import BACKENDS
 from tilewright.geometry.lattices import LATTICES
-from tilewright.puzzle.goals import GOALS
+from tilewright.puzzle.goals import CELL_GOALS
 
 REGIONS = {"drafter": (1, 1), "quarter-square": (2, 1), "triangle": (2, 2)}
 SOLIDS = {
@@ -49,11 +49,13 @@ def optimum(model):
     return max(values) if model.maximising else min(values)
 
 
-@pytest.mark.parametrize(("row", "column"), list(product(range(len(LATTICES)), range(len(GOALS)))))
+@pytest.mark.parametrize(
+    ("row", "column"), list(product(range(len(LATTICES)), range(len(CELL_GOALS))))
+)
 def test_each_lattice_and_goal_meets_each_backend_export_and_picture(row, column, tmp_path):
     # A Latin square: each backend meets each lattice, and each goal.
     solver = BACKENDS[(row + column) % len(BACKENDS)]
-    model = tw.build(small(list(LATTICES)[row], list(GOALS)[column]))
+    model = tw.build(small(list(LATTICES)[row], list(CELL_GOALS)[column]))
     best = None if model.costs is None else optimum(model)
     result = tw.solve(model, solver=solver)
     assert (result.status, result.objective) == ("solved" if best is None else "optimal", best)
@@ -83,7 +85,7 @@ def test_each_lattice_and_goal_meets_each_backend_export_and_picture(row, column
         assert len(features) == len(result.tiling.placements)
 
 
-@pytest.mark.parametrize(("lattice", "goal"), list(product(LATTICES, GOALS)))
+@pytest.mark.parametrize(("lattice", "goal"), list(product(LATTICES, CELL_GOALS)))
 def test_search_counts_or_optimises_on_every_lattice(lattice, goal):
     model = tw.build(small(lattice, goal))
     if model.costs is None:

@@ -73,7 +73,15 @@ PUZZLES = {
         goal="max-area",
     ),
 }
-LARGE = ("eternity", "serenity", "trinity", "eternity-family", "octiamonds", "heptominoes")
+LARGE = (
+    "eternity",
+    "serenity",
+    "trinity",
+    "eternity-family",
+    "octiamonds",
+    "heptominoes",
+    "panels",
+)
 
 
 def answer(puzzle):

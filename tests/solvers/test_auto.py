@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import tilewright as tw
 from oracle import small_puzzles
 from proofs import DOMINO, ELL, STRAIGHT, TEE, board, mutilated, optimum, pentomino_copies
-from tilewright.puzzle.goals import GOALS
+from tilewright.puzzle.goals import CELL_GOALS
 from tilewright.solvers import registry, scheduler
 from tilewright.solvers.contract import Chosen, Progress, Request
 
@@ -41,7 +41,7 @@ def test_a_large_puzzle_is_solved_and_its_solver_is_named(puzzle):
 
 
 @settings(max_examples=12)
-@given(small_puzzles(most_cells=9), st.sampled_from(list(GOALS)))
+@given(small_puzzles(most_cells=9), st.sampled_from(list(CELL_GOALS)))
 def test_auto_gives_the_answer_of_a_brute_force(small, goal):
     result = tw.solve(small.puzzle(goal=goal))
     assert (result.status, result.objective) == optimum(small, goal)

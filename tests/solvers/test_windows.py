@@ -10,7 +10,7 @@ import tilewright as tw
 from oracle import Kind, small_puzzles
 from processes import descendants, running
 from proofs import DOMINO, ELL, SKEW, TEE, TROMINO, board, mutilated, optimum, pentomino_copies
-from tilewright.puzzle.goals import GOALS
+from tilewright.puzzle.goals import CELL_GOALS
 from tilewright.solvers import windows
 from tilewright.solvers.contract import Loaded, Request
 from tilewright.solvers.windows.fill import fill
@@ -35,7 +35,7 @@ def worked(puzzle, seed=0):
 
 
 @settings(max_examples=100)
-@given(small_puzzles(most_cells=9), st.sampled_from(list(GOALS)))
+@given(small_puzzles(most_cells=9), st.sampled_from(list(CELL_GOALS)))
 def test_bounds_optima_and_proofs_agree_with_brute_force(small, goal):
     puzzle = small.puzzle(goal=goal)
     status, best = optimum(small, goal)

@@ -26,7 +26,7 @@ from proofs import (
     mutilated,
     optimum,
 )
-from tilewright.puzzle.goals import GOALS
+from tilewright.puzzle.goals import CELL_GOALS
 from tilewright.solvers.contract import Chosen
 from tilewright.tasks.explain import inquiry as task
 
@@ -105,7 +105,7 @@ def test_a_puzzle_with_a_tiling_has_no_reason_and_exits_with_zero():
 
 
 @settings(max_examples=60)
-@given(small_puzzles(most_cells=9), st.sampled_from(list(GOALS)))
+@given(small_puzzles(most_cells=9), st.sampled_from(list(CELL_GOALS)))
 def test_there_is_a_reason_exactly_when_there_is_no_tiling(small, goal):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(task, "HELP_SECONDS", 0)

@@ -25,7 +25,8 @@ Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 Goal = Annotated[
     str | None,
     Option(
-        help="In place of the puzzle's: cover, pack, max-area, max-value, min-pieces, min-cost."
+        help="In place of the puzzle's: cover, pack, max-area, max-value, min-pieces, min-cost "
+        "or min-sheets."
     ),
 ]
 Solver = Annotated[str, Option(help="auto, or a solver from `list`.")]
@@ -40,13 +41,13 @@ Sweep = Annotated[
     ),
 ]
 Style = Annotated[
-    str | None, Option(help="Of text: names, numbers, colours, orientations or sizes.")
+    str | None, Option(help="Of text: names, numbers, colours, orientations, sizes or parts.")
 ]
 Out = Annotated[
     Path | None,
     Option(
-        help="A .svg, .png, .pdf, .dxf, .stl, .json, .geojson or .txt file; {n} in the name of a "
-        "picture or a thing to make numbers them."
+        help="A .svg, .png, .pdf, .dxf, .stl, .json, .geojson, .csv or .txt file; "
+        "{n} in the name of a picture or a thing to make numbers them."
     ),
 ]
 Cell = Annotated[

@@ -56,15 +56,22 @@ def to_svg(kit: Kit) -> bytes:
 
 
 def to_dxf(kit: Kit) -> bytes:
+    return layers_dxf(_layers(kit)[0], in_millimetres=True)
+
+
+def layers_dxf(layers: dict[str, Scene], in_millimetres: bool) -> bytes:
+    """Layers such as `pieces-1` are those of later sheets, and start switched off."""
     from ezdxf import colors, units, zoom
     from ezdxf.enums import TextEntityAlignment
     from ezdxf.filemanagement import new
 
-    document = new("R2010", units=units.MM)
+    document = new("R2010", units=units.MM if in_millimetres else 0)
     space = document.modelspace()
-    layers, size = _layers(kit)
     for name, scene in layers.items():
-        document.layers.add(name, color=colors.BLUE if name == "marks" else colors.RED)
+        kind, _, sheet = name.partition("-")
+        layer = document.layers.add(name, color=colors.BLUE if kind == "marks" else colors.RED)
+        if sheet not in ("", "0"):
+            layer.off()
         for patch in scene.patches:
             own = {"true_color": int(patch.fill[1:], 16)} if name == "marks" else {}
             for ring in patch.rings:
@@ -74,9 +81,9 @@ def to_dxf(kit: Kit) -> bytes:
             label = space.add_text(text, height=0.7 * tall, dxfattribs={"layer": name})
             label.set_placement((x, y), align=TextEntityAlignment.MIDDLE_CENTER)
     # Programs size the drawing by its extents, and open it at the stored view.
-    low, high = (MARGIN, MARGIN), (size - MARGIN).round(6).tolist()
+    low, high = joined(list(layers.values())).bounds.round(6).tolist()
     space.reset_extents((*low, 0), (*high, 0))
-    space.reset_limits((0, 0), size.round(6).tolist())
+    space.reset_limits(np.subtract(low, MARGIN).tolist(), np.add(high, MARGIN).tolist())
     zoom.window(space, low, high)
     written = io.StringIO()
     document.write(written)

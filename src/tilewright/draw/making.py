@@ -28,6 +28,8 @@ def size_for(path: StrPath | None, cell: float | None, gap: float | None) -> Siz
 
 def require_makeable(puzzle: AnyPuzzle, path: StrPath) -> None:
     with about(path):
+        if Path(path).suffix.lower() == ".dxf" and view_of(puzzle).plan(None):
+            return
         if view_of(puzzle).region_form().cubes is not None and Path(path).suffix.lower() in SHEETS:
             raise InputError("solid pieces cannot be cut from a sheet; write .stl")
 
@@ -36,7 +38,11 @@ def make(puzzle: AnyPuzzle, path: StrPath, size: Size, table: np.ndarray | None 
     """The tray, with the pieces of a table or else with all of the puzzle's."""
     require_makeable(puzzle, path)
     with about(path):
-        if sheet := SHEETS.get(Path(path).suffix.lower()):
+        if layers := view_of(puzzle).plan(table):
+            if size != Size():
+                raise InputError("the shapes have their own size; leave out the cell and the gap")
+            data = cutting.layers_dxf(layers, in_millimetres=False)
+        elif sheet := SHEETS.get(Path(path).suffix.lower()):
             data = sheet(kit(puzzle, size, table, apart=False))
         else:
             from tilewright.draw.mesh import to_stl

@@ -14,9 +14,9 @@ from tilewright.puzzle.lattice.shapes import ShapePuzzle
 from tilewright.puzzle.lattice.tiling import Tiling
 
 # Seen from the right (+x), the front (−y) and above (+z).
-_VIEW = np.array([(0.92, -0.26), (0.46, 0.42), (0.0, 0.95)])
+VIEW = np.array([(0.92, -0.26), (0.46, 0.42), (0.0, 0.95)])
 _DISC = rings(shapely.Point(0, 0).buffer(0.7, quad_segs=8))[0]
-_FACES = [
+FACES = [
     ((0, 0, 1), [(0, 0, 1), (1, 0, 1), (1, 1, 1), (0, 1, 1)], 1.0),
     ((0, -1, 0), [(0, 0, 0), (1, 0, 0), (1, 0, 1), (0, 0, 1)], 0.88),
     ((1, 0, 0), [(1, 0, 0), (1, 1, 0), (1, 1, 1), (1, 0, 1)], 0.72),
@@ -26,23 +26,23 @@ _FACES = [
 def body_scene(lattice: Lattice, cells: np.ndarray, fills: list[str]) -> Scene:
     if not lattice.contacts and len(cells):
         return _cubes_scene(cells, fills)
-    nearness = cells[:, :3] @ np.cross(*_VIEW.T)
-    balls = (Patch([cells[k, :3] @ _VIEW + _DISC], fills[k], 0.5) for k in np.argsort(nearness))
+    nearness = cells[:, :3] @ np.cross(*VIEW.T)
+    balls = (Patch([cells[k, :3] @ VIEW + _DISC], fills[k], 0.5) for k in np.argsort(nearness))
     return Scene(list(balls), [])
 
 
 def _cubes_scene(cells: np.ndarray, fills: list[str]) -> Scene:
     """The faces that can be seen, painted from the back."""
     index = CellIndex(ordered(cells), 1)
-    open_faces = [index.find(cells + np.append(normal, 0)) < 0 for normal, _, _ in _FACES]
+    open_faces = [index.find(cells + np.append(normal, 0)) < 0 for normal, _, _ in FACES]
     patches = [
         Patch(
-            [(cells[k, :3] + np.array([*corners, corners[0]])) @ _VIEW],
-            _shaded(fills[k], light),
+            [(cells[k, :3] + np.array([*corners, corners[0]])) @ VIEW],
+            shaded(fills[k], light),
             0.5,
         )
         for k in np.lexsort((cells[:, 0], -cells[:, 1], cells[:, 2]))
-        for (_, corners, light), is_open in zip(_FACES, open_faces, strict=True)
+        for (_, corners, light), is_open in zip(FACES, open_faces, strict=True)
         if is_open[k]
     ]
     return Scene(patches, [])
@@ -97,7 +97,7 @@ def _discs(cells: np.ndarray) -> list[np.ndarray]:
     return [cell[:2] + 0.5 + _DISC for cell in cells]
 
 
-def _shaded(fill: str, light: float) -> str:
+def shaded(fill: str, light: float) -> str:
     return "#" + bytes(round(channel * light) for channel in bytes.fromhex(fill[1:])).hex()
 
 

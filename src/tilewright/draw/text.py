@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
+from tilewright.draw.columns import parts_text
 from tilewright.draw.views import view_of
 from tilewright.errors import choose
 from tilewright.puzzle.protocol import AnyPuzzle, AnyTiling
 
-STYLES = ("names", "numbers", "colours", "orientations", "sizes")
+STYLES = ("names", "numbers", "colours", "orientations", "sizes", "parts")
 
 
 def style_named(style: str) -> str:
@@ -18,7 +19,8 @@ def style_for(puzzle: AnyPuzzle, style: str | None) -> str | None:
     if not style:
         return None
     style = style_named(style)
-    view_of(puzzle).require_style(style)
+    if style != "parts":
+        view_of(puzzle).require_style(style)
     return style
 
 
@@ -32,7 +34,10 @@ def texts(tilings: Sequence[AnyTiling], style: str | None = None) -> list[str]:
     if not tilings:
         return []
     puzzle = tilings[0].puzzle
-    return view_of(puzzle).texts(tilings, style_for(puzzle, style))
+    style = style_for(puzzle, style)
+    if style == "parts":
+        return list(map(parts_text, tilings))
+    return view_of(puzzle).texts(tilings, style)
 
 
 def puzzle_text(puzzle: AnyPuzzle) -> str:

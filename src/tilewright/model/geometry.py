@@ -22,6 +22,11 @@ class Geometry:
     """
 
     @property
+    def why_uncountable(self) -> str | None:
+        """If its tilings can be neither counted nor listed, a sentence that says so."""
+        return None
+
+    @property
     def columns_need_search(self) -> bool:
         """Whether it takes a whole search to list the model's placements."""
         return False

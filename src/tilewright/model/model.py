@@ -427,6 +427,11 @@ class Model:
 AnyModel = TypeVar("AnyModel", bound=Model)
 
 
+def require_countable(model: Model) -> None:
+    if model.geometry and model.geometry.why_uncountable:
+        raise InputError(model.geometry.why_uncountable)
+
+
 def reencoded(model: AnyModel, encoding: Encoding) -> AnyModel:
     """The model with other rows, which its geometry no longer accounts for."""
     return replace(model, encoder=Lazy.of(encoding), is_plain=False)

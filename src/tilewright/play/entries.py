@@ -16,6 +16,9 @@ from tilewright.tasks.catalogue.sources import catalogue, load, puzzle_of
 # Words and numbers only: a script may use a parameter in a file's name.
 _VALUE = re.compile(r"(?:[\w ,-]|(?<=\d)\.(?=\d)){1,40}")
 
+NO_GAMES = ("pallet", "panels")
+"""Packings in real units, which the page does not play."""
+
 
 class Opening(NamedTuple):
     puzzle: AnyPuzzle | PuzzleModel
@@ -29,7 +32,7 @@ class Opening(NamedTuple):
 
 class Entries:
     def __init__(self) -> None:
-        self._entries = catalogue()
+        self._entries = {name: each for name, each in catalogue().items() if name not in NO_GAMES}
         # Scripts are read once, here: reading one is not safe in several threads at a time.
         self._scripts = {
             name: Script(entry.path, name)

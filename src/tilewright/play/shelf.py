@@ -57,7 +57,7 @@ def game_of(found: AnyPuzzle | PuzzleModel) -> Game:
     """Raises InputError if the page cannot play it."""
     puzzle = puzzle_of(found)
     if puzzle.kind not in GAMES:
-        raise InputError("it has no shapes for the page to show; use `tilewright solve`")
+        raise InputError("the page cannot play a puzzle of this kind; use `tilewright solve`")
     if len(puzzle.names) > MOST_PIECES:
         raise InputError(f"the page plays at most {MOST_PIECES:,} pieces")
     return GAMES[puzzle.kind](puzzle, found if isinstance(found, PuzzleModel) else None)

@@ -16,6 +16,7 @@ from tilewright.geometry.lattice import Lattice
 from tilewright.limits import require
 from tilewright.puzzle.burr_file import parse_xmpuzzle
 from tilewright.puzzle.cover.dlx_file import parse_dlx
+from tilewright.puzzle.cut_list import read_cut_list
 from tilewright.puzzle.edges.order import USUAL, read_order, reordered, require_clear_order
 from tilewright.puzzle.edges.puzzle import EdgePuzzle
 from tilewright.puzzle.edges.tile import Tile
@@ -36,6 +37,8 @@ class _File(msgspec.Struct):
     source: str = ""
     lattice: str | None = None
     tolerance: float | None = None
+    spacing: float | None = None
+    margin: float | None = None
     moves: str | None = None
     goal: str = "cover"
     symmetry: str | list[str] = []
@@ -64,8 +67,9 @@ class _Piece(ShapeTable):
     name: str | int = ""
     count: Any = None
     moves: str | None = None
-    cost: float = 1
+    cost: float | None = None
     fixed: bool = False
+    table: str | None = None
     set: str | None = None
     sheet: str | None = None
     only: list[str | int] | str | None = None
@@ -149,6 +153,8 @@ def _puzzle(file: _File, stem: str, files: VectorFiles) -> Puzzle:
         named,  # type: ignore[arg-type]
         tolerance=file.tolerance,
         fit=region.fit,
+        spacing=file.spacing,
+        margin=file.margin,
         moves=file.moves,
         goal=file.goal,
         name=str(file.name) or stem,
@@ -192,7 +198,7 @@ def _pieces(entry: _Piece, lattice: Lattice, files: VectorFiles, file: _File) ->
             name=(len(members) == 1 and str(entry.name)) or prefix + member.name,
             count=_copies(entry.count, member),
             moves=entry.moves or member.moves,
-            cost=entry.cost,
+            cost=member.cost if entry.cost is None else entry.cost,
             fixed=entry.fixed,
             colours=entry.colours,
             back=entry.back,
@@ -210,10 +216,14 @@ def _copies(count: Any, member: Piece) -> Any:
 
 
 def _members(entry: _Piece, lattice: Lattice, files: VectorFiles, file: _File) -> list[Piece]:
-    """The one shape of a table, or those of its set, sheet or file."""
+    """The one shape of a table, or those of its set, sheet, cut list or file."""
     is_file = any(key in VECTOR_FILES for key in entry.notations)
     only = entry.only.replace(",", " ").split() if isinstance(entry.only, str) else entry.only
     others = entry.notations + (["sheet"] if entry.sheet is not None else [])
+    if entry.table is not None:
+        if others or entry.set or entry.fixed or only or entry.order or entry.holes is not None:
+            raise InputError("a table goes only with name, count, cost and moves")
+        return read_cut_list(entry.table, files.folder)
     if entry.set is not None:
         if others or entry.fixed:
             raise InputError(f"a set cannot also have {[*others, 'fixed'][0]}")

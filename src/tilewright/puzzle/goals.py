@@ -10,7 +10,7 @@ class Goal(NamedTuple):
     """Whether every cell must be covered."""
     copies: tuple[int, int]
     """The least and most copies of a piece that does not say."""
-    measure: Literal["cells", "cost", "pieces"] | None = None
+    measure: Literal["cells", "cost", "pieces", "sheets"] | None = None
     maximise: bool = False
 
 
@@ -21,4 +21,7 @@ GOALS = {
     "max-value": Goal(covers=False, copies=(0, 1), measure="cost", maximise=True),
     "min-pieces": Goal(covers=True, copies=(0, 1), measure="pieces"),
     "min-cost": Goal(covers=True, copies=(0, 1), measure="cost"),
+    "min-sheets": Goal(covers=False, copies=(1, 1), measure="sheets"),
 }
+CELL_GOALS = {name: goal for name, goal in GOALS.items() if goal.measure != "sheets"}
+"""Those that any puzzle of cells takes."""

@@ -45,6 +45,20 @@ class SavedPlacement(msgspec.Struct, frozen=True):
     flipped: bool = False
     orientation: int | None = None
     option: int | None = None
+    box: tuple[float, ...] | None = None
+    sheet: int | None = None
+
+
+class Shrunk(NamedTuple):
+    """A smaller puzzle with the same answer."""
+
+    puzzle: "AnyPuzzle"
+    factor: int
+    """By which its lengths are divided."""
+    scale: int
+    """By which its objective is divided."""
+    enlarged: Callable[[np.ndarray], np.ndarray]
+    """From its table to that of the puzzle that it was made from."""
 
 
 class TextFormat(NamedTuple):
@@ -188,6 +202,37 @@ class AnyPuzzle:
     def placed_cells(self, piece: int, orientation: int, *position: int) -> np.ndarray:
         raise InputError(f"a placement of {self.name} has no cells")
 
+    def boxes(self, table: np.ndarray) -> np.ndarray:
+        """For each placement, the least and the greatest corner of the box round it."""
+        if self.is_flat:
+            shapes = [self.placed_shape(*row) for row in table.tolist()]
+            return np.reshape(shapely.bounds(shapes), (-1, 2, 2))
+        if len(self.axes) != 3:
+            raise InputError(f"the placements of {self.name} lie nowhere; write .json or .txt")
+        cells = [self.placed_cells(*row) for row in table.tolist()]
+        return np.reshape([(each.min(axis=0), each.max(axis=0) + 1) for each in cells], (-1, 2, 3))
+
+    def placed_sizes(self, table: np.ndarray) -> np.ndarray:
+        """The sides of those boxes."""
+        return np.diff(self.boxes(table), axis=1)[:, 0].round(9)
+
+    def sheets(self, table: np.ndarray) -> np.ndarray:
+        """On which copy of the region each placement lies."""
+        return np.zeros(len(table), dtype=np.int64)
+
+    def turns(self, table: np.ndarray) -> list[str]:
+        """How each placement lies, for a cut list. 0 is as the piece was drawn."""
+        return list(map(str, table[:, 1].tolist()))
+
+    def are_cut(self, table: np.ndarray) -> np.ndarray:
+        """Which placements stick out of the region."""
+        return np.zeros(len(table), dtype=bool)
+
+    @property
+    def costs(self) -> np.ndarray:
+        """By piece, the cost of one copy."""
+        return np.ones(len(self.names))
+
     # Files.
 
     def saved(self, piece: int, orientation: int, *position: int) -> dict[str, Any]:
@@ -216,6 +261,10 @@ class AnyPuzzle:
         raise InputError(f"{self.name} has no shapes, so no puzzle file can state it")
 
     # Related puzzles.
+
+    def shrunk(self, keeps_every_tiling: bool) -> Shrunk | None:
+        """With a common factor taken out, if that keeps every tiling, or else a best one."""
+        return None
 
     def fixed_table(self) -> np.ndarray:
         """The placements that the puzzle itself fixes."""
@@ -256,7 +305,8 @@ class Placement:
         puzzle: The puzzle.
         number: The piece's place in the puzzle's list, from 0.
         orientation: 0 is the piece as it was drawn; its turns follow, then its mirror images.
-        position: On a lattice, the period at the lower left of its cells.
+        position: On a lattice, the period at the lower left of its cells. Of a packed rectangle or
+            box, its least corner; in a dissection, its centroid and its angle.
 
     Example:
         >>> first = next(tw.tilings("dominoes:width=2:height=1")).placements[0]
@@ -268,6 +318,8 @@ class Placement:
     number: int
     orientation: int
     position: tuple[int, ...]
+    row: tuple[int, ...] = field(compare=False)
+    """The position as a table has it, in whole numbers."""
 
     def __repr__(self) -> str:
         return f"<Placement {self.piece!r}, orientation {self.orientation}, at {self.position}>"
@@ -280,12 +332,23 @@ class Placement:
     @property
     def shape(self) -> shapely.Geometry:
         """In the region's own coordinates. Cubes and balls have `cells` instead."""
-        return self.puzzle.placed_shape(self.number, self.orientation, *self.position)
+        return self.puzzle.placed_shape(self.number, self.orientation, *self.row)
+
+    @property
+    def box(self) -> tuple[float, ...]:
+        """The box round it: its least corner, then its greatest."""
+        row = np.array([[self.number, self.orientation, *self.row]])
+        return tuple(self.puzzle.boxes(row).ravel().tolist())
+
+    @property
+    def sheet(self) -> int:
+        """Under `min-sheets`, the number of its sheet, from 0."""
+        return int(self.puzzle.sheets(np.array([[self.number, self.orientation, *self.row]]))[0])
 
     @property
     def cells(self) -> np.ndarray:
         """In the notation of a puzzle file's `cells`."""
-        return self.puzzle.placed_cells(self.number, self.orientation, *self.position)
+        return self.puzzle.placed_cells(self.number, self.orientation, *self.row)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -317,8 +380,11 @@ class AnyTiling:
     @cached_property
     def placements(self) -> tuple[Placement, ...]:
         """Its pieces, as they lie."""
-        rows = self.table.tolist()
-        return tuple(Placement(self.puzzle, int(r[0]), int(r[1]), tuple(r[2:])) for r in rows)
+        rows, positions = self.table.tolist(), self.puzzle.positions(self.table).tolist()
+        return tuple(
+            Placement(self.puzzle, int(row[0]), int(row[1]), tuple(position), tuple(row[2:]))
+            for row, position in zip(rows, positions, strict=True)
+        )
 
     @property
     def choices(self) -> tuple[Any, ...]:
@@ -329,8 +395,8 @@ class AnyTiling:
         """A picture in characters.
 
         Args:
-            style: One of names, numbers, colours, orientations and sizes. Left out, it is names
-                if no piece is used twice, and otherwise numbers.
+            style: One of names, numbers, colours, orientations, sizes and parts. Left out, it is
+                names if no piece is used twice, and otherwise numbers.
         """
         return _drawn("text:text", self, style)
 

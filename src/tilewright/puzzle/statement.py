@@ -6,6 +6,7 @@ from dataclasses import KW_ONLY, InitVar, dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any
 
+import numpy as np
 import shapely
 
 from tilewright.errors import InputError, about, choose, warn
@@ -13,6 +14,7 @@ from tilewright.geometry import isometries
 from tilewright.geometry.discretise import Shape
 from tilewright.geometry.surface import Wrap
 from tilewright.limits import require
+from tilewright.puzzle.free.box_shapes import is_packing
 from tilewright.puzzle.free.choice import FREE, lattice_of
 from tilewright.puzzle.goals import GOALS
 from tilewright.puzzle.labels import Match, checked_label, checked_match
@@ -32,9 +34,9 @@ class Puzzle(AnyPuzzle):
         pieces: The pieces. A bare shape among them is a piece with the defaults.
         lattice: square, quarter-square, triangle, drafter, hexagon, cube, sphere or free. Left
             out, it is square if the shapes lie on the unit squares, and otherwise free.
-        moves: How the pieces may move: flip, turn or slide. Flat ones flip unless told, and
-            solid ones turn.
-        goal: cover, pack, max-area, max-value, min-pieces or min-cost.
+        moves: How the pieces may move: flip, turn, upright or slide. Flat ones flip unless told,
+            and solid ones turn.
+        goal: cover, pack, max-area, max-value, min-pieces, min-cost or min-sheets.
         name: What messages and files call it.
         source: Where it comes from.
         optional: The part of the region that may stay empty.
@@ -52,6 +54,8 @@ class Puzzle(AnyPuzzle):
         tolerance: On the lattice free, points this near are one. By default it is 1/10,000 of the
             region's diagonal.
         fit: On the lattice free, whether to scale the region to the pieces' area.
+        spacing: The least distance between packed rectangles or boxes, such as a saw's kerf.
+        margin: Their least distance from the region's outline.
 
     Example:
         >>> puzzle = tw.Puzzle(tw.rectangle(20, 3), tw.polyominoes(5))
@@ -80,6 +84,8 @@ class Puzzle(AnyPuzzle):
     border: str | None = None
     tolerance: float | None = None
     fit: bool = False
+    spacing: float | None = None
+    margin: float | None = None
     colored: InitVar[bool] = False
     colors: InitVar[Words | None] = None
 
@@ -115,11 +121,11 @@ class Puzzle(AnyPuzzle):
 
     def _kind_class(self) -> str:
         """The kinds build on this class, so they are found by name."""
-        if self.lattice != FREE:
-            return "lattice.puzzle:LatticePuzzle"
-        if GOALS[self.goal].covers:
+        if is_packing(self):
+            return "free.packing:PackingPuzzle"
+        if self.lattice == FREE:
             return "free.cover:DissectionPuzzle"
-        raise InputError(f"the goal {self.goal} needs a lattice of cells; free takes exact covers")
+        return "lattice.puzzle:LatticePuzzle"
 
     def read_shapes(self) -> None:
         """Each kind settles here what the shapes mean to it, or raises InputError."""
@@ -128,6 +134,10 @@ class Puzzle(AnyPuzzle):
     @cached_property
     def names(self) -> list[str]:
         return [piece.name for piece in self.pieces]
+
+    @cached_property
+    def costs(self) -> np.ndarray:
+        return np.array([piece.cost for piece in self.pieces], dtype=float)
 
 
 def _named(given: Sequence[Piece | Shape] | Piece) -> tuple[Piece, ...]:

@@ -94,10 +94,8 @@ def _read(key: str, value: Any, lattice: Lattice, folder: Path | None) -> Shape:
             return from_word(value, lattice)
         case "rectangle":
             return notations.rectangle(*notations.lengths(value, 2))
-        case "box" if lattice.name == "cube":
-            return notations.box(*notations.lengths(value, 3))
         case "box":
-            raise InputError('a box needs lattice = "cube"; a flat one is a rectangle')
+            return notations.cuboid(*notations.lengths(value, 3))
         case "ascii":
             return drawn_cells(value, lattice)[0]
         case "geojson" if value.lstrip().startswith("{"):

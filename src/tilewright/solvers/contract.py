@@ -33,9 +33,10 @@ if TYPE_CHECKING:
     from tilewright.model.model import Model
     from tilewright.solvers.proofs.reasons import Reason
 
-Stop = Literal["done", "time", "memory", "limit", "unsafe-option"]
+Stop = Literal["done", "time", "memory", "limit", "unsafe-option", "positions"]
 """`limit` is one of the solver's own: set by its options, or where a heuristic gives up. With
-`unsafe-option`, a backend ran to its end under an option that may have spoilt the proof."""
+`unsafe-option`, a backend ran to its end under an option that may have spoilt the proof. With
+`positions`, the search is over, but it did not have every position at which a piece may lie."""
 Task = Literal["first", "list", "count", "optimise", "sample"]
 T = TypeVar("T")
 
@@ -221,6 +222,8 @@ class Tiled:
     """A solution as a table of placements, from a solver that has no matrix."""
 
     table: "np.ndarray"
+    partial: bool = False
+    """Whether it is only the most pieces that have been placed so far."""
 
 
 @dataclass(frozen=True)

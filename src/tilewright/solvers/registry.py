@@ -24,6 +24,7 @@ class Entry(NamedTuple):
 
 
 _KERNEL = Entry("search.tree:Kernel", family="search")
+_RECTANGLES = Entry("rectangles.candidates:Candidate", family="rectangles", needs_matrix=False)
 
 CANDIDATES = {
     "construct": Entry(
@@ -35,6 +36,13 @@ CANDIDATES = {
     "dissection": Entry(
         "dissection", "exact covers by any polygons, at any angle", needs_matrix=False
     ),
+    "greedy": _RECTANGLES,
+    "recursive cuts": _RECTANGLES,
+    "skyline heuristic": _RECTANGLES,
+    "value correction": _RECTANGLES,
+    "valley search": _RECTANGLES,
+    "intervals": _RECTANGLES,
+    "shuffled greedy": _RECTANGLES,
     "evident": Entry("proofs.evident", family=""),
     "matching": Entry("matching", "pieces of two cells, as a bipartite matching", "scipy"),
     "planar": Entry("planar", "counts and draws pieces of two cells, by a determinant", "flint"),
@@ -72,6 +80,9 @@ CANDIDATES = {
 SOLVERS = {
     "auto": Entry("auto", "picks among these by the model's structure", needs_matrix=False),
     "search": Entry("search.family", "compiled exact-cover search"),
+    "rectangles": _RECTANGLES._replace(
+        module="rectangles", about="packings of rectangles and boxes, in any unit", family=None
+    ),
 } | {name: entry for name, entry in CANDIDATES.items() if entry.family is None}
 
 DISTRIBUTIONS = {"pysat": "python-sat"}

@@ -18,6 +18,7 @@ from tilewright.solvers.contract import (
     Partial,
     Progress,
     Request,
+    Tiled,
 )
 from tilewright.solvers.entrant import Entrant
 from tilewright.stopping import Stopwatch
@@ -119,6 +120,8 @@ class Relay:
             is_better = len(event.columns) > self._most_placed
             self._most_placed = max(self._most_placed, len(event.columns))
             return event if is_better else None
+        if isinstance(event, Tiled) and event.partial:
+            return event
         self.has_found = True
         request = self._request
         if request.task == "optimise":

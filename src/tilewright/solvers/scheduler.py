@@ -35,8 +35,9 @@ from tilewright.solvers.contract import (
     Request,
     Shared,
 )
-from tilewright.solvers.entrant import Entrant, Inbox
+from tilewright.solvers.entrant import Entrant, Inbox, Run
 from tilewright.solvers.relay import Relay
+from tilewright.solvers.restricted import guarded
 from tilewright.solvers.turns import SHORTEST_TURN, Turns
 from tilewright.stopping import HEARTBEAT, Stopped, in_time
 
@@ -122,7 +123,7 @@ class _Scheduler:
 
     @property
     def _decided(self) -> bool:
-        return self._end is not None and self._end.stop == "done"
+        return self._end is not None and self._end.stop in ("done", "positions")
 
     # Asking the candidates, and letting them in.
 
@@ -163,7 +164,9 @@ class _Scheduler:
             self._unasked.popleft()
             model = self._model_for(name)
             if offer := self._offer_of(name, model):
-                work = partial(registry.candidate(name).run, model)
+                work: Run = partial(registry.candidate(name).run, model)
+                if _needs_matrix(name):
+                    work = guarded(work, model)
                 entrant = Entrant(name, registry.solver_of(name), offer, work, self._request)
                 self._waiting.append(entrant)
                 head_start = offer.head_start

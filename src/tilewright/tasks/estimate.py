@@ -5,7 +5,7 @@ from typing import Any
 
 from tilewright.errors import InputError, about
 from tilewright.model.anonymous import forget_names
-from tilewright.model.model import Model
+from tilewright.model.model import Model, require_countable
 from tilewright.solvers import registry
 from tilewright.solvers.contract import Settings
 from tilewright.solvers.proofs import reasons
@@ -27,6 +27,7 @@ def estimate(puzzle: Source, **settings: Any) -> Estimate:
     request, name = given.request("count", None), title(puzzle)
     model: Model = prepared(partial(build, puzzle, given.goal, given.seed), name, request.stop)
     with about(name):
+        require_countable(model)
         if model.costs is not None:
             raise InputError("to estimate a count, give the goal cover or pack")
         if model.others:

@@ -18,6 +18,7 @@ _STOPS = {
     "memory": "memory ran out",
     "limit": "the solver stopped at a limit of its own",
     "unsafe-option": "nothing is proved, since an option is not known to be safe",
+    "positions": "only some positions were searched",
     "interrupted": "interrupted",
 }
 

@@ -16,6 +16,7 @@ from tilewright.files import Abandoned, StrPath, require_writable, writing
 from tilewright.inputs import remembering
 from tilewright.puzzle.model import PuzzleModel
 from tilewright.puzzle.protocol import AnyPuzzle, AnyTiling
+from tilewright.puzzle.saved import cut_rows
 from tilewright.puzzle.saved.geojson import features, require_flat
 from tilewright.puzzle.saved.saved_json import tiling_json
 from tilewright.solvers.contract import Text
@@ -123,6 +124,20 @@ class GeoJsonSink:
         self._write("]}\n")
 
 
+class CsvSink:
+    def __init__(self, write: Write, puzzle: AnyPuzzle, many: bool) -> None:
+        self._write, self._many = write, many
+        write(cut_rows.heading_line(puzzle, many))
+
+    def add(self, tiling: AnyTiling, number: int) -> None:
+        if tiling.partial:
+            warn(f"the table has only {len(tiling.table):,} pieces, and is no whole tiling")
+        self._write(cut_rows.placement_lines(tiling, number if self._many else None))
+
+    def close(self, result: Result) -> None:
+        pass
+
+
 class PictureSink:
     def __init__(self, path: str) -> None:
         self._path = path
@@ -211,9 +226,10 @@ def _sink_for(
         require_writable(path)
         yield PictureSink(os.fspath(path))
         return
-    if suffix not in (".txt", ".json", ".geojson"):
+    if suffix not in (".txt", ".json", ".geojson", ".csv"):
         raise InputError(
-            f"{path}: the name must end in .svg, .png, .pdf, .dxf, .stl, .json, .geojson or .txt"
+            f"{path}: the name must end in .svg, .png, .pdf, .dxf, .stl, .json, .geojson, .csv "
+            "or .txt"
         )
     if suffix == ".geojson":
         require_flat(puzzle)
@@ -221,6 +237,8 @@ def _sink_for(
         write = _encoder(file)
         if suffix == ".txt":
             yield TextSink(write, puzzle, style, many, GATHERED_PLACEMENTS).streaming_to(file)
+        elif suffix == ".csv":
+            yield CsvSink(write, puzzle, many)
         else:
             yield JsonSink(write) if suffix == ".json" else GeoJsonSink(write)
 

@@ -1,23 +1,33 @@
 """A puzzle and the size of its model, without solving."""
 
 import json
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from tilewright.draw import making, picture
 from tilewright.draw.parts import Size
 from tilewright.draw.text import puzzle_text
-from tilewright.errors import InputError, about, printable
+from tilewright.errors import InputError, TooLarge, about, printable
 from tilewright.files import StrPath, writing
+from tilewright.limits import limit, with_limits
+from tilewright.model.packing import BoxGeometry
 from tilewright.puzzle.model import PuzzleModel
 from tilewright.puzzle.protocol import AnyPuzzle
 from tilewright.puzzle.saved.saved_json import FORMAT
 from tilewright.puzzle.writer import puzzle_file
 from tilewright.tasks.catalogue.sources import built, model_of, puzzle_of
 
+MOST_NONZEROS_OF_BOXES = 10_000_000
+
 
 def sized(model: PuzzleModel) -> PuzzleModel:
-    """With its matrix, unless building that would mean solving the puzzle."""
+    """With its matrix, unless that means solving the puzzle, or it is large and not needed."""
+    if isinstance(model.geometry, BoxGeometry):
+        most = min(limit("max_nonzeros"), MOST_NONZEROS_OF_BOXES)
+        with suppress(TooLarge), with_limits(max_nonzeros=most):
+            built(model)
+        return model
     return model if model.geometry and model.geometry.columns_need_search else built(model)
 
 

@@ -70,6 +70,10 @@ class AnyView(Generic[Kind]):
         """Of a tray, in cell sides."""
         return 0.5
 
+    def plan(self, table: np.ndarray | None) -> dict[str, Scene] | None:
+        """Layers to cut, in the region's own coordinates, if the shapes are in real units."""
+        return None
+
     def region_form(self) -> Form:
         """The opening of a tray, to cut or print."""
         raise InputError(f"{self.puzzle.name} has no shapes to make")

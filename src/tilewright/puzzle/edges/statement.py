@@ -26,7 +26,7 @@ from tilewright.limits import require
 from tilewright.model.geometry import LatticeGeometry
 from tilewright.model.seams import seam_width
 from tilewright.puzzle.edges.tile import Tile
-from tilewright.puzzle.goals import GOALS
+from tilewright.puzzle.goals import CELL_GOALS, GOALS
 from tilewright.puzzle.labels import (
     Match,
     checked_label,
@@ -79,7 +79,7 @@ class TilePuzzle(LatticeKind):
         settle = partial(object.__setattr__, self)
         tiles = [tile if isinstance(tile, Tile) else Tile(tile) for tile in self.tiles]
         settle("moves", choose("moves", self.moves, MOVES))
-        settle("goal", choose("goal", self.goal, GOALS))
+        settle("goal", choose("goal", self.goal, CELL_GOALS))
         if self.goal not in ("cover", "max-area"):
             raise InputError("an edge puzzle takes no goal but cover or max-area")
         tiles = [

@@ -11,11 +11,13 @@ from tilewright.geometry.discretise import SNAP, Shape, discretise, point_text
 from tilewright.geometry.figure import edges
 from tilewright.geometry.lattice import Lattice
 from tilewright.geometry.lattices import LATTICES, SQUARE
+from tilewright.geometry.notations import Cuboid
 from tilewright.limits import limit
+from tilewright.puzzle.goals import GOALS
 from tilewright.puzzle.piece import Piece
 
 FREE = "free"
-FREE_KEYS = ("tolerance", "fit")
+FREE_KEYS = ("tolerance", "fit", "spacing", "margin")
 """Keys that only the lattice `free` has."""
 
 
@@ -35,7 +37,7 @@ def lattice_of(puzzle: Any) -> tuple[str, str | None]:
         if keys and name != FREE:
             raise InputError(f'{keys[0]} goes with lattice = "free", not "{name}"')
         return name, None
-    if keys:
+    if keys or GOALS[puzzle.goal].measure == "sheets" or isinstance(puzzle.region, Cuboid):
         return FREE, None
     # With a cell size, the region is meant to be off the squares, and the pieces on them.
     cause = None if puzzle.cell_size is not None else _first_off(puzzle.region, puzzle.pieces)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property, partial
 from itertools import pairwise
 from typing import Any
@@ -26,7 +26,7 @@ from tilewright.puzzle.free.cover_looks import PlaceLooks
 from tilewright.puzzle.free.cover_verify import Verifier, laid, valid
 from tilewright.puzzle.goals import GOALS
 from tilewright.puzzle.piece import Piece, as_count
-from tilewright.puzzle.protocol import AnyTiling, Placement, SavedPlacement
+from tilewright.puzzle.protocol import AnyTiling, SavedPlacement
 from tilewright.puzzle.statement import Puzzle
 from tilewright.puzzle.writer import fields, stated
 
@@ -35,17 +35,6 @@ FOR_CELLS = (
     *("optional", "symmetry", "cell_size", "rules", "wrap"),
     *("coloured", "colours", "lies_on", "border"),
 )
-
-
-@dataclass(frozen=True, repr=False)
-class FreePlacement(Placement):
-    """Its `orientation` is 1 if it is flipped. Its `position` is its centroid and its angle."""
-
-    row: tuple[int, ...]
-
-    @property
-    def shape(self) -> shapely.Geometry:
-        return self.puzzle.placed_shape(*self.row)
 
 
 class FreeTiling(AnyTiling):
@@ -67,14 +56,6 @@ class FreeTiling(AnyTiling):
     def _laid(self, places: Places) -> set[tuple[int, int]]:
         numbers = map(places.number, self.puzzle.geometry.marks_at(self.table))
         return set(zip(self.table[:, 0].tolist(), numbers, strict=True))
-
-    @cached_property
-    def placements(self) -> tuple[Placement, ...]:
-        rows, positions = self.table.tolist(), self.puzzle.positions(self.table).tolist()
-        return tuple(
-            FreePlacement(self.puzzle, row[0], row[1], tuple(position), tuple(row))
-            for row, position in zip(rows, positions, strict=True)
-        )
 
 
 class DissectionPuzzle(Puzzle):
@@ -188,6 +169,11 @@ class DissectionPuzzle(Puzzle):
 
     def positions(self, table: np.ndarray) -> np.ndarray:
         return (table[:, 2:] * self.geometry.units).round(self.digits + 5) + 0.0
+
+    def turns(self, table: np.ndarray) -> list[str]:
+        """In degrees."""
+        ways = zip(table[:, 1].tolist(), self.positions(table)[:, 2].tolist(), strict=True)
+        return [f"{angle:.9g} flipped" if flipped else f"{angle:.9g}" for flipped, angle in ways]
 
     def centroids(self, table: np.ndarray) -> np.ndarray:
         return self.positions(table)[:, :2]

@@ -13,14 +13,14 @@ from tilewright.geometry.approximate import approximate
 from tilewright.geometry.discretise import Fit, as_drawn, discretise
 from tilewright.geometry.figure import Figure
 from tilewright.geometry.parts import is_flat
-from tilewright.puzzle.lattice import ambiguity, file_table, fixing, loosening
+from tilewright.puzzle.lattice import ambiguity, file_table, fixing, loosening, shrinking
 from tilewright.puzzle.lattice.kind import LatticeKind
 from tilewright.puzzle.lattice.marks import (
     Marker,
     undrawn,
 )
 from tilewright.puzzle.piece import MOVES, Piece
-from tilewright.puzzle.protocol import TextFormat
+from tilewright.puzzle.protocol import Shrunk, TextFormat
 from tilewright.puzzle.saved import sizes
 from tilewright.puzzle.statement import Puzzle
 
@@ -108,6 +108,9 @@ class LatticePuzzle(Puzzle, LatticeKind):
 
     def file_table(self) -> dict[str, Any]:
         return file_table.of(self, self.frame.lattice, self.conditions)
+
+    def shrunk(self, keeps_every_tiling: bool) -> Shrunk | None:
+        return shrinking.shrunk(self, keeps_every_tiling)
 
     def with_fixed(self, table: np.ndarray) -> Puzzle:
         return replace(self, pieces=fixing.pieces_with_fixed(self, table))

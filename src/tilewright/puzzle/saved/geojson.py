@@ -16,11 +16,16 @@ def require_flat(puzzle: AnyPuzzle) -> None:
 
 def features(tiling: Any, number: int) -> list[str]:
     marks = {"tiling": number} | ({"partial": True} if tiling.partial else {})
+    has_sheets = "sheet" in tiling.puzzle.axes
     return [
         json.dumps(
             {
                 "type": "Feature",
-                "properties": {"piece": p.piece, **marks},
+                "properties": {
+                    "piece": p.piece,
+                    **marks,
+                    **({"sheet": p.sheet} if has_sheets else {}),
+                },
                 "geometry": mapping(p.shape),
             }
         )

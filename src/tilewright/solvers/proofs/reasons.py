@@ -10,9 +10,10 @@ import numpy as np
 from tilewright.errors import quoted
 from tilewright.model.dissection import Dissection
 from tilewright.model.model import Model, reencoded
+from tilewright.model.packing import BoxGeometry
 from tilewright.model.pieces import Pieces
 from tilewright.model.presolve.settle import reduced
-from tilewright.solvers.proofs import polygon_areas
+from tilewright.solvers.proofs import boxes, polygon_areas
 from tilewright.solvers.proofs.colouring import Colouring, find_colouring
 from tilewright.solvers.proofs.parity import Parity, find_parity
 from tilewright.solvers.proofs.patterns import placement_weights
@@ -37,6 +38,9 @@ class Reason:
 
 def plain_reason(model: Model) -> Reason | None:
     """A proof that there is no tiling from areas, a piece that fits nowhere, or a bare cell."""
+    if isinstance(model.geometry, BoxGeometry):  # its cells are only sample points
+        plain = boxes.obstacle(model.geometry, model.pieces)
+        return Reason(*plain) if plain else None
     if isinstance(model.geometry, Dissection):
         # Its cells are only sample points, and its columns only those of whole tilings.
         reason = dissection_reason(model.geometry, model.pieces.counts)

@@ -7,15 +7,17 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Unpack
 
-from tilewright.errors import CutShort
+from tilewright.errors import CutShort, about
 from tilewright.files import StrPath
 from tilewright.inputs import guarding
+from tilewright.model.packing import BoxGeometry
 from tilewright.puzzle.goals import GOALS
 from tilewright.puzzle.lattice.loosening import MIRRORED, TURNED
+from tilewright.puzzle.model import PuzzleModel
 from tilewright.solvers.contract import Settings
 from tilewright.solvers.proofs import reasons
 from tilewright.stopping import Stopwatch
-from tilewright.tasks.catalogue.sources import Source, build, title
+from tilewright.tasks.catalogue.sources import Source, built, model_of, resolve, title
 from tilewright.tasks.explain import refutation
 from tilewright.tasks.explain.explanation import Explanation, PartialCover
 from tilewright.tasks.result import Result
@@ -58,6 +60,14 @@ def explain(
     return explanation
 
 
+def _model_to_explain(source: Source, goal: str | None, seed: int | None) -> PuzzleModel:
+    """Proofs read the matrix. Packed boxes have no such proof, and may have no matrix."""
+    found = resolve(source, goal, seed)
+    with about(title(source)):
+        model = model_of(found)
+        return model if isinstance(model.geometry, BoxGeometry) else built(model)
+
+
 class Inquiry:
     """A goal's objective plays no part: the question is whether there is any tiling at all."""
 
@@ -66,11 +76,12 @@ class Inquiry:
         self._watch, self._settings, self._title = Stopwatch(), settings, title(source)
         self._stop = settings.request("first", 1).stop
         model = prepared(
-            partial(build, source, settings.goal, settings.seed), self._title, self._stop
+            partial(_model_to_explain, source, settings.goal, settings.seed),
+            self._title,
+            self._stop,
         )
-        self._found = Explanation(
-            model.puzzle, None, "limit", (), model.variables, model.constraints, stop="time"
-        )
+        sizes = (model.variables, model.constraints) if model.encoder.is_made else (None, None)
+        self._found = Explanation(model.puzzle, None, "limit", (), *sizes, stop="time")
         goal = "cover" if GOALS[model.puzzle.goal].covers else "pack"
         self._model = model = replace(model, objective=None, goal=goal)
         self.puzzle = model.puzzle

@@ -1,7 +1,7 @@
 """Following a solver's events: verifying what it finds, and keeping the best."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterator, Mapping
 from contextlib import closing
 from dataclasses import replace
 from fractions import Fraction
@@ -64,13 +64,18 @@ class Collector:
     def stop(self, why: Stop) -> None:
         self.end = replace(self.end, stop=why)
 
-    def follow(self, events: Events, hear: Callable[[Event], None]) -> Iterator[AnyTiling]:
+    def follow(
+        self, events: Events, hear: Callable[[Event], None]
+    ) -> Generator[AnyTiling, None, None]:
         with closing(events):
             for event in events:
                 hear(event)
                 match event:
                     case Found():
                         yield from self._accept(event)
+                    case Tiled(table, partial=True):
+                        if not self.found:
+                            self.held = self._puzzle.tiling(table, partial=True)
                     case Tiled(table):
                         yield from self._accept_table(table)
                     case Text(is_last=True):
@@ -127,7 +132,9 @@ class Collector:
         """A solver that gives tables drops look-alikes itself."""
         tiling, objective = self._puzzle.tiling(table), self.view.named.objective
         if objective and self._request.task == "optimise":
-            self._keep_if_better(tiling, exact_total(objective.costs[table[:, 0]]))
+            # An objective with other variables, such as the sheets used, is no sum of costs.
+            costs = objective.costs[table[:, 0]] if objective.terms is None else [tiling.objective]
+            self._keep_if_better(tiling, exact_total(costs))
         else:
             self.held = None
             self.found += 1

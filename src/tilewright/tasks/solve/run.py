@@ -11,10 +11,10 @@ import numpy as np
 
 from tilewright.errors import InputError, SolverFailed, SolverUnavailable, WrongTiling, about
 from tilewright.model.anonymous import Anonymous, forget_names
-from tilewright.model.model import Model
+from tilewright.model.model import Model, require_countable
 from tilewright.puzzle.goals import GOALS
 from tilewright.puzzle.model import PuzzleModel
-from tilewright.puzzle.protocol import AnyTiling
+from tilewright.puzzle.protocol import AnyTiling, Shrunk
 from tilewright.solvers import registry, scheduler
 from tilewright.solvers.contract import (
     Built,
@@ -73,11 +73,27 @@ class Run:
         self._write_text: Callable[[Text], object] | None = None
         self._put_off: Callable[[], reasons.Reason] | None = None
         with about(self._title):
-            self.model = model_of(given)
+            self._shrunk = self._smaller() if given is self.puzzle else None
+            self.model = model_of(self._shrunk.puzzle if self._shrunk else given)
             if GOALS[self.model.goal].measure:
                 self._optimise()
-        self.collector = Collector(self.puzzle, self.request)
+            if self.request.many:
+                require_countable(self.model)
+        self.collector = Collector(self.model.puzzle, self.request)
         self.collector.view = Anonymous(self.model, self.model)
+
+    def _smaller(self) -> Shrunk | None:
+        """A backend gets the model as it is exported, and stored work names its columns."""
+        request = self.request
+        if self.solver not in ("auto", "search") or request.checkpoint or request.start is not None:
+            return None
+        return self.puzzle.shrunk(keeps_every_tiling=request.many)
+
+    def _full_size(self, tiling: AnyTiling) -> AnyTiling:
+        """As a tiling of the puzzle that was given, and verified against that."""
+        if not self._shrunk:
+            return tiling
+        return self.puzzle.tiling(self._shrunk.enlarged(tiling.table), tiling.partial)
 
     def _optimise(self) -> None:
         goal, request = self.model.goal, self.request
@@ -100,13 +116,15 @@ class Run:
 
     def take_text(self, style: str, write: Callable[[Text], object]) -> None:
         """Let a solver give a huge tiling as text in this style, in place of the tiling itself."""
-        self.request, self._write_text = replace(self.request, text_style=style), write
+        if not self._shrunk:
+            self.request, self._write_text = replace(self.request, text_style=style), write
 
     def tilings(self) -> Generator[AnyTiling, None, None]:
         try:
             with about(self._title):
                 self.lap("build")
-                yield from self.collector.follow(self._events(), self.hear)
+                with closing(self.collector.follow(self._events(), self.hear)) as found:
+                    yield from map(self._full_size, found)
         except KeyboardInterrupt:
             self._interrupted = True
         except scheduler.Refused as cause:
@@ -120,7 +138,7 @@ class Run:
         finally:
             self.lap("solve")
         if self.collector.held is not None and not self.collector.end.reason:
-            yield self.collector.held
+            yield self._full_size(self.collector.held)
 
     def drain(self, take: Callable[[AnyTiling], object]) -> None:
         """Hand on each tiling. Ctrl-C ends the run in good order even while `take` is at work."""
@@ -222,6 +240,10 @@ class Run:
         stop = "interrupted" if self._interrupted else got.end.stop
         held = None if got.end.reason else got.held
         objective = held.objective if held and got.found else None
+        bound, reason = got.end.bound, self._put_off or got.end.reason
+        if self._shrunk:
+            objective, bound = (x and x * self._shrunk.scale for x in (objective, bound))
+            reason = got.end.reason and _at_full_size(got.end.reason, self._shrunk)
         status: Status = "limit" if objective is None else "feasible"
         if stop == "done":
             status = "infeasible" if not got.count else "solved" if objective is None else "optimal"
@@ -236,15 +258,21 @@ class Run:
             count=got.count if request.many and not got.satisfied else None,
             distinct=request.distinct,
             objective=objective,
-            bound=got.end.bound if stop != "done" and request.task == "optimise" else objective,
+            bound=bound if stop != "done" and request.task == "optimise" else objective,
             stop=stop,
             goal=self.model.goal,
             values=got.values,
             method=self._method,
-            reason=self._put_off or got.end.reason,  # type: ignore[arg-type]
+            reason=reason,  # type: ignore[arg-type]
             shards=got.end.shards,
             placed=len(held.table) if held and held.partial else None,
         )
+
+
+def _at_full_size(reason: reasons.Reason, shrunk: Shrunk) -> reasons.Reason:
+    return reasons.Reason(
+        reason.kind, f"with every length divided by {shrunk.factor}, {reason.text}"
+    )
 
 
 def _short_reason(model: PuzzleModel, seconds: float) -> reasons.Reason:
