@@ -100,7 +100,7 @@ def test_a_build_does_not_outlive_its_call(leaves_nothing):
 @pytest.mark.parametrize(
     ("puzzle", "keywords"),
     [
-        ("dominoes:width=24:height=24", {}),
+        ("dominoes:width=24:height=24", {"solver": "search"}),
         ("dominoes:width=10:height=10", {"options": {"kernel": "bitboard"}}),
         ("dominoes:width=10:height=10", {"solver": "highs"}),
     ],

@@ -16,6 +16,7 @@ from tilewright.model.presolve.problem import Problem
 from tilewright.puzzle.cover.encoding import encoding_with_colours
 from tilewright.solvers.search.forms import method
 from tilewright.solvers.shards.shard import Shard
+from tilewright.tasks.solve.calls import counted
 
 PAINTED = "a b | s\na s:red\na s:blue\nb s:red\nb s:blue\n"
 pytestmark = pytest.mark.filterwarnings("ignore:.*without a primary item")
@@ -91,6 +92,48 @@ def test_kernels_that_carry_colours_give_what_brute_force_does(kernel, dlx):
             assert listed(model, solver="search", options={"kernel": kernel}) == truth, seed
             tried += 1
     assert tried > 20
+
+
+def word_search(words, side):
+    """Each word goes in a grid of letters, in any of eight directions."""
+    steps = [step for step in product((-1, 0, 1), repeat=2) if any(step)]
+    lines = [" ".join([*words, "|", *(f"{x},{y}" for x, y in product(range(side), repeat=2))])]
+    for word, x, y, (dx, dy) in product(words, range(side), range(side), steps):
+        places = [(x + k * dx, y + k * dy) for k in range(len(word))]
+        if min(places[-1]) >= 0 and max(places[-1]) < side:
+            marks = (f"{x},{y}:{letter}" for (x, y), letter in zip(places, word, strict=True))
+            lines.append(" ".join([word, *marks]))
+    return "\n".join(lines)
+
+
+NUMBERS = ["ONE", "TWO", "THREE", "FOUR", "FIVE", "SIX", "SEVEN", "EIGHT", "NINE", "TEN"]
+
+
+def test_many_colours_are_searched_without_rows_for_them(dlx):
+    path = dlx(word_search([*NUMBERS, "ELEVEN", "TWELVE"], 9))
+    result = tw.solve(path)
+    assert (result.constraints, len(result.tiling.options)) == (12 + 1, 12)
+    assert len(set(tw.solve(path, limit=3, varied=True).tilings)) == 3
+
+
+def test_carried_colours_and_rows_give_one_count(dlx, tmp_path):
+    """A checkpoint is of the model with rows, as in every release."""
+    spots = [
+        f"w{word} " + " ".join(f"s{(word * shift + k) % 41}:{(word + shift) % 2}" for k in (0, 7))
+        for word in range(14)
+        for shift in range(2)
+    ]
+    marks = " ".join(f"t{k}:0" for k in range(16))
+    items = [
+        *(f"w{k}" for k in range(14)),
+        "|",
+        *(f"s{k}" for k in range(41)),
+        marks.replace(":0", ""),
+    ]
+    path = dlx("\n".join([" ".join(items), *(f"{spot} {marks}" for spot in spots)]))
+    carried, by_rows = counted(path), counted(path, checkpoint=tmp_path / "run")
+    assert carried.constraints < by_rows.constraints == tw.build(path).constraints
+    assert carried.count == by_rows.count == len(listed(path)) > 1
 
 
 def test_verification_passes_the_solutions_and_nothing_else(dlx):

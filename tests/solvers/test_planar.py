@@ -55,6 +55,11 @@ def test_hexagons_follow_macmahons_formula(sides):
     assert tw.count("lozenges:a={}:b={}:c={}".format(*sides)) == expected
 
 
+def test_an_estimate_is_the_count_itself():
+    estimate = tw.estimate("dominoes:width=30:height=30", time_limit=600)
+    assert (estimate.exact, estimate.tilings) == (True, by_product_formula(30, 30))
+
+
 def test_aztec_diamonds_have_a_power_of_two():
     assert tw.count("aztec-diamond:order=40") == 2 ** (40 * 41 // 2)
 

@@ -16,6 +16,9 @@ def command(
     random: Annotated[
         bool, Option("--random", help="Draw tilings independently and uniformly.")
     ] = False,
+    varied: Annotated[
+        bool, Option("--varied", help="With --limit: tilings that share few placements.")
+    ] = False,
     start: Annotated[
         Path | None, Option(metavar="FILE", help="A saved tiling to start from.")
     ] = None,
@@ -42,7 +45,8 @@ def command(
     printing = limit != 1 and sys.stdout.isatty() and (json or not out)
     with progress.display(live=not printing and not settings["log"]) as hear:
         chosen = Settings(**settings, progress=hear, start=start)
-        run = (fewest.NearestRun if moves else Run)(puzzle, chosen, limit, random=random)
+        kind = fewest.NearestRun if moves else Run
+        run = kind(puzzle, chosen, limit, random=random, varied=varied)
         with destinations.sinks(run.puzzle, out, json, style, limit != 1, size) as sinks:
             result = pour(run, sinks)
     destinations.tell_sheet(out, run.collector.found if limit != 1 else 1)

@@ -45,9 +45,10 @@ class PuzzleModel(Model):
     puzzle: AnyPuzzle = field(kw_only=True)
 
     @staticmethod
-    def of(puzzle: AnyPuzzle) -> "PuzzleModel":
+    def of(puzzle: AnyPuzzle, for_search: bool = False) -> "PuzzleModel":
         """Its matrix is not yet built."""
-        return PuzzleModel(**puzzle.encode().__getstate__(), puzzle=puzzle)
+        model = puzzle.encode_for_search() if for_search else puzzle.encode()
+        return PuzzleModel(**model.__getstate__(), puzzle=puzzle)
 
     @cached_property
     def placements(self) -> "pd.DataFrame":

@@ -133,6 +133,10 @@ class AnyPuzzle:
         """The puzzle's model. This is quick: the matrix is built when it is first used."""
         raise NotImplementedError
 
+    def encode_for_search(self) -> Model:
+        """A model with the same columns, for a run that needs no rows but those of a search."""
+        return self.encode()
+
     def decode(
         self, table: np.ndarray, owners: np.ndarray, total: int, partial: bool = False
     ) -> Sequence["AnyTiling"]:

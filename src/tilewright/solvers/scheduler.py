@@ -199,7 +199,7 @@ class _Scheduler:
         with self._setting_up.applied():
             if not hasattr(candidate, "offer") or _lacks_variables(candidate, model):
                 return None
-            if candidate.refusal(model, request):
+            if _lacks_colours(name, model) or candidate.refusal(model, request):
                 return None
             return candidate.offer(model, request)
 
@@ -314,6 +314,11 @@ class _Scheduler:
 
 def _lacks_variables(candidate: Candidate, model: Model) -> bool:
     return model.has_others and not getattr(candidate, "TAKES_VARIABLES", False)
+
+
+def _lacks_colours(name: str, model: Model) -> bool:
+    has_colours = _needs_matrix(name) and model.encoding.colours is not None
+    return has_colours and not getattr(registry.candidate(name), "TAKES_COLOURS", False)
 
 
 def _needs_matrix(name: str) -> bool:

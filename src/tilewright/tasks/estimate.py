@@ -6,11 +6,12 @@ from typing import Any
 from tilewright.errors import InputError, about
 from tilewright.model.anonymous import forget_names
 from tilewright.model.model import Model, require_countable
-from tilewright.solvers import registry
-from tilewright.solvers.contract import Settings
+from tilewright.solvers import planar, registry
+from tilewright.solvers.contract import Finished, Progress, Request, Settings
 from tilewright.solvers.proofs import reasons
 from tilewright.solvers.search.estimate.forecast import Estimate, forecast
 from tilewright.solvers.search.preparation import preparation_of
+from tilewright.stopping import Stopwatch
 from tilewright.tasks.catalogue.sources import Source, build, title
 from tilewright.tasks.solve.keywords import with_settings
 from tilewright.tasks.solve.loading import prepared
@@ -39,4 +40,18 @@ def estimate(puzzle: Source, **settings: Any) -> Estimate:
             empty = not impossible and (model.rows.lo <= 0).all() and (model.rows.hi >= 0).all()
             return Estimate("none", 0, 0, int(empty), 0, 0, 0, request.workers, exact=True)
         seconds = SECONDS if given.time_limit is None else request.seconds_left
+        if registry.named(given.solver) == "auto" and not planar.refusal(model, request):
+            return _by_determinant(model, request, seconds)
         return forecast(preparation_of(model, request), seconds)
+
+
+def _by_determinant(model: Model, request: Request, seconds: float) -> Estimate:
+    """Such a count has no search to sample, and mostly ends in the time. Its nodes are cells."""
+    watch, cells = Stopwatch(), len(model.cells)
+    for event in planar.run(model, request):
+        if isinstance(event, Finished):
+            return Estimate("planar", cells, 0, event.count or 0, 0, watch.seconds, 0, 1, True)
+        if isinstance(event, Progress) and event.forecast and watch.seconds > seconds:
+            total = watch.seconds + event.forecast
+            return Estimate("planar", cells, 0, 0, 0, total, event.forecast, 1, False)
+    raise AssertionError("a count ends with Finished")

@@ -18,14 +18,17 @@ PRIME_BITS = 59
 
 
 def count(graph: Graph) -> Generator[Progress, None, int]:
-    determinant, modulus, silence = 0, 1, Stopwatch()
+    determinant, modulus = 0, 1
+    silence, reported = Stopwatch(), 0.0
     for residue, prime, fraction in _residues(graph):
         # By the Chinese remainder theorem, this keeps the earlier residues and adds the new one.
         determinant += modulus * ((residue - determinant) * pow(modulus, -1, prime) % prime)
         modulus *= prime
         if silence.seconds > HEARTBEAT:
-            silence.lap()
-            yield Progress(fraction)
+            # The time until the first report includes the elimination, so it forecasts nothing.
+            seconds_left = silence.lap() * (1 - fraction) / (fraction - reported)
+            yield Progress(fraction, forecast=seconds_left if reported else None)
+            reported = fraction
     size = min(determinant, modulus - determinant)
     # With every cell as a row, the determinant is the square of the Pfaffian, which is the count.
     return size if graph.is_chequered else math.isqrt(size)

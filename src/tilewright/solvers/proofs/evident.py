@@ -6,7 +6,7 @@ from tilewright.model.model import Model
 from tilewright.solvers.contract import ALONE, Events, Finished, Found, Offer, Request
 from tilewright.solvers.proofs.reasons import plain_reason
 
-TAKES_VARIABLES = True
+TAKES_VARIABLES = TAKES_COLOURS = True
 
 
 def refusal(model: Model, request: Request) -> str | None:

@@ -24,6 +24,7 @@ def solve(
     limit: int | None = None,
     all: bool = False,
     random: bool = False,
+    varied: bool = False,
     **settings: Unpack[Keywords],
 ) -> Result:
     """Find one tiling, or the best one if the goal has an objective; or several.
@@ -36,6 +37,7 @@ def solve(
         limit: How many tilings to find, if not one.
         all: Find every tiling.
         random: Draw the tilings independently and uniformly.
+        varied: Find `limit` tilings that share few placements. They are not uniform.
         **settings: The keywords of `Keywords`, such as `solver` and `time_limit`.
 
     Example:
@@ -44,7 +46,8 @@ def solve(
         ('solved', 12)
     """
     try:
-        run = Run(puzzle, Settings(**settings), wanted(limit, all), random=random, proves=False)
+        given, limit = Settings(**settings), wanted(limit, all)
+        run = Run(puzzle, given, limit, random=random, varied=varied, proves=False)
     except CutShort as unread:
         return unread.result
     found: list[AnyTiling] = []

@@ -18,11 +18,17 @@ class NearestRun(Run):
     """Searches every solution, and gives the one that takes the fewest moves."""
 
     def __init__(
-        self, source: Source, settings: Settings, limit: int | None, *, random: bool = False
+        self,
+        source: Source,
+        settings: Settings,
+        limit: int | None,
+        *,
+        random: bool = False,
+        varied: bool = False,
     ) -> None:
-        if limit != 1 or settings.distinct or random:
+        if limit != 1 or settings.distinct or random or varied:
             raise InputError(
-                "moves lead to one solution; leave out limit, all, random and distinct"
+                "moves lead to one solution; leave out limit, all, random, varied and distinct"
             )
         super().__init__(source, settings, limit=None)
         if not self.puzzle.is_rearranged:

@@ -15,7 +15,7 @@ from tilewright.model.model import Model, require_countable
 from tilewright.puzzle.goals import GOALS
 from tilewright.puzzle.model import PuzzleModel
 from tilewright.puzzle.protocol import AnyTiling, Shrunk
-from tilewright.solvers import registry, scheduler
+from tilewright.solvers import registry, scheduler, variety
 from tilewright.solvers.contract import (
     Built,
     Chosen,
@@ -51,6 +51,7 @@ class Run:
         counting: bool = False,
         *,
         random: bool = False,
+        varied: bool = False,
         proves: bool = True,
     ) -> None:
         """Without `proves`, a short proof that there is no tiling waits until it is read."""
@@ -59,6 +60,9 @@ class Run:
         )
         if random and limit is None:
             raise InputError("random draws never end; give a limit")
+        if varied:
+            _require_can_vary(settings, limit, random)
+        self._varied = varied
         self.request, self._progress = settings.request(task, limit), settings.progress
         if random and settings.seed is None:
             self.request = replace(self.request, seed=secrets.randbelow(2 * 10**9))
@@ -74,7 +78,10 @@ class Run:
         self._put_off: Callable[[], reasons.Reason] | None = None
         with about(self._title):
             self._shrunk = self._smaller() if given is self.puzzle else None
-            self.model = model_of(self._shrunk.puzzle if self._shrunk else given)
+            if given is self.puzzle:
+                solved = self._shrunk.puzzle if self._shrunk else self.puzzle
+                given = PuzzleModel.of(solved, for_search=self._only_searches)
+            self.model = model_of(given)
             if GOALS[self.model.goal].measure:
                 self._optimise()
             if self.request.many:
@@ -94,6 +101,13 @@ class Run:
         if not self._shrunk:
             return tiling
         return self.puzzle.tiling(self._shrunk.enlarged(tiling.table), tiling.partial)
+
+    @property
+    def _only_searches(self) -> bool:
+        """Whether nothing needs the rows that are exported. A checkpoint holds their digest."""
+        request = self.request
+        needs_rows = request.for_one_solver or request.distinct or request.start is not None
+        return self.solver in ("auto", "search") and not needs_rows
 
     def _optimise(self) -> None:
         goal, request = self.model.goal, self.request
@@ -162,7 +176,11 @@ class Run:
             # A solver cannot tell how many of its solutions will be dropped as look-alikes.
             request = replace(request, limit=None)
         anonymous = self._forget_names if request.distinct else None
-        with closing(scheduler.run(self.model, request, anonymous)) as events:
+        if self._varied:
+            events = variety.run(self.model, request)
+        else:
+            events = scheduler.run(self.model, request, anonymous)
+        with closing(events):
             for event in events:
                 yield self._with_reason(event) if isinstance(event, Finished) else event
 
@@ -273,6 +291,13 @@ def _at_full_size(reason: reasons.Reason, shrunk: Shrunk) -> reasons.Reason:
     return reasons.Reason(
         reason.kind, f"with every length divided by {shrunk.factor}, {reason.text}"
     )
+
+
+def _require_can_vary(settings: Settings, limit: int | None, random: bool) -> None:
+    if limit is None or limit == 1:
+        raise InputError("varied needs a number of tilings, 2 or more: give --limit K")
+    if random or settings.distinct or settings.checkpoint or settings.scheduler:
+        raise InputError("varied cannot be used with random, distinct, a checkpoint or a scheduler")
 
 
 def _short_reason(model: PuzzleModel, seconds: float) -> reasons.Reason:
