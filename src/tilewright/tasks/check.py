@@ -180,9 +180,22 @@ def check(
     seed: int | None = None,
     goal: str | None = None,
 ) -> Result:
-    """The verified tilings in some files; with `line`, just that one of each, or a "random" one.
+    """Verify the tilings in some files, which tilewright or another solver wrote.
 
-    Raises WrongTiling, saying what is wrong, if one is not a tiling.
+    Args:
+        puzzle: A puzzle, a model, a file, or a catalogue name with parameters.
+        solution: A file, or several.
+        line: Take only this tiling of each file, counted from 1; or a "random" one.
+        seed: For that random choice, and for a model script that takes a seed.
+        goal: A goal in place of the puzzle's.
+
+    Raises:
+        WrongTiling: If one of them is not a tiling. The message says what is wrong.
+
+    Example:
+        >>> tw.save(tw.solve("t", all=True), "both.json")
+        >>> len(tw.check("t", "both.json").tilings)
+        2
     """
     checking = Check(puzzle, solution, line, seed, goal)
     tilings = tuple(checking.tilings())

@@ -1,7 +1,7 @@
 """How large a count's search is, and how long it would take, before it is begun."""
 
 from functools import partial
-from typing import Any
+from typing import Unpack
 
 from tilewright.errors import InputError, about
 from tilewright.model.anonymous import forget_names
@@ -13,15 +13,28 @@ from tilewright.solvers.search.estimate.forecast import Estimate, forecast
 from tilewright.solvers.search.preparation import preparation_of
 from tilewright.stopping import Stopwatch
 from tilewright.tasks.catalogue.sources import Source, build, title
-from tilewright.tasks.solve.keywords import with_settings
+from tilewright.tasks.solve.keywords import Keywords, with_settings
 from tilewright.tasks.solve.loading import prepared
 
 SECONDS = 5.0
 
 
 @with_settings
-def estimate(puzzle: Source, **settings: Any) -> Estimate:
-    """Sample the search that `count` would make, for five seconds or for `time_limit`."""
+def estimate(puzzle: Source, **settings: Unpack[Keywords]) -> Estimate:
+    """Sample the search that `count` would make, for five seconds or for `time_limit`.
+
+    Args:
+        puzzle: A puzzle, a model, a file, or a catalogue name with parameters.
+        **settings: The keywords of `Keywords`, such as `solver` and `time_limit`.
+
+    Returns:
+        The likely `nodes`, `tilings` and `seconds`, each with its standard error, as in
+        `nodes_error`. With `exact`, the count was finished while sampling.
+
+    Example:
+        >>> tw.estimate("t").tilings
+        2
+    """
     given = Settings(**settings)
     if registry.named(given.solver) not in ("auto", "search"):
         raise InputError(f"only the solver search can estimate, not {given.solver}")
