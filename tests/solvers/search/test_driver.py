@@ -1,4 +1,5 @@
 import itertools
+import os
 import subprocess
 import sys
 import threading
@@ -130,3 +131,21 @@ def test_an_estimate_that_ends_the_count_is_exact(puzzle, distinct, tilings):
     guess = estimate(puzzle, distinct=distinct, time_limit=60)
     assert (guess.exact, guess.tilings) == (True, tilings)
     assert str(guess).startswith(f"exactly {tilings} ")
+
+
+def test_a_time_limit_stops_a_compilation_and_says_so(tmp_path):
+    code = (
+        "import tilewright as tw\n"
+        "from tilewright.solvers.search.preparation import Preparation, Request\n"
+        "from tilewright.stopping import StopToken, Stopped\n"
+        "prepared = Preparation(tw.build('pentominoes'), Request(task='count', limit=None))\n"
+        "worker = prepared.worker('bitboard', prepared.breaking('bitboard'))\n"
+        "with StopToken(0).applied():\n"
+        "    try: worker.load()\n"
+        "    except Stopped: print('stopped')"
+    )
+    cold = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    done = subprocess.run([sys.executable, "-c", code], env=cold, capture_output=True, text=True)
+    assert done.stdout == "stopped\n"
+    assert "while a kernel was being compiled" in done.stderr
+    assert not list(tmp_path.rglob("*.nbc"))

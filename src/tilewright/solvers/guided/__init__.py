@@ -16,6 +16,8 @@ from tilewright.solvers.contract import Events, Offer, Request
 from tilewright.solvers.outline import outline_of
 from tilewright.solvers.search.family import version as version
 
+HUGE_MODEL = 10_000_000
+"""In non-zeros. Merely setting up another solver for it takes long, and much memory."""
 MOST_CELLS = 100_000
 MOST_SHAPE_CELLS = 2_000_000
 """Over all orientations of all pieces. The tables take up to 256 bytes for each."""
@@ -44,9 +46,11 @@ def offer(model: Model, request: Request) -> Offer | None:
     outline = outline_of(model, request)
     if request.options or not outline.is_jigsaw:
         return None
-    after = 0 if outline.is_large_jigsaw else 1
     workers = request.workers if request.scheduler else None
-    return Offer("there are too many different pieces to search out", after, workers=workers)
+    offer = Offer("there are too many different pieces to search out", workers=workers)
+    if not outline.is_large_jigsaw:
+        return offer._replace(after=1)
+    return offer._replace(head_start=600 if model.nonzeros > HUGE_MODEL else 5)
 
 
 def run(model: Model, request: Request) -> Events:

@@ -3,7 +3,6 @@
 from importlib import metadata
 
 from tilewright.model.model import Model
-from tilewright.solvers import registry
 from tilewright.solvers.contract import Offer, Request
 from tilewright.solvers.merging.merging import MOST_ENTRIES
 from tilewright.solvers.outline import outline_of
@@ -12,8 +11,6 @@ from tilewright.solvers.search.options import MERGING, Options
 TAKES_VARIABLES = True
 FIRST_SECONDS = 0.1
 """A search that has one tiling within this time does not pay for asking the other solvers."""
-HUGE_MODEL = 10_000_000
-"""In non-zeros. Merely setting up a search takes long, and much memory."""
 
 
 def refusal(model: Model, request: Request) -> str | None:
@@ -52,8 +49,8 @@ def tree_offer(model: Model, request: Request) -> Offer:
     if request.many or request.solver != "auto" or request.options:
         return offer._replace(head_start=trial_seconds(model))
     outline = outline_of(model, request)
-    if outline.is_large_jigsaw and not registry.candidate("guided").refusal(model, request):
-        return offer._replace(after=600 if model.nonzeros > HUGE_MODEL else 5, share=0.1)
+    if outline.is_large_jigsaw:
+        return offer._replace(share=0.1)
     if outline.is_open:
         return offer._replace(share=0.3, head_start=FIRST_SECONDS)
     return offer._replace(head_start=trial_seconds(model) if outline.is_small else FIRST_SECONDS)

@@ -98,9 +98,19 @@ class Worker:
                 form = form_for(name, self.job.breaking.restrict(self.job.problem))
                 assert form
                 kernel = method(name).load(form, self.job.request.seed)
-                kernel.run(np.zeros(0, dtype=np.int32), 1, 1)
+                _compile(kernel)
                 self._loaded[name] = kernel, form
         return self._loaded[name]
+
+
+def _compile(kernel: Kernel) -> None:
+    """Open the root and one node below it, since a kernel may open the root in plain Python.
+
+    Compiling in a first turn instead could not be stopped, and would count as time spent searching.
+    """
+    root = kernel.run(np.zeros(0, dtype=np.int32), 1, 1)
+    if root and root.stack and len(root.stack[0].steps):
+        kernel.run(np.array(root.stack[0].steps[:1], dtype=np.int32), 1, 1)
 
 
 def _joined(batches: list[np.ndarray]) -> np.ndarray:
