@@ -17,10 +17,20 @@ from driving import (
     tile,
 )
 
-pytestmark = pytest.mark.parametrize(
-    "tab", PHONES, indirect=True, ids=["{width}x{height}".format(**p["viewport"]) for p in PHONES]
-)
 COMPASS = [(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y]
+
+
+def on_phones(slow=()):
+    """Run a test at each size. At the widths in `slow` it runs only with the slow tests."""
+    sizes = [
+        pytest.param(
+            phone,
+            id="{width}x{height}".format(**phone["viewport"]),
+            marks=[pytest.mark.slow] if phone["viewport"]["width"] in slow else [],
+        )
+        for phone in PHONES
+    ]
+    return pytest.mark.parametrize("tab", sizes, indirect=True)
 
 
 def expect_on_screen(page, *selectors):
@@ -40,6 +50,7 @@ def expect_large(page, selector):
         assert box["width"] > 0.5 * screen["width"]
 
 
+@on_phones()
 def test_the_board_is_large_and_the_bar_is_always_in_sight_and_covers_nothing(page):
     expect_large(page, ".frame")
     choose(page, "pentominoes", "Nearly solved")
@@ -64,6 +75,7 @@ def test_the_board_is_large_and_the_bar_is_always_in_sight_and_covers_nothing(pa
     expect(page.locator("#found")).to_contain_text("Stopped early")
 
 
+@on_phones(slow=[390, 844])
 def test_a_finger_drags_in_every_direction(page):
     for dx, dy in COMPASS:
         middle = page.locator('.tile[data-place="4"]').get_attribute("data-tile")
@@ -89,6 +101,7 @@ def test_a_finger_drags_in_every_direction(page):
     expect(page.locator(".piece")).to_have_count(0)
 
 
+@on_phones(slow=[390, 844])
 def test_a_puzzle_is_drawn_and_played(editor):
     expect_large(editor, "#canvas")
     swipe(editor, cell(editor, 0, 0), cell(editor, 3, 0), cell(editor, 3, 1), cell(editor, 0, 1))

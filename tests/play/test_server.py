@@ -83,7 +83,7 @@ def test_no_file_that_a_request_names_is_read(address, tmp_path):
         ("t", "steps", {"position": [], "target": []}, "target is no solution"),
         ("t", "load?name=a.json", b"caCD", "a.json: is cut off, or is not a saved tiling"),
         ("t", "load?name=a.json", b"\xff\xfe", "a.json: is not UTF-8"),
-        ("insects", "judge", {"position": []}, "is missing"),
+        ("insects", "judge", {"position": []}, "each place must have one tile"),
         ("insects", "load?name=a.txt", b"caCD\nca", "a.txt: line 2"),
     ],
 )
