@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 import pulp
@@ -29,7 +30,8 @@ def _adding() -> Iterator[Row]:
         arrays = np.ones(columns.size), columns.ravel(), TERMS * np.arange(ROWS + 1)
         matrix = sparse.csr_array(arrays, shape=(ROWS, model.variables))
         load = tw.variable("load", kind="integer", lower=0, size=VARIABLES)
-        larger = model.subject_to(matrix @ model.x <= load[owner]).minimise(load.sum())
+        fresh = replace(model)  # so that its `x` is made again
+        larger = fresh.subject_to(matrix @ fresh.x <= load[owner]).minimise(load.sum())
         return larger.all_variables  # which joins the new rows and variables to the model
 
     def theirs() -> None:
@@ -38,10 +40,10 @@ def _adding() -> Iterator[Row]:
             problem.addConstraint(pulp.lpSum(x[j] for j in row) <= load[own])
         problem.setObjective(pulp.lpSum(load))
 
-    seconds, _ = timed(ours)
+    seconds, _ = timed(ours, 3)
     exporting, problem = timed(model.to_pulp)
     x = list(problem.objective)
-    adding, _ = timed(theirs)
+    adding, _ = timed(theirs, 3)
     work = f"add {ROWS:,} rows and {VARIABLES:,} variables to {model.variables:,} columns"
     yield budget(work, seconds, 2)
     yield race("the same, against adding them in PuLP", seconds, "PuLP", adding, 20)

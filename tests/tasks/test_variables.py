@@ -86,6 +86,35 @@ def test_a_big_m_leaks_nothing(solver):
     assert (result.status, result.objective, result.values) == ("optimal", 2, {"open": 0})
 
 
+@pytest.mark.parametrize("solver", ["highs", "cpsat"])
+def test_free_integers_get_the_bounds_that_the_rows_imply(solver):
+    matrix = np.random.default_rng(2).integers(-9, 9, (3, MODEL.variables))
+    high, low = tw.variable("high", "integer"), tw.variable("low", "integer")
+    model = MODEL.subject_to(matrix @ x <= high, matrix @ x >= low).minimise(high - low)
+    result = tw.solve(model, solver=solver)
+    assert (result.status, result.objective) == ("optimal", np.ptp(X @ matrix.T, axis=1).min())
+
+
+@pytest.mark.parametrize("solver", ["highs", "gurobi"])
+def test_heavy_weights_and_long_costs_on_integers_are_exact(solver):
+    chance, (a, b) = np.random.default_rng(3), variables()
+    size = MODEL.variables + 3
+    weights, costs = (
+        large * chance.integers(-2, 3, size) + chance.integers(-2, 3, size)
+        for large in (10**9, 10**11)
+    )
+    every = np.array([[*used, *values] for used in X for values in VALUES])
+    edge = int(np.median(every @ weights))
+
+    def total(w):
+        return x @ w[:-3] + a * w[-3] + b @ w[-2:]
+
+    model = MODEL.subject_to(total(weights) <= edge).maximise(total(costs))
+    result = tw.solve(model, solver=solver)
+    best = (every @ costs)[every @ weights <= edge].max()
+    assert (result.status, result.objective) == ("optimal", best)
+
+
 def test_a_constant_in_the_objective_needs_no_backend():
     result = tw.solve(MODEL.minimise(x @ p.x + 0.25), solver="search")
     assert result.objective == result.bound == (X @ p.x).min() + 0.25

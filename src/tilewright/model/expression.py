@@ -84,7 +84,7 @@ class Expression:
     @staticmethod
     def of(block: Variable) -> "Expression":
         terms = Terms((block,), sparse.eye_array(block.size, format="csr"))
-        placements = None if block.table is None else np.arange(block.size)
+        placements = None if block.table is None else terms.matrix.indices  # 0, 1, 2, …
         return Expression(terms, np.zeros(block.size), block.is_scalar, placements)
 
     def __array__(self, *_: object, **__: object) -> np.ndarray:
@@ -207,7 +207,9 @@ class Expression:
         _finite(weights.data)
         if weights.shape[1] != len(self):
             raise _mismatch(len(self), weights.shape[1])
-        constant = denoised(weights @ self.constant, abs(weights) @ abs(self.constant))
+        constant = np.zeros(weights.shape[0])
+        if self.constant.any():
+            constant = denoised(weights @ self.constant, abs(weights) @ abs(self.constant))
         return Expression(self.terms.summed(weights), constant, is_vector)
 
     def __matmul__(self, other: Any) -> "Expression":

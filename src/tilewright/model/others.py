@@ -52,7 +52,7 @@ class Others:
         terms = [block.terms for block in blocks if block.terms]
         offsets, width = offsets_of(v for t in (*terms, priced) if t for v in t.variables)
         nothing = [np.zeros(0)]
-        placed = [sparse.csc_array((0, placements)), *(block.rows.matrix for block in blocks)]
+        placed = [block.rows.matrix for block in blocks] or [sparse.csc_array((0, placements))]
         matrices = [sparse.csr_array((0, width)), *(each.moved(offsets, width) for each in terms)]
         return Others(
             variables=tuple(offsets),
@@ -65,7 +65,7 @@ class Others:
             costs=priced.moved(offsets, width).toarray()[0] if priced else np.zeros(width),
             maximise=objective is not None and objective.maximise,
             blocks=tuple(blocks),
-            placed=sparse.vstack(placed, format="csc", dtype=float),
+            placed=(sparse.vstack(placed, format="csc") if placed[1:] else placed[0]).astype(float),
             matrix=sparse.vstack(matrices, format="csr", dtype=float),
             lo=np.concatenate(nothing + [block.rows.lo for block in blocks]),
             hi=np.concatenate(nothing + [block.rows.hi for block in blocks]),

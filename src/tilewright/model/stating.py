@@ -124,8 +124,8 @@ def _split(terms: Terms, table: np.ndarray) -> tuple[sparse.csr_array, Terms]:
 
 def _as_whole(weights: np.ndarray) -> WholeCosts | None:
     """The weights as whole numbers over one denominator, unless that takes too many digits."""
-    if not np.any(weights % 1):
-        return WholeCosts(weights.astype(np.int64), 1)
+    if np.array_equal(rounded := weights.astype(np.int64), weights):
+        return WholeCosts(rounded, 1)
     for some in weights[:: max(1, len(weights) // SAMPLE)], weights:
         whole = WholeCosts.of(some)
         if largest_of(whole.whole) > LARGEST or whole.denominator > 1e100:

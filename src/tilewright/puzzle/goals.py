@@ -2,8 +2,6 @@
 
 from typing import Literal, NamedTuple
 
-from tilewright.model.costs import total as total
-
 
 class Goal(NamedTuple):
     covers: bool

@@ -10,6 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from tilewright.geometry.cells import ranges
+from tilewright.model.costs import total
 from tilewright.model.geometry import LatticeGeometry
 from tilewright.model.lazy import Lazy
 from tilewright.model.model import Model
@@ -70,7 +71,7 @@ class LatticeKind(ShapePuzzle):
             if rule.reward:
                 laid = Laid(self.owners(table)[None], np.append(table[:, 0], -1))
                 costs += [rule.reward.value] * rule.times_earned(laid)
-        return goals.total(costs)
+        return total(costs)
 
     def check_proof(self, text: str) -> Proved:
         from tilewright.puzzle.saved.proofs import check_proof
