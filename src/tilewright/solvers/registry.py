@@ -48,6 +48,7 @@ CANDIDATES = {
     "planar": Entry("planar", "counts and draws pieces of two cells, by a determinant", "flint"),
     "draws": Entry("merging.draws", family="search"),
     "draws from a list": Entry("search.uniform", family="search"),
+    "sifting": Entry("search.sifting", family="search"),
     "best path": Entry("merging.optimising", family="search"),
     "knapsack": Entry("search.knapsack", family="search"),
     "glance": Entry("search.glance", family="search"),

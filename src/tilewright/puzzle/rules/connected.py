@@ -1,11 +1,13 @@
 """`connected`: the covered cells, or the empty ones, are in one part.
 
-The rows send a flow from the first of those cells, through the others only, and leave one unit at
-each. There is such a flow exactly when the cells are in one part.
+Those cells are *inside*, and the rows ask for a tree that spans them. They rule out a ring of arcs
+twice over, by depths and by a flow. Either would do, but SAT solvers and CP-SAT take minutes over
+a flow alone on 16 cells, and depths alone give HiGHS no useful bound.
 """
 
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +15,7 @@ from scipy import sparse
 
 from tilewright.errors import InputError, choose
 from tilewright.geometry.discretise import point_text
+from tilewright.model.variables import Variable
 from tilewright.puzzle.rules.rule import (
     Bounded,
     Laid,
@@ -20,7 +23,6 @@ from tilewright.puzzle.rules.rule import (
     Rule,
     batches,
     depths,
-    gathering,
     whole_variables,
 )
 
@@ -40,7 +42,7 @@ class Network(NamedTuple):
         return sparse.csr_array((np.ones(len(arc)), ends), shape=(inside.size, inside.size))
 
     def witness(self, sums: np.ndarray) -> np.ndarray:
-        """The flow along a tree of shortest paths: each arc carries what lies beyond it."""
+        """A tree of shortest paths, in which each arc carries a unit for each cell beyond it."""
         from scipy.sparse.csgraph import dijkstra
 
         inside = (sums[:, : self.size] > 0) != self.of_empty_cells
@@ -54,8 +56,10 @@ class Network(NamedTuple):
         for level in np.split(reached, np.flatnonzero(np.diff(distances[reached])) + 1):
             np.add.at(beyond, parents[level], beyond[level])
         parents = np.where(parents < 0, -1, parents % self.size).reshape(inside.shape)
-        flows = beyond.reshape(inside.shape)[:, self.heads] * (parents[:, self.heads] == self.tails)
-        return np.hstack([inside, np.maximum.accumulate(inside, axis=1), flows])
+        in_tree = parents[:, self.heads] == self.tails
+        depth = np.where(parents < 0, 0, distances.reshape(inside.shape))
+        flow = beyond.reshape(inside.shape)[:, self.heads] * in_tree
+        return np.hstack([inside, np.maximum.accumulate(inside, axis=1), in_tree, depth, flow])
 
 
 class Connected(Rule):
@@ -75,16 +79,19 @@ class Connected(Rule):
         tails, heads = numbers[np.unique(np.r_[pairs, pairs[:, ::-1]], axis=0)].T
         return Network(int(self.eligible.sum()), tails, heads, self.value == "empty")
 
-    def linked(self, pieces: np.ndarray) -> Linked | None:
-        if self.required.all():
-            return None
+    @cached_property
+    def _variables(self) -> tuple[Variable, ...]:
         size, arcs = self.network.size, len(self.network.tails)
-        variables = (
+        return (
             whole_variables("inside", size, 1),
             whole_variables("begun", size, 1),  # whether this cell or an earlier one is inside
+            whole_variables("in_tree", arcs, 1),
+            whole_variables("depth", size, size - 1),
             whole_variables("flow", arcs, size - 1),
         )
-        return Linked(variables, self.network.witness)
+
+    def linked(self, pieces: np.ndarray) -> Linked | None:
+        return None if self.required.all() else Linked(self._variables, self.network.witness)
 
     def rows(self, covers: sparse.csr_array, pieces: np.ndarray) -> Iterator[Bounded]:
         if self.required.all():  # every tiling covers the same cells, so all keep it or none does
@@ -92,24 +99,32 @@ class Connected(Rule):
                 yield Bounded(sparse.csr_array((1, len(pieces))), lo=1)
             return
         size, tails, heads, of_empty_cells = self.network
-        columns = 2 * size + len(tails)
-        inside, begun = (sparse.eye_array(size, columns, k=k, format="csr") for k in (0, size))
-        is_first = begun - sparse.eye_array(size, k=-1, format="csr") @ begun
-        flows = 2 * size + np.arange(len(tails))
-        outflow, inflow = (gathering(cells, flows, columns) for cells in (tails, heads))
-        outflow.resize(size, columns)
-        inflow.resize(size, columns)
+        inside, begun, in_tree, depth, flow = _selectors([each.size for each in self._variables])
+        is_root = begun - sparse.eye_array(size, k=-1, format="csr") @ begun
+        leaving, entering = (_by_cell(ends, size) for ends in (tails, heads))
+        reverse = np.lexsort([tails, heads])
 
-        covers, sign = covers[self.eligible], 1 if of_empty_cells else -1
-        total = int(of_empty_cells)
+        covers, sign, total = (
+            covers[self.eligible],
+            1 if of_empty_cells else -1,
+            int(of_empty_cells),
+        )
         for batch in batches(depths(covers)):
             yield Bounded(covers[batch], total, total, own=sign * inside[batch])
-        nothing = sparse.csr_array((size, len(pieces)))
-        yield Bounded(nothing, hi=0, own=inside - begun)
-        yield Bounded(nothing, lo=0, own=is_first)
-        yield Bounded(nothing, hi=0, own=is_first - inside)
-        yield Bounded(nothing, lo=0, own=inflow - outflow - inside + size * is_first)
-        yield Bounded(nothing, hi=0, own=outflow - (size - 1) * inside)
+        for own, lo, hi in (
+            # The root is the first cell inside.
+            (begun - inside, 0, np.inf),
+            (is_root, 0, np.inf),
+            (inside - is_root, 0, np.inf),
+            # Every other has one arc from a cell inside, which is nearer the root.
+            (entering @ in_tree + is_root - inside, 0, 0),
+            (inside[tails] - in_tree - in_tree[reverse], 0, np.inf),
+            (depth[tails] - depth[heads] + size * in_tree, -np.inf, size - 1),
+            # The root sends one unit to each along those arcs.
+            ((size - 1) * in_tree - flow, 0, np.inf),
+            ((entering - leaving) @ flow + size * is_root - inside, 0, np.inf),
+        ):
+            yield Bounded(sparse.csr_array((own.shape[0], len(pieces))), lo, hi, own)
 
     def breach(self, laid: Laid) -> str | None:
         inside = (laid.owners[:, self.eligible] < 0) == (self.value == "empty")
@@ -129,3 +144,15 @@ class Connected(Rule):
         parts, firsts = parts.reshape(inside.shape), inside.argmax(axis=1)
         apart = np.argwhere(inside & (parts != np.take_along_axis(parts, firsts[:, None], axis=1)))
         return [firsts[apart[0, 0]], apart[0, 1]] if len(apart) else None
+
+
+def _selectors(sizes: list[int]) -> list[sparse.csr_array]:
+    """For each block of variables, the matrix that picks it out of all of them."""
+    every = sparse.eye_array(sum(sizes), dtype=np.int64, format="csr")
+    return [every[end - size : end] for size, end in zip(sizes, accumulate(sizes), strict=True)]
+
+
+def _by_cell(ends: np.ndarray, size: int) -> sparse.csr_array:
+    """Cells by the arcs that have this end there."""
+    arcs = np.arange(len(ends))
+    return sparse.csr_array((np.ones_like(arcs), (ends, arcs)), shape=(size, len(arcs)))
