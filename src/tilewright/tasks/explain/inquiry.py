@@ -80,8 +80,9 @@ class Inquiry:
             self._title,
             self._stop,
         )
-        sizes = (model.variables, model.constraints) if model.encoder.is_made else (None, None)
-        self._found = Explanation(model.puzzle, None, "limit", (), *sizes, stop="time")
+        self._found = Explanation(model.puzzle, None, "limit", stop="time")
+        if model.encoder.is_made:
+            self._note(variables=model.variables, constraints=model.constraints)
         goal = "cover" if GOALS[model.puzzle.goal].covers else "pack"
         self._model = model = replace(model, objective=None, goal=goal)
         self.puzzle = model.puzzle
