@@ -110,3 +110,12 @@ def test_a_reason_says_that_it_speaks_of_the_smaller_puzzle():
 def test_a_puzzle_with_more_than_shapes_is_not_shrunk(more):
     puzzle = tw.Puzzle(tw.rectangle(8, 8), [tw.Piece(tw.rectangle(4, 2), count="any")], **more)
     assert puzzle.shrunk(keeps_every_tiling=False) is None
+
+
+def test_a_floor_with_too_many_cells_is_counted_and_listed_by_its_factor():
+    tile = tw.Piece(tw.rectangle(1220, 610), count="any")
+    floor = tw.Puzzle(shapely.box(5, 7, 2445, 2447), [tile])
+    assert tw.count(floor) == 36
+    assert len({frozenset(p.box for p in each.placements) for each in tw.tilings(floor)}) == 36
+    brick = tw.Piece(tw.box(400, 200, 200), count="any")
+    assert tw.count(tw.Puzzle(tw.box(400, 400, 400), [brick], "cube")) == 9

@@ -39,6 +39,8 @@ class BoxGeometry(Geometry):
     """Whether nothing may stay empty."""
     many_sheets: bool = False
     """Whether the goal is to use the fewest copies of the region."""
+    past_limits: str | None = None
+    """If it stands in for a model of cells that is too large, a clause that says so."""
 
     @property
     def dimension(self) -> int:
@@ -51,6 +53,8 @@ class BoxGeometry(Geometry):
 
     @property
     def why_uncountable(self) -> str:
+        if self.past_limits:
+            return f"{self.past_limits}, so it cannot be counted or listed"
         return "packings in real units cannot be counted or listed; ask for one, or name a lattice"
 
     @property

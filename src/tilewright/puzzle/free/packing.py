@@ -12,18 +12,20 @@ import numpy as np
 import shapely
 
 from tilewright.errors import InputError, WrongTiling, about, choose, quoted
+from tilewright.geometry.discretise import Shape
 from tilewright.geometry.lattice import UPRIGHT_IS_FOR_SOLIDS
 from tilewright.geometry.looks import Isometry, Looks
-from tilewright.geometry.notations import from_wkt
+from tilewright.geometry.notations import cuboid, from_wkt
 from tilewright.model.costs import total
 from tilewright.model.model import Model
 from tilewright.puzzle.free import box_shapes, packing_model
 from tilewright.puzzle.free.box_shapes import Measures
 from tilewright.puzzle.free.box_verify import BoxVerifier
+from tilewright.puzzle.free.choice import FREE
 from tilewright.puzzle.free.decimals import number_text, size_text
 from tilewright.puzzle.goals import GOALS
 from tilewright.puzzle.piece import MOVES
-from tilewright.puzzle.protocol import AnyTiling, SavedPlacement
+from tilewright.puzzle.protocol import AnyTiling, SavedPlacement, Shrunk
 from tilewright.puzzle.statement import Puzzle
 from tilewright.puzzle.writer import Table, fields, stated
 
@@ -304,6 +306,32 @@ class PackingPuzzle(Puzzle):
         corners = self.measures.drawn[pieces, 0] // self.measures.step
         return np.column_stack([pieces, 0 * pieces, corners]).reshape(-1, 2 + len(self.axes))
 
+    def shrunk(self, keeps_every_tiling: bool) -> Shrunk | None:
+        """A cover with too many cells may be counted once its common factor is divided out."""
+        read = self.measures
+        if self.lattice == FREE or not (keeps_every_tiling and GOALS[self.goal].covers):
+            return None
+        points = shapely.get_coordinates(self.outline) if self.is_flat else self.corners
+        origin, drawn = self.corners[0].astype(np.int64), read.drawn // read.step
+        drawn = drawn - np.where(self.pinned[:, None], origin, drawn[:, 0])[:, None]
+        factor = int(np.gcd.reduce(np.r_[(points - origin).astype(np.int64).flat, drawn.flat]))
+        if factor == 1:
+            return None
+        region: Shape = shapely.transform(self.outline, lambda xy: (xy - origin[:2]) / factor)
+        if not self.is_flat:
+            region = cuboid(*self.extent / factor)
+        shapes = [_box_shape(box // factor) for box in drawn]
+        pieces = [replace(p, shape=shape) for p, shape in zip(self.pieces, shapes, strict=True)]
+        small = replace(self, region=region, pieces=pieces)
+
+        def enlarged(table: np.ndarray) -> np.ndarray:
+            boxes = small.boxes(table).astype(np.int64) * factor + origin
+            pairs = zip(table[:, 0].tolist(), (boxes[:, 1] - boxes[:, 0]).tolist(), strict=True)
+            turns = [self.sizes[piece].tolist().index(sides) for piece, sides in pairs]
+            return np.column_stack([table[:, 0], turns, boxes[:, 0]])
+
+        return Shrunk(small, factor, 1, enlarged)
+
     def looser_puzzles(self) -> Iterator[tuple[str, Puzzle]]:
         if {"slide", "upright"} & set(self._moves):
             pieces = [replace(piece, moves=None) for piece in self.pieces]
@@ -312,6 +340,13 @@ class PackingPuzzle(Puzzle):
             yield "there is no spacing", replace(self, spacing=None)
         if self.margin:
             yield "there is no margin", replace(self, margin=None)
+
+
+def _box_shape(corners: np.ndarray) -> Shape:
+    if corners.shape[1] == 2:
+        return shapely.box(*corners.ravel())
+    sides = cuboid(*(corners[1] - corners[0]).tolist())
+    return list(map(tuple, np.asarray(sides) + corners[0])) if corners[0].any() else sides
 
 
 def _box_table(corners: np.ndarray) -> Table:

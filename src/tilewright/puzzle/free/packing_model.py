@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from tilewright.errors import TooLarge
+from tilewright.limits import limit
 from tilewright.model import packing_encoding
 from tilewright.model.encoding import Encoding
 from tilewright.model.model import Model
@@ -36,10 +37,18 @@ def geometry_of(puzzle: Any) -> BoxGeometry:
         fixed={row[0]: tuple(row[2:] - walls.origin) for row in puzzle.fixed_table()},
         covers=GOALS[puzzle.goal].covers,
         many_sheets=puzzle.many_sheets,
+        past_limits=_past_limits(puzzle),
     )
     # If a piece that is needed is too large, the answer will say so.
     tell_misfits(puzzle, geometry.oversized & (puzzle.counts[:, 0] == 0))
     return geometry
+
+
+def _past_limits(puzzle: Any) -> str | None:
+    if puzzle.lattice == FREE or puzzle.many_sheets:
+        return None
+    passed = "--max-cells" if puzzle.room > limit("max_cells") else "--max-nonzeros"
+    return f"its model on the {puzzle.lattice} lattice is past the limit {passed}"
 
 
 def completed(model: Model, geometry: BoxGeometry) -> Model:
@@ -50,11 +59,8 @@ def completed(model: Model, geometry: BoxGeometry) -> Model:
 
 
 def encoding(puzzle: Any, geometry: BoxGeometry) -> Encoding:
-    if puzzle.lattice != FREE and not geometry.many_sheets:
-        raise TooLarge(
-            f"its model on the {puzzle.lattice} lattice is past the limits --max-cells or "
-            '--max-nonzeros; lattice = "free" gives a small one'
-        )
+    if geometry.past_limits:
+        raise TooLarge(f'{geometry.past_limits}; lattice = "free" gives a small one')
     sheets = _enough_sheets(geometry, puzzle.counts) if geometry.many_sheets else 1
     return packing_encoding.encode(geometry, puzzle.counts, sheets)
 
