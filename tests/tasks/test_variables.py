@@ -129,7 +129,7 @@ def test_a_solver_that_cannot_take_them_refuses(tmp_path):
         tw.solve(model, solver="cpsat")
     with pytest.raises(tw.SolverUnavailable, match="no checkpoint"):
         tw.count(model, checkpoint=tmp_path)
-    with pytest.raises(tw.InputError, match="no variables"):
+    with pytest.raises(tw.InputError, match="variables of your own"):
         tw.estimate(model)
     with pytest.raises(tw.InputError, match="no variables"):
         tw.export(model, tmp_path / "never.dlx")
