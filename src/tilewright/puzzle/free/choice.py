@@ -1,6 +1,7 @@
 """Whether a puzzle lies on the lattice `free`."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -61,13 +62,21 @@ def _polygons(
             yield name, shape
 
 
-def _off_squares(shape: shapely.Geometry) -> str | None:
+@lru_cache(maxsize=128)
+def _is_plainly_square(shape: shapely.Geometry) -> bool:
+    """It is remembered, since a batch of small puzzles has the same pieces again and again."""
     vertices, first = edges(shape)
     if not np.isfinite(vertices).all():
-        return None  # either lattice says what is wrong
+        return True  # either lattice says what is wrong
     steps = vertices[first + 1] - vertices[first]
-    if steps.all(axis=1).sum() == 0 and not ((vertices - vertices[0]) % 1).any():
+    return not steps.all(axis=1).any() and not ((vertices - vertices[0]) % 1).any()
+
+
+def _off_squares(shape: shapely.Geometry) -> str | None:
+    if _is_plainly_square(shape):
         return None
+    vertices, first = edges(shape)
+    steps = vertices[first + 1] - vertices[first]
     # A vertex on the side of a square is near a whole number in x or in y.
     seen = vertices - vertices.min(axis=0)
     astray = np.abs(seen - seen.round()).min(axis=1)

@@ -38,6 +38,7 @@ LEAST_NONZEROS, LEAST_AREA = 3000, 6
 """On a lattice, `search` is quicker for smaller models than this, and for smaller pieces."""
 LATTICE_HEAD_START, FOR_EVER = 2.0, 1e9
 """Seconds before the matrix is built for other solvers. Off a lattice, they cannot do better."""
+SMALL_NONZEROS = 100_000
 NONZEROS_A_SECOND = 500_000
 """A larger matrix waits longer, since it takes memory, and its solvers are less likely to help."""
 
@@ -79,6 +80,8 @@ class Candidate:
         offer = Offer("its pieces are rectangles or boxes", after=self._method.after)
         if self._name == "greedy":
             return offer._replace(head_start=ALONE)
+        if self._name != "recursive cuts" and _is_for_others_first(model, request):
+            return offer._replace(after=offer.after + LATTICE_HEAD_START)
         if self._name == "shuffled greedy":  # the last, so it holds back the other solvers
             wait = FOR_EVER
             if model.on_lattice:
@@ -161,6 +164,13 @@ def _is_large(model: Model, request: Request) -> bool:
     if geometry.covers_all and request.task == "first":
         return False
     return bool(areas.max() >= LEAST_AREA and _nonzeros(model) >= LEAST_NONZEROS)
+
+
+def _is_for_others_first(model: Model, request: Request) -> bool:
+    """On a small lattice, the solvers that use the matrix mostly prove an optimum in a moment."""
+    if request.solver != "auto" or request.task != "optimise" or not model.on_lattice:
+        return False
+    return _nonzeros(model) < SMALL_NONZEROS
 
 
 def _nonzeros(model: Model) -> float:
