@@ -18,6 +18,9 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+import shapely
+
 import tilewright as tw
 from benchmarks import Peers, Row, budget, command, timed
 
@@ -89,7 +92,7 @@ def measure(peers: Peers) -> Iterator[Row]:
     os.sched_setaffinity(0, {min(cores)})  # the peers' processes inherit it
     try:
         _compile()
-        parts = [pallets, beasley, filled, wasted, sheets, squares]
+        parts = [pallets, beasley, filled, wasted, sheets, squares, factor]
         wanted = os.environ.get("PARTS", "").split(",")
         for part in [part for part in parts if part.__name__ in wanted] or parts:
             yield from part(peers)
@@ -121,7 +124,7 @@ def _ask(peers: Peers, sheet: Any, items: Any, seconds: float, many: bool = Fals
 def _told(answers: Answers, unit: int = 1, whole: int | None = None) -> str:
     """Each peer's answer in this unit; or, given the whole, what it wasted."""
     words = [
-        f"{name} {score // unit if whole is None else whole - score} in {seconds:.2g} s"
+        f"{name} {(score // unit or 'none') if whole is None else whole - score} in {seconds:.2g} s"
         for name, (score, seconds) in answers.items()
     ]
     return ", ".join(words) or "not given"
@@ -165,7 +168,12 @@ def beasley(peers: Peers) -> Iterator[Row]:
                 for width, height, copies, value in (map(int, i.split()) for i in text.split(";"))
             ]
             region = tw.rectangle(*(float(side * scale) for side in sheet))
-            seconds, result = _solved(tw.Puzzle(region, pieces, goal="max-value", moves="slide"), 5)
+            seconds, result = _solved(
+                tw.Puzzle(
+                    region, pieces, None if scale == 1 else "free", goal="max-value", moves="slide"
+                ),
+                5,
+            )
             work = f"ngcut {number}, sizes × {scale}: {result.objective}, {result.status}"
             yield _within(work, seconds, (result.status, result.objective) == ("optimal", best), 5)
 
@@ -231,3 +239,16 @@ def squares(peers: Peers) -> Iterator[Row]:
     seconds, result = _solved(_fewest_squares(23), 60)
     work = f"side 23 by the fewest smaller squares: {result.objective}, {result.status}"
     yield _within(work, seconds, result.objective == 13, 60)
+
+
+def _tangram(side: int) -> tw.Puzzle:
+    outlines = ["00 40 22", "00 22 04", "42 44 24", "22 31 42 33", "40 42 31", "22 33 13"]
+    corners = [[tuple(point) for point in each.split()] for each in [*outlines, "04 13 33 24"]]
+    pieces = [shapely.Polygon(np.array(each, dtype=int) * side // 4) for each in corners]
+    return tw.Puzzle(tw.rectangle(side, side), pieces, "quarter-square")
+
+
+def factor(peers: Peers) -> Iterator[Row]:
+    _solved(_tangram(8), 60)
+    (small, _), (large, result) = (_solved(_tangram(side), 60) for side in (4, 100))
+    yield Row(f"a tangram of side 100: {result.status}", f"{large:.2g} s", f"side 4: {small:.2g} s")

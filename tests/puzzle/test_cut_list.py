@@ -45,6 +45,12 @@ def test_a_row_has_its_own_range_cost_and_moves(tmp_path):
     assert doubled.counts[0].tolist() == [0, 6] and doubled.pieces[0].cost == 7
 
 
+def test_a_row_that_adds_up_the_sizes_is_no_piece(tmp_path):
+    with pytest.warns(UserWarning, match="line 3: it is read as a row of totals"):
+        puzzle = loaded(tmp_path, "name;width;height;cost\na;1 200;4;2,50 €\nTotal;1200;4;2,5\n")
+    assert rows(puzzle) == [("a", 1200, 4, 1)] and puzzle.pieces[0].cost == 2.5
+
+
 def test_a_column_that_is_not_read_is_named(tmp_path):
     with pytest.warns(UserWarning, match='list.csv: these columns are not read: "cuont"'):
         loaded(tmp_path, "width,height,cuont\n5,4,3\n")

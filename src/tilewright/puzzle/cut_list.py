@@ -113,7 +113,11 @@ def _unit(cell: str, side: str) -> str:
 def _is_blank_or_total(row: dict[str, str], cells: list[str]) -> bool:
     first = next(filter(None, cells), "").casefold()
     has_size = any(row.get(side) for side in SIDES)
-    return not has_size and (not first or first.startswith(("total", "sum", "#")))
+    if re.fullmatch(r"(grand |sub-?)?totals?:?|sum:?", first):
+        if has_size:
+            warn("it is read as a row of totals, and not as a piece")
+        return True
+    return not has_size and (not first or first.startswith(("total", "#")))
 
 
 def _piece(row: dict[str, str], separator: str) -> Piece:
@@ -143,6 +147,9 @@ def _number(cell: str, heading: str, separator: str) -> float:
     """With a decimal point or a decimal comma, unless that may set off thousands."""
     if not cell:
         raise InputError(f"the {heading} is missing")
+    cell = re.sub(r"(?<=\d)\s(?=\d{3}\b)", "", cell)  # a space can only set off thousands
+    if heading == "cost":
+        cell = cell.strip("$€£¥ \xa0")
     marks = "," if separator == "," else ".,"
     if re.fullmatch(rf"[-+]?[1-9]\d{{0,2}}[{marks}]\d{{3}}", cell):
         whole, decimal = re.sub("[.,]", "", cell), cell.replace(",", ".") + "0"

@@ -162,6 +162,7 @@ def test_the_program_of_a_pallet_in_millimetres_is_small():
 def test_decimals_are_exact():
     assert answer(tw.solve(most(R(0.3, 0.1), (0.1, 0.1)))) == ("optimal", 3)
     assert answer(tw.solve(most(R(0.29999999, 0.1), (0.1, 0.1)))) == ("optimal", 2)
+    assert answer(tw.solve(most(R(100, 1), (100 / 7, 1), moves="slide"))) == ("optimal", 7)
     by_area = tw.solve(most(R(0.3, 0.1), (0.1, 0.1)), goal="max-area")
     assert answer(by_area) == ("optimal", 0.03)
 

@@ -57,10 +57,11 @@ class View(AnyView[PackingPuzzle]):
         return arranged(views)
 
     def _looks(self, table: np.ndarray) -> tuple[list[str], list[str]]:
-        """Each placement's colour and name. With one piece, its orientations differ in colour."""
+        """Each placement's colour and name. One piece alone is coloured by orientation."""
         names = self.puzzle.names
         numbers = table[:, 0 if len(names) > 1 else 1].tolist()
-        return list(map(colour, numbers)), [names[piece] for piece in table[:, 0].tolist()]
+        shown = [names[piece] if len(names) > 1 else "" for piece in table[:, 0].tolist()]
+        return list(map(colour, numbers)), shown
 
     def _from_above(self, table: np.ndarray) -> Scene:
         puzzle = self.puzzle

@@ -69,11 +69,14 @@ def measures(puzzle: Any) -> Measures:
     points = region if is_solid else shapely.get_coordinates(region)
     fine = Unit.finest(max(abs(points).max(), np.abs(boxes).max(), *gaps))
     drawn, (spacing, margin) = fine.count(boxes), fine.count(gaps).tolist()
+    is_fixed = np.array([piece.fixed for piece in puzzle.pieces])
+    loose = drawn[:, 0] + fine.count_within(np.diff(boxes, axis=1)[:, 0])
+    drawn[~is_fixed, 1] = loose[~is_fixed]
     sides = drawn[:, 1] - drawn[:, 0]
     if not sides.all():
         name = quoted(puzzle.names[sides.min(axis=1).argmin()])
         raise InputError(f"piece {name}: it is too thin, as lengths are read to {DIGITS} digits")
-    whole = [*sides.ravel(), *drawn[[piece.fixed for piece in puzzle.pieces]].ravel()]
+    whole = [*sides.ravel(), *drawn[is_fixed].ravel()]
     whole += [spacing, margin]
     if is_solid:
         region = fine.count(region)

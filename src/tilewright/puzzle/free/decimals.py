@@ -30,6 +30,10 @@ class Unit:
         whole = [round(Decimal(repr(x)).scaleb(self.places)) for x in distinct.tolist()]
         return np.array(whole, dtype=np.int64)[which].reshape(given.shape)
 
+    def count_within(self, lengths: np.ndarray) -> np.ndarray:
+        """Rounded down, so that seven pieces of `100 / 7` fit in 100. Noise loses no unit."""
+        return np.floor(lengths * 10.0**self.places + 0.01).astype(np.int64)
+
     def length(self, counts: ArrayLike) -> np.ndarray:
         """The floats that print as these decimals."""
         given = np.asarray(counts, dtype=float)

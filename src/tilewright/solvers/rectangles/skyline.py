@@ -18,7 +18,7 @@ TRIAL_STEPS = 4
 TAKEN_UP = 6, 36
 """The fewest and the most pieces that are packed again at a time."""
 SIDE_CHANGES = 600
-PATIENCE = 5
+PATIENCE = 2
 """The search starts afresh after this many sides for each item have brought no gain."""
 
 
