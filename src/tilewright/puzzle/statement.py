@@ -136,6 +136,14 @@ class Puzzle(AnyPuzzle):
         return [piece.name for piece in self.pieces]
 
     @cached_property
+    def counts(self) -> np.ndarray:
+        return np.array([piece.bounds(GOALS[self.goal].copies) for piece in self.pieces], float)
+
+    @cached_property
+    def pinned(self) -> np.ndarray:
+        return np.array([piece.fixed for piece in self.pieces])
+
+    @cached_property
     def costs(self) -> np.ndarray:
         return np.array([piece.cost for piece in self.pieces], dtype=float)
 

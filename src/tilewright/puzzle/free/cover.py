@@ -91,14 +91,6 @@ class DissectionPuzzle(Puzzle):
         settle("geometry", read.geometry)
 
     @cached_property
-    def counts(self) -> np.ndarray:
-        return np.array([piece.bounds(GOALS[self.goal].copies) for piece in self.pieces], float)
-
-    @cached_property
-    def pinned(self) -> np.ndarray:
-        return np.array([piece.fixed for piece in self.pieces])
-
-    @cached_property
     def areas(self) -> np.ndarray:
         return np.array([area(rings) for rings in self.geometry.shapes])
 

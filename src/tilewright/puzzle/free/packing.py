@@ -99,14 +99,6 @@ class PackingPuzzle(Puzzle):
         return tuple(map(box_shapes.orientations, sides.tolist(), self._moves))
 
     @cached_property
-    def counts(self) -> np.ndarray:
-        return np.array([piece.bounds(GOALS[self.goal].copies) for piece in self.pieces], float)
-
-    @cached_property
-    def pinned(self) -> np.ndarray:
-        return np.array([piece.fixed for piece in self.pieces])
-
-    @cached_property
     def areas(self) -> np.ndarray:
         """In the user's units, squared or cubed."""
         cell = Fraction(10) ** (-self.measures.unit.places * self.dimension)

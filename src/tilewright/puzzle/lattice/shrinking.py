@@ -19,6 +19,7 @@ import shapely
 
 from tilewright.geometry.discretise import Shape
 from tilewright.geometry.figure import Figure, Frame
+from tilewright.puzzle.free.box_shapes import lattice_keys
 from tilewright.puzzle.goals import GOALS
 from tilewright.puzzle.protocol import SavedPlacement, Shrunk
 
@@ -49,15 +50,15 @@ def shrunk(puzzle: Any, keeps_every_tiling: bool) -> Shrunk | None:
     figures = zip([puzzle.figure, *puzzle.drawn], anchors, strict=True)
     region, *shapes = (_smaller(figure, anchor, factor) for figure, anchor in figures)
     pieces = [replace(p, shape=shape) for p, shape in zip(puzzle.pieces, shapes, strict=True)]
-    small = replace(puzzle, region=region, pieces=pieces, cell_size=None, coloured=False)
+    small = replace(puzzle, region=region, pieces=pieces, cell_size=None)
     scale = factor**lattice.dimension if GOALS[puzzle.goal].measure == "cells" else 1
     return Shrunk(small, factor, scale, _Enlarger(puzzle, small, origin, factor))
 
 
 def _is_plain(puzzle: Any) -> bool:
     """Whether nothing but the shapes limits where a piece may lie."""
-    has_more = puzzle.conditions or puzzle.symmetry or puzzle.is_marked or len(puzzle.surface.joins)
-    return not has_more and puzzle.optional is None and puzzle.figure.marks is None
+    is_marked = puzzle.is_marked or puzzle.figure.marks is not None
+    return not is_marked and set(lattice_keys(puzzle)) <= {"cell_size", "rule"}
 
 
 def _corners(figure: Figure) -> np.ndarray:
