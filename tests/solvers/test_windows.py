@@ -48,6 +48,58 @@ def test_bounds_optima_and_proofs_agree_with_brute_force(small, goal):
         assert start(puzzle).bound >= laid.bound == (best if laid.model.maximising else -best)
 
 
+RULES = [
+    {"rules": [{"meet": 3}]},
+    {"rules": [{"apart": "alike"}]},
+    {"rules": [{"longest_joint": 1}]},
+    {"rules": [{"meet": 3}, {"longest_joint": 2}]},
+]
+
+
+@settings(max_examples=60)
+@given(small_puzzles(most_cells=9), st.sampled_from(list(CELL_GOALS)), st.sampled_from(RULES))
+def test_under_rules_optima_and_proofs_agree_with_the_search(small, goal, rules):
+    puzzle = replace(small.puzzle(goal=goal), **rules)
+    truth, laid = tw.solve(puzzle, solver="search", workers=1), worked(puzzle)
+    assert laid.settled
+    assert laid.hopeless == (truth.status == "infeasible")
+    if not laid.hopeless:
+        assert laid.model.tiling(laid.chosen).objective == truth.objective
+
+
+def patio(*more_rules):
+    stock = {(2, 2): (8, 18), (3, 2): (7, 16), (3, 3): (5, 11), (4, 2): (5, 12), (4, 3): (4, 8)}
+    stock |= {(4, 4): (3, 6), (5, 4): (2, 5), (6, 4): (2, 4)}
+    slabs = [tw.Piece(tw.rectangle(*sides), count=count) for sides, count in stock.items()]
+    rules = [{"meet": 3}, {"apart": "alike"}, *more_rules]
+    return tw.Puzzle(tw.rectangle(30, 20), slabs, rules=rules)
+
+
+@pytest.mark.parametrize("more_rules", [(), ({"longest_joint": 12},)])
+def test_filling_alone_keeps_local_rules_and_count_ranges(more_rules):
+    laid = start(patio(*more_rules))
+    list(fill(laid))
+    assert not laid.model.tiling(laid.chosen).partial
+
+
+def test_a_row_over_the_whole_region_is_mended():
+    model = tw.build("dominoes:width=20:height=20")
+    flat = model.placements.orientation == 0
+    result = tw.solve(model.subject_to(model.x[flat].sum() == 160), solver="windows")
+    assert (result.tiling.table[:, 1] == 0).sum() == 160
+
+
+@pytest.mark.parametrize("kind", ["integer", "real"])
+def test_variables_of_ones_own_are_kept_and_priced(kind):
+    model = tw.build("dominoes:width=12:height=12")
+    flat = model.x[model.placements.orientation == 0].sum()
+    off = tw.variable("off", kind=kind, lower=0)
+    model = model.subject_to(flat - 51 <= off, 51 - flat <= off).minimise(off)
+    result = tw.solve(model, solver="windows")
+    assert result.objective == result.values["off"] == 1  # the flat ones are even in number
+    assert (result.tiling.table[:, 1] == 0).sum() in (50, 52)
+
+
 def disc(pieces, radius, lattice="square", goal="max-area"):
     return tw.Puzzle(shapely.Point(0, 0).buffer(radius), pieces, lattice, cell_size=1, goal=goal)
 
@@ -110,9 +162,7 @@ def test_closing_leaves_nothing_running():
 
 
 def test_what_windows_cannot_take_is_refused():
-    symmetric = replace(board(4, 4, DOMINO).puzzle(), symmetry="half-turn")
-    for puzzle in "tile-match", symmetric:
-        with pytest.raises(tw.SolverUnavailable, match="windows takes no edge puzzle"):
-            tw.solve(puzzle, solver="windows")
+    with pytest.raises(tw.SolverUnavailable, match="without marked sides"):
+        tw.solve("tile-match", solver="windows")
     with pytest.raises(tw.InputError, match="unknown windows option"):
         tw.solve("dominoes", solver="windows", options={"size": 3})

@@ -122,7 +122,7 @@ def test_a_constant_in_the_objective_needs_no_backend():
 
 def test_a_solver_that_cannot_take_them_refuses(tmp_path):
     model, _ = with_worst(kind="real")
-    for solver in ("search", "windows", "guided", "blocks", "matching"):
+    for solver in ("search", "guided", "blocks", "matching"):
         with pytest.raises(tw.SolverUnavailable, match="takes no variables but the placements"):
             tw.solve(model, solver=solver)
     with pytest.raises(tw.SolverUnavailable, match='no real variable, such as "worst"'):

@@ -88,8 +88,11 @@ class PuzzleModel(Model):
         owners, slots = np.nonzero(batch >= 0)
         columns = batch[owners, slots]
         tilings: Sequence[AnyTiling] = self.puzzle.decode(self.table[columns], owners, len(batch))
-        if len(self.side.lo) and (row := self.side.broken(batch).max(initial=-1)) >= 0:
-            raise WrongTiling(f"it breaks the added constraint c{len(self.lo) + row}")
+        first_row = len(self.lo)
+        for block in self.blocks:  # one at a time, since joining them would copy most of the model
+            if block.terms is None and (row := block.rows.broken(batch).max(initial=-1)) >= 0:
+                raise WrongTiling(f"it breaks the added constraint c{first_row + row}")
+            first_row += len(block.rows.lo)
         # The shapes have shown that the rules hold, so a rule's variables need no values.
         has_values = self.others is not None and not self.others.has_witnesses
         if not has_values and self.costs is None and self.puzzle.weights is None:

@@ -13,7 +13,7 @@ from scipy import sparse
 from tilewright.model.model import Model, narrowed, reencoded, without_side_rows
 from tilewright.model.presolve.problem import Problem
 from tilewright.model.presolve.ties import tied
-from tilewright.model.rows import owner_of_entries
+from tilewright.model.rows import Rows, owner_of_entries
 
 ROUNDS = 20
 """How often bounds are propagated. A row that is not settled by then stays in the problem."""
@@ -75,8 +75,11 @@ def _elsewhere(problem: Problem, free: np.ndarray, owed: np.ndarray) -> np.ndarr
 
 def reduced(model: Model) -> tuple[Model, np.ndarray]:
     """The model without side rows or the columns that they rule out; and the columns left."""
-    if not len(model.side.lo):
+    side = [block.rows for block in model.blocks if block.terms is None]
+    if not any(len(rows.lo) for rows in side):
         return model, np.arange(model.variables)
+    if all(_settles_nothing(rows, model) for rows in side):
+        return without_side_rows(model), np.arange(model.variables)
     problem = tied(presolve(Problem.of(model)).problem)
     columns = np.flatnonzero(problem.allowed)
     columns = np.unique(problem.untied(columns[:, None]))
@@ -84,6 +87,16 @@ def reduced(model: Model) -> tuple[Model, np.ndarray]:
     lo = np.r_[problem.required, model.lo[model.cell_rows :]]
     fewer = narrowed(without_side_rows(model), columns)
     return reencoded(fewer, replace(fewer.encoding, lo=lo)), columns
+
+
+def _settles_nothing(rows: Rows, model: Model) -> bool:
+    """A quick test that spares a large floor's rules the copies that `presolve` makes of them."""
+    matrix, lo, hi = rows
+    if (matrix.data != 1).any() or (hi < 1).any() or (lo == hi).any():
+        return False
+    if (lo > 0).any() and (model.hi[model.cell_rows :] == 1).any():  # see `_elsewhere`
+        return False
+    return bool((matrix.sum(axis=1) > lo).all())
 
 
 def binding_rows(model: Model) -> int:

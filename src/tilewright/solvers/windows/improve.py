@@ -1,4 +1,4 @@
-"""Improving a packing, each window by CP-SAT: first until nothing lacks, then for the goal.
+"""Improving a packing, each window by a solver: first until nothing lacks, then for the goal.
 
 A round opens windows all over the board. After a round without gain, the windows grow.
 """
@@ -6,30 +6,37 @@ A round opens windows all over the board. After a round without gain, the window
 from collections.abc import Iterator
 
 import numpy as np
-from scipy import sparse
 
 from tilewright.model.programme import Programme
+from tilewright.solvers.backends import highs_library
 from tilewright.solvers.backends.cpsat import proto_of
-from tilewright.solvers.windows.packing import Packing, Window
+from tilewright.solvers.windows.packing import Packing
+from tilewright.solvers.windows.subproblem import Subproblem
 
 WIDTHS = (8, 12, 18, 27, 40, 60, 90)
 """In pieces."""
 EFFORT_A_PIECE = 0.02
 """In CP-SAT's deterministic seconds, so that a run repeats."""
 WHOLE_EFFORT = 10.0
+NODES_AN_EFFORT = 200
+"""HiGHS counts its work in nodes."""
+LEAST_GAIN = 1e-4
+"""Gains are whole numbers, unless real variables have costs. Less than this is rounding."""
+
+Answer = tuple[np.ndarray | None, bool]
+"""The best values found, if any, and whether it is proved that none are better."""
 
 
 def improve(packing: Packing) -> Iterator[bool]:
-    """Yields after each window whether it is better."""
+    """Yields after each window that is better."""
     yield True
     for width in WIDTHS:
         gained = True
         while gained and not packing.settled:
             gained = False
             for cells in _round(packing, width):
-                better = _improve_window(packing, cells, width)
-                gained |= better
-                if better:
+                if improve_window(packing, cells, width):
+                    gained = True
                     yield True
                 if packing.settled:
                     return
@@ -38,10 +45,12 @@ def improve(packing: Packing) -> Iterator[bool]:
 
 
 def _round(packing: Packing, width: int) -> Iterator[np.ndarray]:
-    """Windows around the bare cells that matter; then, if there are none or pieces differ in
-    worth, around the others."""
-    bare = packing.owner < 0
+    """Windows around the bare cells that matter, or else where a broken row could be mended; then,
+    if there are none or pieces differ in worth, around the others."""
+    bare, conditions = packing.owner < 0, packing.conditions
     waiting = bare & packing.required
+    if not waiting.any() and (broken := conditions.excess != 0).any():
+        waiting[packing.cells_of(conditions.columns_in(broken))] = True
     if not waiting.any():
         waiting = (
             bare if bare.any() and (packing.lack or not packing.priced) else np.ones_like(bare)
@@ -53,21 +62,33 @@ def _round(packing: Packing, width: int) -> Iterator[np.ndarray]:
             yield cells
 
 
-def _improve_window(packing: Packing, cells: np.ndarray, width: int) -> bool:
+def improve_window(packing: Packing, cells: np.ndarray, width: int) -> bool:
+    """Lay the pieces on these cells again. Returns whether that gained anything."""
+    part = Subproblem(packing, cells)
+    effort = WHOLE_EFFORT if part.is_whole else EFFORT_A_PIECE * width
+    solve = _by_cpsat if packing.is_integral else _by_highs
+    found, is_proved = solve(part.programme, part.present, effort, packing.new_seed())
+    if found is None:
+        return False
+    gain = part.programme.costs @ (found - part.present)
+    if gain >= 0:
+        part.take(found)
+    if part.is_whole and is_proved:
+        packing.hopeless = bool(packing.lack)
+        if not part.is_repair:
+            packing.bound = packing.worth
+    return bool(gain > LEAST_GAIN)
+
+
+def _by_cpsat(programme: Programme, present: np.ndarray, effort: float, seed: int) -> Answer:
     from ortools.sat.python import cp_model_helper as sat
 
-    window = packing.window(cells)
-    cells = np.union1d(cells, packing.cells_of(window.lifted))
-    columns = packing.candidates(window, cells)
-    gains = None if packing.lack else packing.gains
-    programme, present = _programme(packing, window, columns, gains)
     proto = proto_of(programme)
     proto.solution_hint.vars.extend(list(range(len(present))))
     proto.solution_hint.values.extend(present.tolist())
-    whole = len(cells) == len(packing.owner)
     settings = sat.SatParameters()
-    settings.max_deterministic_time = WHOLE_EFFORT if whole else EFFORT_A_PIECE * width
-    settings.num_workers, settings.random_seed = 1, int(packing.random.integers(2**31))
+    settings.max_deterministic_time = effort
+    settings.num_workers, settings.random_seed = 1, seed
     settings.cp_model_presolve, settings.symmetry_level = False, 0
     settings.cp_model_probing_level, settings.linearization_level = 0, 2
     settings.absolute_gap_limit, settings.catch_sigint_signal = 0, False
@@ -75,58 +96,23 @@ def _improve_window(packing: Packing, cells: np.ndarray, width: int) -> bool:
     solver.set_parameters(settings)
     response = solver.solve(proto)
     if response.status.name not in ("OPTIMAL", "FEASIBLE"):
-        return False
-    laid = columns[np.array(list(response.solution), dtype=bool)[: len(columns)]]
-    gain = _worth(packing, window, laid, gains) - _worth(packing, window, window.lifted, gains)
-    if gain >= 0:
-        packing.lay(window, laid)
-    if whole and response.status.name == "OPTIMAL":
-        packing.hopeless = bool(packing.lack)
-        if gains is not None:
-            packing.bound = int(gains[packing.chosen].sum())
-    return gain > 0
+        return None, False
+    return np.array(list(response.solution), dtype=np.int64), response.status.name == "OPTIMAL"
 
 
-def _worth(packing: Packing, window: Window, columns: np.ndarray, gains: np.ndarray | None) -> int:
-    """What these placements gain; or, while something lacks, the cells and pieces they supply."""
-    if gains is not None:
-        return int(gains[columns].sum())
-    supplied = np.minimum(packing.copies(columns), np.maximum(packing.least - window.used, 0))
-    return int(packing.required[packing.cells_of(columns)].sum() + supplied @ packing.sizes)
-
-
-def _programme(
-    packing: Packing, window: Window, columns: np.ndarray, gains: np.ndarray | None
-) -> tuple[Programme, np.ndarray]:
-    """The programme that maximises `_worth`, and the present values of its variables.
-
-    With gains, nothing may come to lack. Without, each piece that is short has a variable for the
-    missing copies that the window supplies.
-    """
-    cover = packing.cover[:, columns].tocsr()
-    cells = np.flatnonzero(np.diff(cover.indptr))
-    pieces, kind = np.unique(packing.piece[columns], return_inverse=True)
-    ones = np.ones(len(columns), dtype=np.int64)
-    copies = sparse.csr_array((ones, (kind, np.arange(len(columns)))), (len(pieces), len(columns)))
-    least, most = (packing.least - window.used)[pieces], (packing.most - window.used)[pieces]
-    matrix = sparse.vstack([cover[cells], copies], format="csr")
-    hi = np.r_[np.ones(len(cells)), most]
-    present = np.isin(columns, window.lifted).astype(np.int64)
-    if gains is not None:
-        lo = np.r_[packing.required[cells], least]
-        lo = np.where(lo > 0, lo, -np.inf)
-        return Programme.of_rows(matrix, lo, hi, costs=gains[columns], maximise=True), present
-    short = np.flatnonzero(least > 0)
-    most_supplied = np.minimum(least, most)[short]
-    supplied = sparse.eye_array(len(short), dtype=np.int64)
-    matrix = sparse.block_array([[matrix, None], [-copies[short], supplied]], format="csr")
-    hi = np.r_[hi, np.zeros(len(short))]
-    programme = Programme.of_rows(
-        matrix,
-        np.full(len(hi), -np.inf),
-        hi,
-        upper=np.r_[ones, most_supplied],
-        costs=np.r_[packing.required.astype(int) @ cover, packing.sizes[pieces[short]]],
-        maximise=True,
+def _by_highs(programme: Programme, present: np.ndarray, effort: float, seed: int) -> Answer:
+    """For real variables. It computes in floats, so its word is not taken as a proof."""
+    highs = highs_library.loaded(
+        programme,
+        threads=1,
+        random_seed=seed,
+        mip_rel_gap=0.0,
+        mip_feasibility_tolerance=1e-8,
+        mip_max_nodes=int(NODES_AN_EFFORT * effort),
     )
-    return programme, np.r_[present, np.minimum(most_supplied, copies[short] @ present)]
+    highs.setSolution(len(present), np.arange(len(present), dtype=np.int32), present)
+    highs.run()
+    found = highs_library.solution_of(highs)
+    if found is None:
+        return None, False
+    return np.where(programme.integer, np.rint(found), found) + 0.0, False

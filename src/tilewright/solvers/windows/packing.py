@@ -11,6 +11,7 @@ from scipy.spatial import KDTree
 from tilewright.geometry.cells import ranges
 from tilewright.model.costs import step_of
 from tilewright.model.model import Model
+from tilewright.solvers.windows.conditions import Conditions
 
 LEAST_TYPICAL = 4.0
 """Setting up a window of smaller pieces would cost more than solving it."""
@@ -23,13 +24,24 @@ class Window(NamedTuple):
     """By cell of the whole board, whether it is bare once they are."""
     used: np.ndarray
     """By piece, the copies that stay."""
+    placed: np.ndarray
+    """By row of the conditions, what the pieces that stay add to it."""
 
 
 class Packing:
-    """Placements that do not overlap and use no piece too often."""
+    """Placements that do not overlap and use no piece too often.
+
+    `gains` are whole numbers: one for each placement, and then for each other variable.
+    """
 
     def __init__(self, model: Model, gains: np.ndarray | None, seed: int) -> None:
-        self.model, self.gains = model, gains
+        self.model, self.conditions = model, Conditions(model)
+        self.gains = None if gains is None else gains[: model.variables]
+        self.other_gains = (
+            np.zeros(0, dtype=np.int64) if gains is None else gains[model.variables :]
+        )
+        self.is_integral = True
+        """Whether CP-SAT takes the other variables. If not, windows go to HiGHS."""
         self.random = np.random.default_rng(seed)
         self.cover = model.matrix[: model.cell_rows]
         self._by_cell = self.cover.tocsr()
@@ -48,8 +60,10 @@ class Packing:
         """Whether it matters which pieces cover a cell."""
         self.owner = np.full(model.cell_rows, -1)
         self.used = np.zeros_like(self.least)
-        self.bound = 0 if gains is None else self._area_bound(gains)
-        """No tiling gains more. Gains are whole numbers."""
+        self.bound: float = math.inf
+        """No tiling gains more."""
+        if self.gains is not None and not self.other_gains.any():
+            self.bound = self._area_bound(self.gains)
         alone = (model.matrix.sum(axis=1, dtype=int) == 1) & (model.lo > 0)
         self.forced = alone @ model.matrix.astype(bool)
         """By column, whether nothing else can meet one of its rows. Once laid, it stays."""
@@ -63,16 +77,28 @@ class Packing:
 
     @property
     def lack(self) -> int:
-        """Bare cells that must be covered, plus copies that must still be placed."""
+        """Bare cells that must be covered, copies that must still be placed, and broken rows."""
         bare = np.count_nonzero(self.required & (self.owner < 0))
-        return int(bare + np.maximum(self.least - self.used, 0).sum())
+        broken = np.count_nonzero(self.conditions.excess)
+        return int(bare + np.maximum(self.least - self.used, 0).sum() + broken)
+
+    @property
+    def worth(self) -> float:
+        assert self.gains is not None
+        by_others = float(self.other_gains @ self.conditions.values)
+        return int(self.gains[self.chosen].sum()) + (
+            round(by_others) if self.is_integral else by_others
+        )
 
     @property
     def settled(self) -> bool:
         """Whether nothing better can be found."""
         if self.hopeless or self.lack:
             return self.hopeless
-        return self.gains is None or int(self.gains[self.chosen].sum()) >= self.bound
+        return self.gains is None or self.worth >= self.bound
+
+    def new_seed(self) -> int:
+        return int(self.random.integers(1, 2**31))
 
     def around(self, cell: int, pieces: float) -> np.ndarray:
         """The nearest cells, nearest first: about as many as so many pieces cover."""
@@ -90,7 +116,8 @@ class Packing:
             lifted = lifted[self.random.random(len(lifted)) >= staying[self.piece[lifted]]]
         bare = self.owner < 0
         bare[self.cells_of(lifted)] = True
-        return Window(lifted, bare, self.used - self.copies(lifted))
+        placed = self.conditions.placed - self.conditions.added_by(lifted)
+        return Window(lifted, bare, self.used - self.copies(lifted), placed)
 
     def candidates(self, window: Window, cells: np.ndarray) -> np.ndarray:
         """The placements that fit in the window and cover one of these cells."""
@@ -106,6 +133,7 @@ class Packing:
         self.owner[self.cells_of(window.lifted)] = -1
         self.owner[self.cells_of(columns)] = np.repeat(columns, self.sizes[self.piece[columns]])
         self.used = window.used + self.copies(columns)
+        self.conditions.placed = window.placed + self.conditions.added_by(columns)
 
     def begin_with(self, columns: np.ndarray) -> None:
         """Lay these, as far as they fit."""
@@ -114,6 +142,7 @@ class Packing:
             if spare.all() and (self.owner[self.cells_of(column)] < 0).all():
                 self.owner[self.cells_of(column)] = column
                 self.used = self.used + self.copies(column)
+        self.conditions.placed = self.conditions.added_by(self.chosen)
 
     def _area_bound(self, gains: np.ndarray) -> int:
         """The most to gain if pieces were liquid. Any price for a cell gives a bound."""
