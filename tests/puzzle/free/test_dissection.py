@@ -165,6 +165,12 @@ def test_the_order_of_columns_is_by_piece_and_then_by_centroid():
     assert keys == sorted(keys) and len(keys) == 42
 
 
+def test_explain_and_show_need_no_model():
+    assert "within the tolerance" in tw.explain(tangram(tw.rectangle(1, 8))).reason.text
+    assert tw.explain(tangram()).variables is None
+    assert json.loads(run("show", "stomachion", "--json").stdout)["variables"] is None
+
+
 def test_clues_leave_one_tiling(tmp_path):
     found = tw.clues(tangram())
     found.save(tmp_path / "challenge.toml")

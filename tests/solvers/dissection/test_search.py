@@ -1,5 +1,7 @@
 import math
+import shutil
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 import shapely
@@ -13,6 +15,7 @@ from oracle import small_puzzles
 from tilewright.solvers.contract import Progress
 from tilewright.solvers.dissection import kernel
 from tilewright.solvers.dissection.job import jobs
+from tilewright.tasks.solve.calls import counted
 
 
 def tangram(region, **keywords):
@@ -179,6 +182,12 @@ def test_a_count_that_is_interrupted_goes_on_from_its_checkpoint(tmp_path, disti
     assert tw.count(half_squares(), **keywords) == whole >= 2**15 / 4
     with pytest.raises(tw.InputError, match="belongs to another puzzle"):
         tw.count("tangram", **keywords)
+
+
+def test_a_checkpoint_that_was_stored_half_way_is_finished(tmp_path):
+    shutil.copytree(Path(__file__).with_name("checkpoint-2"), tmp_path / "run")
+    result = counted(half_squares(), checkpoint=tmp_path / "run")
+    assert result.shards["resumed"] and result.count == tw.count(half_squares())
 
 
 def test_a_cluster_counts_a_dissection():

@@ -1,6 +1,7 @@
 """Reading a puzzle's shapes as rectangles or boxes, in whole numbers."""
 
 import math
+from collections.abc import Collection
 from dataclasses import fields
 from itertools import permutations
 from numbers import Real
@@ -223,12 +224,12 @@ def _nonzeros(puzzle: Any, read: Measures) -> float:
     return total * _cells(puzzle.region) / extent.prod()
 
 
-def lattice_keys(puzzle: Any) -> list[str]:
-    """The keys of a `Puzzle` that are given, but mean nothing for boxes off a lattice."""
+def lattice_keys(puzzle: Any, taken: Collection[str] = PACKING_KEYS) -> list[str]:
+    """The keys of a `Puzzle` that are given, but are not among those that its kind takes."""
     given = [
         key.name
         for key in fields(puzzle)
-        if key.name not in PACKING_KEYS and not _is_default(getattr(puzzle, key.name), key.default)
+        if key.name not in taken and not _is_default(getattr(puzzle, key.name), key.default)
     ]
     marks = ("colours", "back", "sides")
     return given + [k for k in marks if any(getattr(p, k) is not None for p in puzzle.pieces)]

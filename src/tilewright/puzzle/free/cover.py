@@ -1,7 +1,6 @@
 """A `Puzzle` on the lattice `free` whose pieces must cover the region: a dissection."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from itertools import pairwise
@@ -22,6 +21,7 @@ from tilewright.model.dissection import Dissection
 from tilewright.model.encoding import Encoding
 from tilewright.model.model import Model
 from tilewright.puzzle.free import cover_shapes
+from tilewright.puzzle.free.box_shapes import lattice_keys
 from tilewright.puzzle.free.cover_looks import PlaceLooks
 from tilewright.puzzle.free.cover_verify import Verifier, laid, valid
 from tilewright.puzzle.goals import GOALS
@@ -31,10 +31,7 @@ from tilewright.puzzle.statement import Puzzle
 from tilewright.puzzle.writer import fields, stated
 
 MOVES = ("flip", "turn", "slide")
-FOR_CELLS = (
-    *("optional", "symmetry", "cell_size", "rules", "wrap"),
-    *("coloured", "colours", "lies_on", "border"),
-)
+KEYS = ("region", "pieces", "lattice", "moves", "goal", "name", "source", "tolerance", "fit")
 
 
 class FreeTiling(AnyTiling):
@@ -75,11 +72,11 @@ class DissectionPuzzle(Puzzle):
     def read_shapes(self) -> None:
         settle = partial(object.__setattr__, self)
         settle("moves", choose("moves", self.moves or "flip", MOVES))
-        _refuse_keys(self, FOR_CELLS)
+        if unused := lattice_keys(self, KEYS):
+            raise InputError(f"the key {unused[0]} is about cells, and the lattice free has none")
         moves: list[str | None] = []
         for piece in self.pieces:
             with about(f"piece {quoted(piece.name)}"):
-                _refuse_keys(piece, ("colours", "back", "sides"))
                 moves.append(
                     None if piece.fixed else choose("moves", piece.moves or str(self.moves), MOVES)
                 )
@@ -253,11 +250,3 @@ class DissectionPuzzle(Puzzle):
                     Piece(self.placed_shape(*row), piece.name, cost=piece.cost, fixed=True)
                 )
         return replace(self, pieces=pieces, fit=self.fit and not all(p.fixed for p in pieces))
-
-
-def _refuse_keys(of: object, keys: Sequence[str]) -> None:
-    for key in keys:
-        value = getattr(of, key)
-        is_empty = isinstance(value, tuple | list | dict) and not value
-        if not (value is None or value is False or is_empty):
-            raise InputError(f"the key {key} is about cells, and the lattice free has none")

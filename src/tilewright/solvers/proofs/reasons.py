@@ -44,7 +44,8 @@ def plain_reason(model: Model) -> Reason | None:
     if isinstance(model.geometry, Dissection):
         # Its cells are only sample points, and its columns only those of whole tilings.
         reason = dissection_reason(model.geometry, model.pieces.counts)
-        return reason or (None if model.variables else exhausted(model))
+        has_no_column = model.encoder.is_made and not model.variables
+        return reason or (exhausted(model) if has_no_column else None)
     pieces, required = model.pieces, model.lo[: len(model.cells)] > 0
     needed, room = int(required.sum()), len(required)
     if text := _areas(pieces.areas, pieces.counts, needed, room):

@@ -61,11 +61,13 @@ def explain(
 
 
 def _model_to_explain(source: Source, goal: str | None, seed: int | None) -> PuzzleModel:
-    """Proofs read the matrix. Packed boxes have no such proof, and may have no matrix."""
+    """Proofs read the matrix. Packed boxes have no such proof, and may have no matrix; that of
+    a dissection takes longer to build than a tiling does to find."""
     found = resolve(source, goal, seed)
     with about(title(source)):
         model = model_of(found)
-        return model if isinstance(model.geometry, BoxGeometry) else built(model)
+        is_slow = model.geometry is not None and model.geometry.columns_need_search
+        return model if is_slow or isinstance(model.geometry, BoxGeometry) else built(model)
 
 
 class Inquiry:
