@@ -13,7 +13,7 @@ SOLVED = [
     *("hexiamonds", "tetrahexes", "soma", "flat-pentacubes", "tile-match"),
     *("heptominoes", "octiamonds", "tatami", "chequered-pentominoes", "macmahon"),
     *("jeandel-rao:width=5:height=5", "hat", "antenna"),
-    *("tangram:figure=swan", "stomachion", "dudeney", "panels"),
+    *("tangram:figure=swan", "stomachion", "dudeney", "panels", "patio"),
 ]
 DRAWN = ["aztec-diamond:order=100", "lozenges:a=20:b=20:c=20"]
 
@@ -31,6 +31,7 @@ if __name__ == "__main__":
         result = tw.solve(name)
         tw.save(result, IMAGES / f"{name.partition(':')[0]}.svg")
         print(result.summary())
+    save_small(tw.solve("mosaic"), IMAGES / "mosaic.png")
     for name in DRAWN:
         result = tw.solve(name, random=True, seed=1)
         save_small(result, IMAGES / f"{name.partition(':')[0]}.png")

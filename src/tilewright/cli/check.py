@@ -28,6 +28,7 @@ def command(
     style: options.Style = None,
     cell: options.Cell = None,
     gap: options.Gap = None,
+    paper: options.Paper = None,
     json: options.Json = False,
     goal: options.Goal = None,
     seed: options.Seed = None,
@@ -38,7 +39,7 @@ def command(
     from tilewright.tasks.check import Check
     from tilewright.tasks.save import pour
 
-    size = size_for(out, cell, gap)
+    size = size_for(out, cell, gap, paper)
     check = Check(puzzle, solution, line, seed, goal)
     check.verify()  # so that nothing is shown of files that turn out to be wrong
     goal = check.result().goal

@@ -56,6 +56,9 @@ Cell = Annotated[
         metavar="MM", help="Write pieces and a tray to make, with cells this wide; 10 by default."
     ),
 ]
+Paper = Annotated[
+    str | None, Option(metavar="a4|letter", help="Split a PDF at true size over such pages.")
+]
 Gap = Annotated[
     float | None, Option(metavar="MM", help="The clearance between pieces to make; 0 by default.")
 ]

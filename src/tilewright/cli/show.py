@@ -14,6 +14,7 @@ def command(
     ] = None,
     cell: options.Cell = None,
     gap: options.Gap = None,
+    paper: options.Paper = None,
     json: options.Json = False,
     goal: options.Goal = None,
     seed: options.Seed = None,
@@ -25,7 +26,7 @@ def command(
     from tilewright.tasks import show
     from tilewright.tasks.catalogue.sources import model_of, resolve, title
 
-    size = size_for(out, cell, gap)
+    size = size_for(out, cell, gap, paper)
     found = resolve(puzzle, goal, seed)
     with about(title(puzzle)):
         model = show.sized(model_of(found))

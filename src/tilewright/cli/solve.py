@@ -26,6 +26,7 @@ def command(
     style: options.Style = None,
     cell: options.Cell = None,
     gap: options.Gap = None,
+    paper: options.Paper = None,
     json: options.Json = False,
     moves: Annotated[
         bool,
@@ -41,7 +42,7 @@ def command(
     from tilewright.tasks.solve.calls import wanted
     from tilewright.tasks.solve.run import Run
 
-    limit, size = wanted(limit, all), size_for(out, cell, gap)
+    limit, size = wanted(limit, all), size_for(out, cell, gap, paper)
     printing = limit != 1 and sys.stdout.isatty() and (json or not out)
     with progress.display(live=not printing and not settings["log"]) as hear:
         chosen = Settings(**settings, progress=hear, start=start)

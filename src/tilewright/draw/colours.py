@@ -6,6 +6,7 @@ from itertools import count
 
 import numpy as np
 
+from tilewright.geometry.colour_names import rgb_of
 from tilewright.geometry.four_colours import Graph
 from tilewright.puzzle.lattice.tiling import Tiling
 
@@ -28,7 +29,7 @@ NAMED = {
     "pink": "#f0a0c4",
 }
 CROWD = 1000
-_SIGNS = {"black": "b■⬛", "white": "w□⬜", "red": "r", "green": "g", "yellow": "y"}
+_SIGNS = {"black": "b■⬛", "white": "w□⬜", "red": "r", "green": "g", "yellow": "y", "orange": "o"}
 
 
 def colour(number: int) -> str:
@@ -39,10 +40,14 @@ def colour(number: int) -> str:
 
 
 def named_colour(name: str, number: int, letters: bool = False) -> str:
-    """The colour that a name means, if any. With `letters`, an initial or a square will do."""
+    """The colour that a name means, if any. With `letters`, which is for cells and not sides, so
+    will an initial, a square, any CSS name and `#rrggbb`."""
     word = name.casefold()
     meant = (full for full, signs in _SIGNS.items() if letters and word in list(signs))
-    return NAMED.get(next(meant, word)) or colour(number)
+    if softened := NAMED.get(next(meant, word)):
+        return softened
+    rgb = rgb_of(word) if letters else None
+    return colour(number) if rgb is None else "#" + bytes(min(each, 255) for each in rgb).hex()
 
 
 def neighbours(tiling: Tiling) -> Graph:

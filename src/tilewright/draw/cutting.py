@@ -5,8 +5,9 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 import numpy as np
 
+from tilewright.draw import poster
 from tilewright.draw.parts import Kit, Part
-from tilewright.draw.render import POINTS_PER_MM, plotted
+from tilewright.draw.render import POINTS_PER_MM, plotted, to_pdf_pages
 from tilewright.draw.scene import Patch, Scene, joined, rings
 from tilewright.errors import printable
 
@@ -48,7 +49,7 @@ def to_svg(kit: Kit) -> bytes:
             steps = "".join(f"M{loop}Z" for loop in loops)
             path = SubElement(group, "path", d=steps, fill="none" if cut else patch.fill)
             SubElement(path, "title").text, path.tail = printable(patch.title), "\n"
-        for x, y, text, tall in scene.labels:
+        for x, y, text, tall, _ in scene.labels:
             font = {"font-size": f"{tall:.3f}", "font-family": "sans-serif", "stroke": "none"}
             place = {"x": f"{x:.3f}", "y": f"{height - y + 0.35 * tall:.3f}"}
             SubElement(group, "text", font | place | {"text-anchor": "middle"}).text = text
@@ -77,7 +78,7 @@ def layers_dxf(layers: dict[str, Scene], in_millimetres: bool) -> bytes:
             for ring in patch.rings:
                 points = ring[:-1].round(6).tolist()
                 space.add_lwpolyline(points, close=True, dxfattribs={"layer": name, **own})
-        for x, y, text, tall in scene.labels:
+        for x, y, text, tall, _ in scene.labels:
             label = space.add_text(text, height=0.7 * tall, dxfattribs={"layer": name})
             label.set_placement((x, y), align=TextEntityAlignment.MIDDLE_CENTER)
     # Programs size the drawing by its extents, and open it at the stored view.
@@ -93,3 +94,8 @@ def layers_dxf(layers: dict[str, Scene], in_millimetres: bool) -> bytes:
 def to_pdf(kit: Kit) -> bytes:
     layers, size = _layers(kit)
     return plotted(joined(list(layers.values())), POINTS_PER_MM, size * POINTS_PER_MM, 0.5, "pdf")
+
+
+def to_poster(kit: Kit, paper: str) -> bytes:
+    pages, size = poster.pages(joined(list(_layers(kit)[0].values())), paper)
+    return to_pdf_pages(pages, size.tolist())

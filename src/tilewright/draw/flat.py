@@ -6,7 +6,7 @@ import numpy as np
 import shapely
 
 from tilewright.draw.colours import colour, picture_colours
-from tilewright.draw.marks import in_frame, marks_scene
+from tilewright.draw.marks import in_frame, marks_scene, sole_colour
 from tilewright.draw.scene import CLEAR, LABEL_WIDTH, PAPER, Label, Patch, Scene, joined, rings
 from tilewright.errors import printable
 from tilewright.geometry.figure import Figure
@@ -18,10 +18,11 @@ MOST_RULED = 3_000
 """Past so many cells, a grid is only a grey."""
 
 
-def region_scene(puzzle: ShapePuzzle) -> Scene:
+def region_scene(puzzle: ShapePuzzle, shows_colours: bool = True) -> Scene:
     frame = puzzle.frame
     patches = [Patch(rings(frame.shape(puzzle.figure)), PAPER)]
-    patches += in_frame(puzzle, marks_scene(puzzle, puzzle.figure, spot=1)).patches
+    if shows_colours:
+        patches += in_frame(puzzle, marks_scene(puzzle, puzzle.figure, spot=1)).patches
     if puzzle.cell_size is not None:
         patches.insert(0, Patch(rings(puzzle.region), "#d5d2ca", line=0.5))
     if puzzle.optional is not None:
@@ -31,12 +32,21 @@ def region_scene(puzzle: ShapePuzzle) -> Scene:
 
 
 def piece_scene(puzzle: ShapePuzzle, piece: int) -> Scene:
-    shape = puzzle.frame.shape(puzzle.orientations[piece][0])
-    marks = in_frame(puzzle, marks_scene(puzzle, puzzle.orientations[piece][0]))
-    return Scene(
-        [Patch(rings(shape), colour(piece), title=puzzle.pieces[piece].name), *marks.patches],
-        marks.labels,
-    )
+    figure = puzzle.orientations[piece][0]
+    outline = rings(puzzle.frame.shape(figure))
+    own_fill, marks = _painted(puzzle, figure)
+    body = Patch(outline, own_fill or colour(piece), title=puzzle.pieces[piece].name)
+    return Scene([body, *marks.patches], marks.labels)
+
+
+def _painted(puzzle: ShapePuzzle, figure: Figure) -> tuple[str | None, Scene]:
+    """The fill of a piece that has one colour all over; and what else is painted on it."""
+    fill = sole_colour(puzzle, figure)
+    if fill or figure.marks is None or figure.paint[:, 0].max() < 0:
+        return fill, in_frame(puzzle, marks_scene(puzzle, figure, spot=0))
+    marks = in_frame(puzzle, marks_scene(puzzle, figure, spot=1))
+    outline = Patch(rings(puzzle.frame.shape(figure)), CLEAR, line=1.5)
+    return None, Scene([*marks.patches, outline], marks.labels)
 
 
 def board_scene(puzzle: ShapePuzzle, given: np.ndarray) -> Scene:
@@ -54,7 +64,8 @@ def board_scene(puzzle: ShapePuzzle, given: np.ndarray) -> Scene:
 def tiling_scene(tiling: Tiling) -> Scene:
     named = len(set(tiling.table[:, 0].tolist())) > 1
     placed = _placed_scene(tiling.puzzle, tiling.table, picture_colours(tiling), named)
-    return joined([region_scene(tiling.puzzle), placed])
+    is_hidden = tiling.puzzle.required.all() and not tiling.partial
+    return joined([region_scene(tiling.puzzle, shows_colours=not is_hidden), placed])
 
 
 def _placed_scene(puzzle: ShapePuzzle, rows: np.ndarray, fills: list[str], named: bool) -> Scene:
@@ -63,18 +74,19 @@ def _placed_scene(puzzle: ShapePuzzle, rows: np.ndarray, fills: list[str], named
         (p, o): frame.shape(puzzle.orientations[p][o]) for p, o in {(r[0], r[1]) for r in table}
     }
     outlines = {key: rings(shape) for key, shape in shapes.items()}
-    marks = {
-        (p, o): in_frame(puzzle, marks_scene(puzzle, puzzle.orientations[p][o])) for p, o in shapes
-    }
+    painted = {(p, o): _painted(puzzle, puzzle.orientations[p][o]) for p, o in shapes}
     slides = rows[:, 2:] @ np.array(frame.lattice.translations) * frame.scale
     labelled = named and len(table) <= MOST_LABELS
     tallest = 0.045 * np.ptp(shapely.get_coordinates(frame.shape(puzzle.figure)), axis=0).max()
     scene = Scene([], [])
     for (piece, turn, *_), slide, fill in zip(table, slides, fills, strict=True):
-        own = marks[piece, turn].shifted(slide)
+        own_fill, marks = painted[piece, turn]
+        own = marks.shifted(slide)
         scene.patches.extend(
             [
-                Patch([r + slide for r in outlines[piece, turn]], fill, title=names[piece]),
+                Patch(
+                    [r + slide for r in outlines[piece, turn]], own_fill or fill, title=names[piece]
+                ),
                 *own.patches,
             ]
         )
@@ -105,6 +117,8 @@ def _repeats(puzzle: ShapePuzzle, scene: Scene) -> list[Patch]:
 
 
 def _paler(fill: str) -> str:
+    if fill == CLEAR:
+        return fill
     return "#" + bytes(round(0.4 * channel + 153) for channel in bytes.fromhex(fill[1:])).hex()
 
 

@@ -21,6 +21,8 @@ def marks_scene(puzzle: ShapePuzzle, figure: Figure, spot: float = 0.4) -> Scene
         (corners[0] - np.roll(corners[0], 1, 0)) @ figure.lattice.basis, axis=1
     ).min()
     for cell, place in np.argwhere(figure.paint >= 0):
+        if not (place or spot):
+            continue
         name, centre = puzzle.mark_names[figure.paint[cell, place]], corners[cell].mean(axis=0)
         if place:
             ends = np.roll(corners[cell], 1 - place, axis=0)[:2]
@@ -37,6 +39,16 @@ def marks_scene(puzzle: ShapePuzzle, figure: Figure, spot: float = 0.4) -> Scene
         fill = named_colour(name, puzzle.mark_names.index(name), letters=not place)
         scene.patches.append(Patch([np.r_[ring, ring[:1]]], fill, 0.3, printable(name)))
     return scene
+
+
+def sole_colour(puzzle: ShapePuzzle, figure: Figure) -> str | None:
+    """The fill of a figure whose cells all have one colour."""
+    if figure.marks is None:
+        return None
+    first, *others = np.unique(figure.paint[:, 0]).tolist()
+    if others or first < 0:
+        return None
+    return named_colour(puzzle.mark_names[first], first, letters=True)
 
 
 def in_frame(puzzle: ShapePuzzle, scene: Scene) -> Scene:

@@ -22,6 +22,8 @@ class Size:
     cell: float = 10
     gap: float = 0
     """Between two pieces, and between a piece and the tray. Each gives up half."""
+    paper: str | None = None
+    """The pages over which a PDF is split. Without, it has one page of its own size."""
 
     def __post_init__(self) -> None:
         if not (isinstance(self.cell, Real) and 1 <= float(self.cell) <= 1000):
@@ -69,7 +71,7 @@ def kit(puzzle: AnyPuzzle, size: Size, table: np.ndarray | None, apart: bool) ->
     pieces = []
     for piece, orientation, *position in rows.tolist():
         form, name = view.piece_form(piece, orientation, position), puzzle.names[piece]
-        pieces.append(_part(name, colour(piece), form, size.cell, -size.gap / 2))
+        pieces.append(_part(name, form.fill or colour(piece), form, size.cell, -size.gap / 2))
         if form.outline.geom_type != "Polygon":
             raise falls_apart(name, "its cells are not joined")
         if pieces[-1].outline.geom_type != "Polygon" or pieces[-1].outline.is_empty:

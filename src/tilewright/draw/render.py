@@ -55,8 +55,14 @@ def to_svg(scene: Scene) -> str:
     words = SubElement(
         root, "g", {"fill": INK, "font-family": "sans-serif", "text-anchor": "middle"}
     )
-    for x, y, text, tall in scene.labels:
-        place = {"x": f"{x * scale:.2f}", "y": f"{height - (y - 0.35 * tall) * scale:.2f}"}
+    for label in scene.labels:
+        _, y, text, tall, is_flush_left = label
+        place = {
+            "x": f"{label.anchor * scale:.2f}",
+            "y": f"{height - (y - 0.35 * tall) * scale:.2f}",
+        }
+        if is_flush_left:
+            place["text-anchor"] = "start"
         SubElement(words, "text", place | {"font-size": f"{tall * scale:.2f}"}).text = printable(
             text
         )
@@ -85,11 +91,11 @@ def plotted(scene: Scene, scale: float, size: np.ndarray, line: float, form: str
     return data.getvalue()
 
 
-def to_pdf_pages(scenes: Sequence[Scene]) -> bytes:
-    """An A4 page for each scene, which is in millimetres."""
+def to_pdf_pages(scenes: Sequence[Scene], paper: Sequence[float] = A4) -> bytes:
+    """A page for each scene. The scenes and the paper's size are in millimetres."""
     from matplotlib.backends.backend_pdf import PdfPages
 
-    data, size = io.BytesIO(), np.array(A4) * POINTS_PER_MM
+    data, size = io.BytesIO(), np.array(paper) * POINTS_PER_MM
     with (
         warnings.catch_warnings(action="ignore"),
         PdfPages(data, metadata={"CreationDate": None}) as pdf,
@@ -117,10 +123,15 @@ def _figure(scene: Scene, scale: float, size: np.ndarray, line: float) -> "Figur
         ),
         autolim=False,
     )
-    for x, y, text, tall in scene.labels:
-        size_in_points = max(1, tall * scale)
+    for label in scene.labels:
         axes.text(
-            x, y - 0.35 * tall, text, size=size_in_points, color=INK, ha="center", parse_math=False
+            label.anchor,
+            label.y - 0.35 * label.height,
+            label.text,
+            size=max(1, label.height * scale),
+            color=INK,
+            ha="left" if label.is_flush_left else "center",
+            parse_math=False,
         )
     return figure
 

@@ -25,6 +25,14 @@ class Label(NamedTuple):
     y: float
     text: str
     height: float
+    is_flush_left: bool = False
+    """Text is seldom just as wide as is guessed. Then its left end stays put, not its middle."""
+
+    @property
+    def anchor(self) -> float:
+        """The x of the point that stays put."""
+        half = LABEL_WIDTH * len(self.text) * self.height / 2
+        return self.x - half if self.is_flush_left else self.x
 
 
 class Scene(NamedTuple):
@@ -37,7 +45,7 @@ class Scene(NamedTuple):
     def bounds(self) -> np.ndarray:
         """The lower left and upper right corners."""
         corners = [ring for patch in self.patches for ring in patch.rings]
-        for x, y, text, height in self.labels:
+        for x, y, text, height, _ in self.labels:
             reach = np.array([LABEL_WIDTH * len(text), 1]) * height / 2
             corners.append(np.array([x, y]) + np.outer([-1, 1], reach))
         points = np.concatenate(corners)
@@ -59,7 +67,7 @@ class Scene(NamedTuple):
         return Scene(
             [p._replace(rings=[ring @ matrix for ring in p.rings]) for p in self.patches],
             [
-                Label(x, y, label.text, label.height * text)
+                label._replace(x=x, y=y, height=label.height * text)
                 for label in self.labels
                 for x, y in [np.array(label[:2]) @ matrix]
             ],

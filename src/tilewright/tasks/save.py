@@ -273,6 +273,7 @@ def save(
     *,
     cell: float | None = None,
     gap: float | None = None,
+    paper: str | None = None,
 ) -> None:
     """Write tilings, a puzzle or clues to a file, as `--out` does.
 
@@ -285,11 +286,12 @@ def save(
         style: How text shows the pieces; see `Tiling.text`.
         cell: A cell's side in millimetres. With it, `.svg` and `.pdf` are things to make too.
         gap: The clearance between made pieces, in millimetres.
+        paper: "a4" or "letter", to split a `.pdf` at true size over such pages.
 
     Example:
         >>> tw.save(tw.solve("t"), "t.svg")
     """
-    size = making.size_for(path, cell, gap)
+    size = making.size_for(path, cell, gap, paper)
     if isinstance(found, Clues) and not size:
         found.save(path)
         return

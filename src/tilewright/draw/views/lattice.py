@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 import shapely
 
-from tilewright.draw import flat, grid_text, solid
+from tilewright.draw import flat, grid_text, legends, solid
 from tilewright.draw.challenge import beside_pieces
 from tilewright.draw.colours import colour
-from tilewright.draw.marks import marks_scene
+from tilewright.draw.marks import marks_scene, sole_colour
 from tilewright.draw.scene import Scene
 from tilewright.draw.views.view import AnyView, Form
 from tilewright.draw.weights import weights_text
@@ -27,11 +27,15 @@ class View(AnyView[LatticePuzzle]):
         return self.puzzle.frame.lattice.dimension == 3
 
     def scene(self, tiling: Tiling) -> Scene:
-        return solid.tiling_scene(tiling) if self._is_solid else flat.tiling_scene(tiling)
+        if self._is_solid:
+            return solid.tiling_scene(tiling)
+        scene = flat.tiling_scene(tiling)
+        return legends.with_key(scene, self.puzzle, tiling.table) if self.has_marks else scene
 
     def challenge_scene(self, given: np.ndarray) -> Scene:
         board_scene = solid.board_scene if self._is_solid else flat.board_scene
-        return beside_pieces(board_scene(self.puzzle, given), self.puzzle, given, self._piece_scene)
+        board = legends.with_zones(board_scene(self.puzzle, given), self.puzzle)
+        return beside_pieces(board, self.puzzle, given, self._piece_scene)
 
     def _piece_scene(self, piece: int) -> Scene:
         if not self._is_solid:
@@ -60,6 +64,8 @@ class View(AnyView[LatticePuzzle]):
         puzzle = self.puzzle
         if self._is_solid or puzzle.is_marked or puzzle.optional is not None:
             return None
+        if legends.zones_of(puzzle):
+            return None
         return puzzle.frame.shape(puzzle.figure)
 
     def region_form(self) -> Form:
@@ -85,4 +91,5 @@ class View(AnyView[LatticePuzzle]):
         return Form(
             shapely.transform(figure.outline, lambda points: points @ basis + slide),
             marks_scene(self.puzzle, figure, spot).mapped(basis, 1).shifted(slide),
+            fill=sole_colour(self.puzzle, figure),
         )

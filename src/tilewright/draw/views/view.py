@@ -20,6 +20,8 @@ class Form(NamedTuple):
     """From above."""
     marks: Scene
     cubes: np.ndarray | None = None
+    fill: str | None = None
+    """Its own colour, if it has just one."""
 
 
 class AnyView(Generic[Kind]):
