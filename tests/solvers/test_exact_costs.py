@@ -8,7 +8,7 @@ import pytest
 
 import tilewright as tw
 from solver_kinds import BACKENDS
-from tilewright.model.costs import WholeCosts, exact, total
+from tilewright.model.costs import WholeCosts, exact, total, with_narrow_gaps
 
 MODEL = tw.build("dominoes:width=4:height=5")
 TILINGS = [MODEL.columns(each.table) for each in tw.tilings(MODEL)]
@@ -60,6 +60,15 @@ def test_a_float_stands_for_the_number_that_was_typed(value, meant):
     assert Fraction(int(whole[0]), denominator) == Fraction(meant)
 
 
+@pytest.mark.parametrize("seed", range(6))
+def test_narrower_gaps_between_costs_keep_the_order_of_all_tilings(seed):
+    whole = np.array(random_costs("huge beside whole", seed))
+    shorter = with_narrow_gaps(whole, 10)
+    before, after = (np.array([c[t].sum() for t in TILINGS]) for c in (whole, shorter))
+    assert np.array_equal(np.sign(before - before[:, None]), np.sign(after - after[:, None]))
+    assert abs(shorter).max() < 1000
+
+
 def test_a_total_keeps_all_the_digits_that_a_float_has_room_for():
     assert total([1e12] * 10 + [0.03]) == 10000000000000.03
     assert total([1e12] * 10**4 + [1]) == 10**16 + 1
@@ -89,7 +98,9 @@ def test_costs_too_far_apart_for_one_float_are_still_added_exactly(solver):
         assert sum(costs[j] for j in MODEL.columns(result.tiling.table)) == best
 
 
-@pytest.mark.parametrize("solver", ["auto", "search", *BACKENDS])
+@pytest.mark.parametrize(
+    "solver", ["auto", "search", pytest.param("windows", marks=pytest.mark.slow), *BACKENDS]
+)
 def test_a_giant_piece_leaves_the_best_room_for_small_ones(solver):
     result = tw.solve(with_a_giant(5, 10**12, 5, 3), solver=solver)
     assert (result.status, result.objective) == ("optimal", 10**12 + 20)

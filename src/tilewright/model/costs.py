@@ -142,3 +142,17 @@ class Rounded(NamedTuple):
 def least_sum(whole: np.ndarray, most: int) -> int:
     """The least that any `most` or fewer of these add up to."""
     return sum(np.sort(whole[whole < 0])[:most].tolist())
+
+
+def with_narrow_gaps(whole: np.ndarray, most: int) -> np.ndarray:
+    """Shorter costs that rank all sums of `most` or fewer in the same order, if there are such.
+
+    Beside 5 and 3, a cost of 10^12 need only outweigh what those can add up to.
+    """
+    if largest_of(whole) <= TRUSTED_SPREAD:
+        return whole
+    unit, coarse, rest = Rounded.of(whole, TRUSTED_SPREAD)
+    step, reach = step_of(coarse), -least_sum(-rest, most) - least_sum(rest, most)
+    if reach >= unit * step:
+        return whole
+    return np.asarray(coarse // step * (reach + 1) + rest)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from tilewright.model.costs import with_narrow_gaps
 from tilewright.model.programme import Programme
 from tilewright.solvers.windows.packing import Packing
 
@@ -58,7 +59,10 @@ class Subproblem:
         packing = self._packing
         assert packing.gains is not None
         blocks = self._cell_rows(), self._piece_rows()[0], self._condition_rows()
-        costs = np.r_[packing.gains[self._columns], packing.other_gains[self._free]]
+        gains, other_gains = packing.gains[self._columns], packing.other_gains[self._free]
+        if gains.dtype.kind == "i" and not other_gains.any():  # long gains slow CP-SAT down
+            gains = with_narrow_gaps(gains, most=len(blocks[0].lo))
+        costs = np.r_[gains, other_gains]
         return self._programme(_stacked(*blocks), costs, np.zeros(0)), present
 
     def _repair(self, present: np.ndarray) -> tuple[Programme, np.ndarray]:
