@@ -10,7 +10,7 @@ from pathlib import Path
 import shapely
 
 import tilewright as tw
-from benchmarks import Peers, Row, alone, budget, command, race, timed
+from benchmarks import Peers, Row, alone, budget, command, timed
 
 sys.path.append(str(Path(__file__).parents[2] / "tests"))
 from dissections import BREAKS, disc, glued_figure, rounded, shards
@@ -27,11 +27,12 @@ for line in open(sys.argv[1]):
 
 
 def measure(peers: Peers) -> Iterator[Row]:
-    tw.solve("stomachion")  # compiles the search
+    board = tw.rectangle(7, 5)
+    tw.solve(tw.Puzzle(board, shards(board, 30, 0, "cuts from corners"), "free"))  # compiles
     for flags in (), ("--distinct",):
         seconds = command("count", "stomachion", "--workers", "1", *flags).seconds
         yield budget(" ".join(["`count stomachion", *flags]) + "`", seconds, 10)
-    yield from _against_the_lattice()
+    yield from _model()
     yield from _glued()
     yield from _shards()
     huge = disc(1_000_000)
@@ -40,12 +41,12 @@ def measure(peers: Peers) -> Iterator[Row]:
     yield budget("a tolerance of 1, refused", timed(partial(_refused, square, tolerance=1))[0], 2)
 
 
-def _against_the_lattice() -> Iterator[Row]:
-    """The peer is the same count by a solver that must first have the model."""
-    ours, count = timed(lambda: tw.count("stomachion", workers=1))
-    theirs, again = timed(lambda: tw.count("stomachion", workers=1, solver="search"))
-    assert count == again == 17_152
-    yield race("the same in Python", ours, "its model, by `search`", theirs, None)
+def _model() -> Iterator[Row]:
+    seconds, model = timed(lambda: tw.build("stomachion"))
+    yield Row(f"build its model of {model.variables} variables", f"{seconds:.3g} s")
+    seconds, count = timed(lambda: tw.count(model, workers=1, solver="search"))
+    assert count == 17_152
+    yield Row("count that model by `search`", f"{seconds:.3g} s")
 
 
 def _glued() -> Iterator[Row]:

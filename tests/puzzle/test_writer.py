@@ -74,6 +74,7 @@ PUZZLES = {
     ),
 }
 LARGE = (
+    "stomachion",
     "eternity",
     "serenity",
     "trinity",
