@@ -23,7 +23,7 @@ SMALL_MODEL = 3_000
 
 class Outline(NamedTuple):
     pieces: float
-    """About how many pieces a tiling has. 0 if the model has no lattice."""
+    """About how many pieces a tiling has. 0 if the model has no lattice or no placement."""
     kinds: int
     slack: float
     """The share of the cells that may stay empty."""
@@ -61,7 +61,7 @@ def outline_of(model: "Model", request: Request) -> Outline:
 
 
 def _outline(model: "Model") -> Outline:
-    if not model.lattice:
+    if not model.lattice or not model.variables:
         return Outline(0, 0, 0)
     cells, sizes = len(model.cells), model.pieces.areas
     least, most = model.lo[model.cell_rows :], model.hi[model.cell_rows :]

@@ -22,6 +22,8 @@ def refusal(model: Model, request: Request) -> str | None:
         return cause
     if not model.lattice or model.seams:
         return "takes only pieces on a lattice, without marked sides; use cpsat"
+    if model.others and not model.variables:
+        return "has no placement to lay; use highs"
     return None
 
 
