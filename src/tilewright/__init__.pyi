@@ -22,6 +22,7 @@ from .puzzle.cover.exact_cover import ExactCover as ExactCover
 from .puzzle.edges.layout import Layout as Layout
 from .puzzle.edges.puzzle import EdgePuzzle as EdgePuzzle
 from .puzzle.edges.tile import Tile as Tile
+from .puzzle.image import from_image as from_image
 from .puzzle.lattice.tiling import Tiling as Tiling
 from .puzzle.piece import Piece as Piece
 from .puzzle.protocol import Placement as Placement

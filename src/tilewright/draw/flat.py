@@ -9,10 +9,12 @@ from tilewright.draw.colours import colour, picture_colours
 from tilewright.draw.marks import in_frame, marks_scene, sole_colour
 from tilewright.draw.scene import CLEAR, LABEL_WIDTH, PAPER, Label, Patch, Scene, joined, rings
 from tilewright.errors import printable
+from tilewright.geometry.discretise import polygonal
 from tilewright.geometry.figure import Figure
 from tilewright.puzzle.lattice.shapes import ShapePuzzle
 from tilewright.puzzle.lattice.tiling import Tiling
 
+OFFCUT = "#ececec"
 MOST_LABELS = 300
 MOST_RULED = 3_000
 """Past so many cells, a grid is only a grey."""
@@ -65,7 +67,25 @@ def tiling_scene(tiling: Tiling) -> Scene:
     named = len(set(tiling.table[:, 0].tolist())) > 1
     placed = _placed_scene(tiling.puzzle, tiling.table, picture_colours(tiling), named)
     is_hidden = tiling.puzzle.required.all() and not tiling.partial
-    return joined([region_scene(tiling.puzzle, shows_colours=not is_hidden), placed])
+    region = region_scene(tiling.puzzle, shows_colours=not is_hidden)
+    return joined([region, placed, _offcuts(tiling)])
+
+
+def _offcuts(tiling: Tiling) -> Scene:
+    """A pale patch over each part that is cut off."""
+    puzzle = tiling.puzzle
+    if not puzzle.may_cut:
+        return Scene([], [])
+    floor = puzzle.frame.shape(puzzle.figure)
+    if puzzle.cell_size is not None:
+        floor = floor.intersection(polygonal(puzzle.region))
+    rows = tiling.table[puzzle.are_cut(tiling.table)].tolist()
+    patches = []
+    for row in rows:
+        parts = shapely.get_parts(puzzle.placed_shape(*row).difference(floor))
+        offcut = shapely.multipolygons(parts[shapely.area(parts) > 0])
+        patches.append(Patch(rings(offcut), OFFCUT, 0.4, f"cut off {puzzle.names[row[0]]}"))
+    return Scene(patches, [])
 
 
 def _placed_scene(puzzle: ShapePuzzle, rows: np.ndarray, fills: list[str], named: bool) -> Scene:

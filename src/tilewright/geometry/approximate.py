@@ -11,11 +11,11 @@ from tilewright.geometry.figure import Figure, Frame, cells_centred_in
 from tilewright.geometry.lattice import Lattice
 from tilewright.limits import require
 
-RULES = ("inside", "centres")
+RULES = ("inside", "centres", "touching")
 
 
 def approximate(lattice: Lattice, shape: Shape, cell_size: float, rule: str) -> Fit:
-    """The cells wholly inside the shape, or those whose centres are inside.
+    """The cells wholly inside the shape, those whose centres are, or those that meet its inside.
 
     The lattice has a cell's corner at the lower left of the shape's bounding box.
     """
@@ -30,13 +30,15 @@ def approximate(lattice: Lattice, shape: Shape, cell_size: float, rule: str) -> 
     size = max(shape.area / cell_size / cell_size / lattice.cell_area, shape.length / cell_size / 4)
     require("max_cells", size, f"at a cell size of {cell_size:g} it has about {{}} cells")
     outline = shapely.transform(frame.inward(shape), lambda xy: xy @ lattice.inverse)
-    cells = cells_centred_in(lattice, outline)
-    if rule == "inside" and len(cells):
+    reach = np.ptp(lattice.corners, axis=1).max()  # no cell reaches so far from its centre
+    cells = cells_centred_in(lattice, outline.buffer(reach) if rule == "touching" else outline)
+    if rule != "centres" and len(cells):
         corners = lattice.cell_corners(cells)
         inward = corners.mean(axis=1, keepdims=True) - corners
         shapely.prepare(outline)
-        shrunk = shapely.polygons(corners + 4e-6 * inward)  # so that rounding loses no cell
-        cells = cells[shapely.covers(outline, shrunk)]
+        shrunk = shapely.polygons(corners + 4e-6 * inward)  # so that rounding decides nothing
+        is_taken = shapely.covers if rule == "inside" else shapely.intersects
+        cells = cells[is_taken(outline, shrunk)]
     if not len(cells):
         raise InputError(f"no cell of size {cell_size:g} lies in it; give a smaller cell_size")
     return Fit(Figure(lattice, cells), frame)

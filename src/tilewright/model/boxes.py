@@ -17,9 +17,11 @@ class Boxes(NamedTuple):
 
 
 def boxes(model: Model) -> Boxes | None:
-    """None for any other model, or if pieces may reach across a join."""
+    """None for any other model, or if pieces may reach across a join or stick out."""
     geometry = model.on_lattice
-    if geometry is None or geometry.is_joined or not geometry.lattice.is_rectangular:
+    if geometry is None or geometry.is_joined or geometry.overhangs:
+        return None
+    if not geometry.lattice.is_rectangular:
         return None
     if geometry.piece_boxes is None or geometry.region_box is None:
         return None

@@ -52,6 +52,8 @@ class LatticeGeometry(Geometry):
     """Whether every cell of the region must be covered."""
     is_marked: bool
     """Whether colours or labels limit where pieces may lie."""
+    overhangs: bool = False
+    """Whether pieces may stick out. A placement then covers fewer cells than its piece has."""
 
     @property
     def region(self) -> Figure:
@@ -79,7 +81,7 @@ class LatticeGeometry(Geometry):
     @property
     def slides(self) -> bool:
         """Whether a loose piece may lie wherever it fits inside the region, and nowhere else."""
-        return not (self.is_marked or self.is_joined)
+        return not (self.is_marked or self.is_joined or self.overhangs)
 
     def fixed_offset(self, piece: int) -> np.ndarray:
         """Where a piece was drawn, which is where a fixed piece stays."""

@@ -88,6 +88,11 @@ class Model:
         return self.on_lattice.lattice if self.on_lattice else None
 
     @property
+    def overhangs(self) -> bool:
+        """Whether pieces may be cut, so that nothing follows from `pieces.areas`."""
+        return self.on_lattice is not None and self.on_lattice.overhangs
+
+    @property
     def maximising(self) -> bool:
         return self.objective is not None and self.objective.maximise
 

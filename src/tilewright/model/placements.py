@@ -22,11 +22,14 @@ class PlacementRun(NamedTuple):
     orientation: int
     positions: np.ndarray
     cells: np.ndarray
-    """One row per placement: the numbers of its cells, in the order of the figure's."""
+    """One row per placement: the numbers of its cells, in the order of the figure's. A cell
+    that sticks out of the region is −1."""
 
 
 def runs(geometry: LatticeGeometry) -> Iterator[PlacementRun]:
     """All placements in the order of columns: by piece, orientation, then position (z, y, x)."""
+    if geometry.overhangs:
+        return _overhanging_runs(geometry)
     return _joined_runs(geometry) if geometry.is_joined else _plain_runs(geometry)
 
 
@@ -48,6 +51,11 @@ def gathered(
     each, indices = np.array(heads, np.int32).repeat(lengths, axis=0), np.concatenate(entries)
     table = np.concatenate([each[:, :2], np.concatenate(places)], axis=1)
     starts = np.append(0, each[:, 2]).cumsum(dtype=np.int32 if len(indices) < 2**31 else np.int64)
+    if geometry.overhangs:
+        starts = (starts - np.searchsorted(np.flatnonzero(indices < 0), starts)).astype(
+            starts.dtype
+        )
+        indices = indices[indices >= 0]
     shape = (cell_rows + len(geometry.drawn), len(table))
     matrix = sparse.csc_array((np.ones(len(indices), np.int8), indices, starts), shape)
     if geometry.is_joined:
@@ -109,6 +117,36 @@ def _joined_runs(geometry: LatticeGeometry) -> Iterator[PlacementRun]:
             yield PlacementRun(piece, orientation, positions[fits], cells[fits])
 
 
+def _overhanging_runs(geometry: LatticeGeometry) -> Iterator[PlacementRun]:
+    """Any position will do in which the piece has a cell in the region."""
+    region = geometry.cells
+    for piece, figures in enumerate(geometry.orientations):
+        for orientation, figure in enumerate(figures):
+            if geometry.pinned[piece]:
+                positions = geometry.fixed_offset(piece)[None]
+            else:
+                positions = _meeting_positions(region, figure.cells)
+            step = max(1, CHUNK // figure.size)
+            for some in np.split(positions, range(step, len(positions), step)):
+                cells = geometry.surface.find(
+                    figure.cells + np.pad(some, ((0, 0), (0, 1)))[:, None]
+                )
+                meets = cells.max(axis=1) >= 0
+                yield PlacementRun(piece, orientation, some[meets], cells[meets])
+
+
+def _meeting_positions(region: np.ndarray, cells: np.ndarray) -> np.ndarray:
+    """The offsets that put one of these cells on one of the region's, in the order of columns."""
+    low = region[:, :-1].min(axis=0) - cells[:, :-1].max(axis=0)
+    extent = (region[:, :-1].max(axis=0) - cells[:, :-1].min(axis=0) - low + 1)[::-1]
+    keys = np.zeros(0, dtype=np.int64)
+    for cell in cells:
+        stop_if_unwanted()
+        offsets = (region[region[:, -1] == cell[-1]] - cell)[:, :-1] - low
+        keys = np.union1d(keys, np.ravel_multi_index(offsets.T[::-1], extent))
+    return np.asarray(np.column_stack(np.unravel_index(keys, extent)[::-1]) + low)
+
+
 def require_room(geometry: LatticeGeometry) -> None:
     """Refuse a model that is too large, from areas and bounding boxes alone."""
     region = geometry.region
@@ -120,5 +158,8 @@ def require_room(geometry: LatticeGeometry) -> None:
     piece = np.repeat(np.arange(len(geometry.pinned)), list(map(len, geometry.orientations)))
     room = np.maximum(span - reaches, 0).prod(axis=1)
     areas = np.array([figure.size for figure in geometry.drawn])
+    if geometry.overhangs:  # each cell of a piece may lie on each of the region's
+        room = np.minimum((span + reaches).prod(axis=1), areas[piece] * float(periods))
+        periods = int(room.max())
     most = (areas[piece] + 1) @ np.minimum(np.where(geometry.pinned[piece], 1, periods), room)
     require("max_nonzeros", most, "the model would have up to {} non-zeros")

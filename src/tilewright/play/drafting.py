@@ -115,6 +115,8 @@ def _of_tiles(puzzle: EdgePuzzle) -> Draft:
 
 
 def _of_shapes(puzzle: LatticePuzzle) -> Draft:
+    if puzzle.overhang:
+        raise InputError("the editor cannot hold overhang; edit the puzzle's file")
     lattice, joins = flat_lattice(puzzle.lattice), puzzle.surface.translations.tolist()
     spare = puzzle.cells[~puzzle.required] if puzzle.optional is not None else puzzle.cells[:0]
     by_axis = bool(joins) and isinstance(puzzle.wrap[0], str)

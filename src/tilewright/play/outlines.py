@@ -57,7 +57,7 @@ def _paint(
 
     paths = [{"d": path_of(map(moved, patch.rings)), "fill": patch.fill} for patch in patches]
     return paths + [
-        {"text": text, "at": moved([x, y]).tolist(), "size": size} for x, y, text, size in labels
+        {"text": text, "at": moved([x, y]).tolist(), "size": size} for x, y, text, size, _ in labels
     ]
 
 

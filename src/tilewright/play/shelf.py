@@ -27,6 +27,8 @@ MOST_CELLS, MOST_PIECES = 20_000, 1000
 
 
 def _game_of_shapes(puzzle: LatticePuzzle, model: PuzzleModel | None) -> Game:
+    if puzzle.overhang:
+        raise InputError("the page cannot play a puzzle with overhang; use `tilewright solve`")
     _require_few_cells(puzzle)
     return (SolidGame if len(puzzle.axes) == 3 else FlatGame)(puzzle, model)
 

@@ -23,6 +23,7 @@ from tilewright.puzzle.edges.tile import Tile
 from tilewright.puzzle.edges.tile_file import parse_tile_lists
 from tilewright.puzzle.edges.tile_list import parse_tile
 from tilewright.puzzle.free.choice import FREE, lattice_named
+from tilewright.puzzle.image import Image, from_image
 from tilewright.puzzle.piece import Piece, as_count, bounds
 from tilewright.puzzle.protocol import AnyPuzzle
 from tilewright.puzzle.sets import by_name, piece_set
@@ -47,6 +48,7 @@ class _File(msgspec.Struct):
     pieces: list[Any] | dict[str, Any] = []
     rules: list[Any] | dict[str, Any] = []
     wrap: str | list[Any] = []
+    overhang: bool = False
     coloured: bool = False
     lies_on: dict[str, str | list[str | int]] = {}
     match: str | list[Any] = "case"
@@ -57,6 +59,8 @@ _Words = str | list[str | int] | None
 
 
 class _Region(ShapeTable):
+    image: str | None = None
+    width: int | None = None
     cell_size: float | None = None
     fit: bool = False
     rule: str | None = None
@@ -136,7 +140,7 @@ def _puzzle(file: _File, stem: str, files: VectorFiles) -> Puzzle:
         raise InputError("there is no [region]")
     with about("region"):
         region = typed(file.region, _Region)
-        outline = _shape(region, lattice, files, file.coloured)
+        outline = _image(region, files) or _shape(region, lattice, files, file.coloured)
         if region.rule and region.cell_size is None:
             raise InputError("rule needs a cell_size")
     with about("optional"):
@@ -164,6 +168,7 @@ def _puzzle(file: _File, stem: str, files: VectorFiles) -> Puzzle:
         cell_size=region.cell_size,
         rule=region.rule or "inside",
         rules=file.rules if isinstance(file.rules, list) else [file.rules],
+        overhang=file.overhang,
         wrap=file.wrap,
         coloured=file.coloured,
         colours=region.colours,
@@ -171,6 +176,18 @@ def _puzzle(file: _File, stem: str, files: VectorFiles) -> Puzzle:
         match=file.match,
         border=None if file.border is None else str(file.border),
     )
+
+
+def _image(region: _Region, files: VectorFiles) -> Image | None:
+    if region.image is None:
+        if region.width is not None:
+            raise InputError("width goes with image")
+        return None
+    if region.notations:
+        raise InputError(f"give its shape by exactly one of image, {', '.join(region.notations)}")
+    if files.folder is None or not region.image.isprintable():
+        raise InputError("image: no file can be read from here; give the cells and their colours")
+    return from_image(files.folder / region.image, region.width)
 
 
 def _shape(table: ShapeTable, lattice: Lattice, files: VectorFiles, coloured: bool) -> Shape | str:

@@ -230,7 +230,16 @@ class AnyPuzzle:
 
     def are_cut(self, table: np.ndarray) -> np.ndarray:
         """Which placements stick out of the region."""
-        return np.zeros(len(table), dtype=bool)
+        return self.offcuts(table) > 0
+
+    def offcuts(self, table: np.ndarray) -> np.ndarray:
+        """By placement, its area outside the region, in the region's units."""
+        return np.zeros(len(table))
+
+    @property
+    def may_cut(self) -> bool:
+        """Whether a placement can stick out of the region."""
+        return False
 
     @property
     def costs(self) -> np.ndarray:
@@ -350,6 +359,11 @@ class Placement:
         return int(self.puzzle.sheets(np.array([[self.number, self.orientation, *self.row]]))[0])
 
     @property
+    def is_cut(self) -> bool:
+        """Whether it sticks out of the region. `shape` and `cells` are those of the whole piece."""
+        return bool(self.puzzle.are_cut(np.array([[self.number, self.orientation, *self.row]]))[0])
+
+    @property
     def cells(self) -> np.ndarray:
         """In the notation of a puzzle file's `cells`."""
         return self.puzzle.placed_cells(self.number, self.orientation, *self.row)
@@ -389,6 +403,11 @@ class AnyTiling:
             Placement(self.puzzle, int(row[0]), int(row[1]), tuple(position), tuple(row[2:]))
             for row, position in zip(rows, positions, strict=True)
         )
+
+    @property
+    def waste(self) -> float:
+        """The area that is cut off its pieces, in the region's units."""
+        return float(f"{self.puzzle.offcuts(self.table).sum():.12g}")
 
     @property
     def choices(self) -> tuple[Any, ...]:

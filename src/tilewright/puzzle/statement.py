@@ -15,8 +15,9 @@ from tilewright.geometry.discretise import Shape
 from tilewright.geometry.surface import Wrap
 from tilewright.limits import require
 from tilewright.puzzle.free.box_shapes import is_packing
-from tilewright.puzzle.free.choice import FREE, lattice_of
+from tilewright.puzzle.free.choice import FREE, lattice_named, lattice_of
 from tilewright.puzzle.goals import GOALS
+from tilewright.puzzle.image import Image, palette_of
 from tilewright.puzzle.labels import Match, checked_label, checked_match
 from tilewright.puzzle.lattice.marks import Words
 from tilewright.puzzle.piece import Piece, distinct_names
@@ -30,7 +31,7 @@ class Puzzle(AnyPuzzle):
     A shape is a shapely polygon or multipolygon, a list of cells, or the text of a drawing.
 
     Args:
-        region: The shape to be tiled.
+        region: The shape to be tiled, or a picture from `from_image`.
         pieces: The pieces. A bare shape among them is a piece with the defaults.
         lattice: square, quarter-square, triangle, drafter, hexagon, cube, sphere or free. Left
             out, it is square if the shapes lie on the unit squares, and otherwise free.
@@ -42,7 +43,8 @@ class Puzzle(AnyPuzzle):
         optional: The part of the region that may stay empty.
         symmetry: One or more symmetries that every tiling must have, such as "half-turn".
         cell_size: With this, the region is a real outline that is cut into cells of this side.
-        rule: Which cells of such an outline are taken.
+        rule: Which cells of such an outline are taken: inside, centres or touching.
+        overhang: Whether a piece may stick out of the region, to be cut there.
         rules: Conditions on a tiling, each a table such as `{"meet": 3}`.
         wrap: The sides that are joined: "x", "y", both, or the translations themselves.
         coloured: Whether the characters of a drawing are colours. Also `colored`.
@@ -75,6 +77,7 @@ class Puzzle(AnyPuzzle):
     symmetry: str | Sequence[str] = ()
     cell_size: float | None = None
     rule: str = "inside"
+    overhang: bool = False
     rules: Sequence[Mapping[str, Any]] = ()
     wrap: Wrap = ()
     coloured: bool = False
@@ -96,6 +99,10 @@ class Puzzle(AnyPuzzle):
         settle("match", checked_match(self.match))
         settle("goal", choose("goal", self.goal, GOALS))
         settle("pieces", _named(self.pieces))
+        if isinstance(self.region, Image):
+            self._read_image(self.region)
+        if not isinstance(self.overhang, bool | np.bool_):
+            raise InputError(f"overhang is true or false, not {self.overhang!r}")
         is_one_rule = isinstance(self.rules, Mapping | str)
         settle("rules", (self.rules,) if is_one_rule else tuple(self.rules))
         if self.border is not None:
@@ -111,6 +118,18 @@ class Puzzle(AnyPuzzle):
         with about(f"{cause}, so the lattice is free"):
             self._become_kind()
         warn(f"{cause}, so the lattice is free")
+
+    def _read_image(self, image: Image) -> None:
+        """From here on the region is a list of cells, with their colours."""
+        palette = palette_of(self.pieces, self.coloured)
+        with about("image"):
+            if self.lattice is not None and lattice_named(self.lattice) != "square":
+                raise InputError("its pixels need the square lattice")
+            if self.colours is not None or self.cell_size is not None:
+                raise InputError("it takes neither colours nor cell_size; width sets its size")
+            cells, colours = image.cells_in(palette)
+        object.__setattr__(self, "region", cells)
+        object.__setattr__(self, "colours", colours)
 
     def _become_kind(self) -> None:
         # Users call one constructor, and get the subclass for the kind that they have stated.

@@ -18,7 +18,7 @@ def refusal(model: Model, request: Request) -> str | None:
     """It takes a model only if any largest matching is sure to be a right answer."""
     if cause := request.beyond(model, "first", "optimise"):
         return cause
-    if not model.lattice or model.seams or (model.pieces.areas != 2).any():
+    if not model.lattice or model.seams or model.overhangs or (model.pieces.areas != 2).any():
         return "takes only pieces of two cells"
     if request.options or binding_rows(model):
         return "takes no options, and only rules and constraints that fix or forbid"

@@ -63,6 +63,8 @@ class Result:
         goal: The model's goal, which is the puzzle's unless the model has its own objective.
         counts: The count, broken down as `by` asks.
         values: The values of your own variables, by name.
+        cut: For one tiling of a floor, how many of its pieces stick out and are cut.
+        waste: The area that is cut off them, in the region's units.
 
     Example:
         >>> result = tw.solve("t", all=True)
@@ -90,6 +92,12 @@ class Result:
     goal: str = ""
     counts: Mapping[Any, int] | None = None
     values: Mapping[str, Any] = field(default_factory=dict)
+    cut: int | None = None
+    waste: float | None = None
+
+    def __post_init__(self) -> None:
+        if len(self.tilings) == 1:
+            vars(self).update(cuts_of(self.tilings[0]))
 
     @property
     def complete(self) -> bool:
@@ -105,7 +113,14 @@ class Result:
         took = f"{self.solver}, " * bool(self.solver) + f"{sum(self.seconds.values()):.2f} s"
         if self.method:
             took = took.replace(",", f" by {self.method},", 1)
-        return f"{printable(self.puzzle.name)}: {self._outcome()}{self._few_values()} ({took})"
+        outcome = self._outcome() + self._cuts() + self._few_values()
+        return f"{printable(self.puzzle.name)}: {outcome} ({took})"
+
+    def _cuts(self) -> str:
+        if self.cut is None:
+            return ""
+        pieces = "1 piece" if self.cut == 1 else f"{self.cut:,} pieces"
+        return f"; {pieces} cut, waste {self.waste:,.10g}"
 
     def _few_values(self) -> str:
         """The first few of the user's variables that are not vectors."""
@@ -154,6 +169,8 @@ class Result:
         }
         if self.puzzle.cell_size is not None:
             fields["area_lost"] = self.puzzle.area_lost
+        if self.cut is not None:
+            fields |= {"cut": self.cut, "waste": self.waste}
         if self.values:
             fields["values"] = plain_values(self.values)
         if self.counts is not None:
@@ -180,3 +197,10 @@ def _json(value: object) -> str:
 
 
 JSON_OPENING = f'{{"format": {FORMAT}, "tilings": ['
+
+
+def cuts_of(tiling: AnyTiling) -> dict[str, Any]:
+    """The fields `cut` and `waste` of a result that has only this tiling."""
+    if not tiling.puzzle.may_cut:
+        return {}
+    return {"cut": int(tiling.puzzle.are_cut(tiling.table).sum()), "waste": tiling.waste}

@@ -3,9 +3,10 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
-from typing import BinaryIO, Protocol
+from typing import Any, BinaryIO, Protocol
 
 from tilewright.draw import making, picture
 from tilewright.draw.parts import Size
@@ -23,7 +24,7 @@ from tilewright.solvers.contract import Text
 from tilewright.tasks import show
 from tilewright.tasks.check import Check
 from tilewright.tasks.clues import Clues
-from tilewright.tasks.result import JSON_OPENING, Result, Status
+from tilewright.tasks.result import JSON_OPENING, Result, Status, cuts_of
 from tilewright.tasks.solve.run import Run
 
 MOST_ON_A_SHEET = 100
@@ -250,16 +251,19 @@ def _encoder(file: BinaryIO) -> Write:
 def pour(work: Run | Check, sinks: list[Sink]) -> Result:
     """Hand each tiling to the sinks as it comes. What is written stays whole after Ctrl-C."""
     numbers = count(1)
+    cuts: dict[str, Any] = {}
 
     def hand_on(tiling: AnyTiling) -> None:
+        nonlocal cuts
         number = next(numbers)
+        cuts = cuts_of(tiling) if number == 1 else {}
         for sink in sinks:
             sink.add(tiling, number)
 
     if isinstance(work, Run) and len(sinks) == 1 and (stream := _stream_of(sinks[0])):
         work.take_text(stream.style, stream.add)
     work.drain(hand_on)
-    result = work.result()
+    result = replace(work.result(), **cuts) if cuts else work.result()
     for sink in sinks:
         sink.close(result)
     return result

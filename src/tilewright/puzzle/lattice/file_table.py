@@ -19,7 +19,7 @@ SPARSEST_DRAWING = 20  # characters for each cell
 
 
 def of(puzzle: Puzzle, lattice: Lattice, rules: Sequence[Rule]) -> Table:
-    keys = "name source lattice moves goal symmetry wrap coloured lies_on match border"
+    keys = "name source lattice moves goal symmetry overhang wrap coloured lies_on match border"
     region = _shape(lattice, puzzle.region, listed=puzzle.colours is not None)
     return fields(puzzle, keys) | {
         "region": stated(region | fields(puzzle, "colours cell_size rule")),

@@ -7,9 +7,12 @@ from itertools import pairwise
 from typing import ClassVar
 
 import numpy as np
+import shapely
 from scipy import sparse
 
+from tilewright.errors import InputError
 from tilewright.geometry.cells import ranges
+from tilewright.geometry.discretise import polygonal
 from tilewright.model.costs import total
 from tilewright.model.geometry import LatticeGeometry
 from tilewright.model.lazy import Lazy
@@ -24,6 +27,9 @@ from tilewright.puzzle.lattice.verify import Verifier
 from tilewright.puzzle.protocol import Proved
 from tilewright.puzzle.rules.rule import Laid
 
+SLIVER = 1e-5
+"""In cells. An offcut that is smaller comes from rounding."""
+
 
 class LatticeKind(ShapePuzzle):
     tiling_class: ClassVar[type[Tiling]] = Tiling
@@ -37,8 +43,9 @@ class LatticeKind(ShapePuzzle):
             moves=str(self.moves),
             covers_all=goals.GOALS[self.goal].covers and self.optional is None,
             is_marked=self.is_marked,
+            overhangs=self.overhang,
         )
-        is_plain = not (self.conditions or self.symmetry)
+        is_plain = not (self.conditions or self.symmetry or self.overhang)
         # Some solvers never list the placements, so what size alone shows is told now.
         too_large = oversized(self)
         tell_misfits(self, too_large)
@@ -73,9 +80,39 @@ class LatticeKind(ShapePuzzle):
                 costs += [rule.reward.value] * rule.times_earned(laid)
         return total(costs)
 
+    @property
+    def may_cut(self) -> bool:
+        return self.overhang or (self.cell_size is not None and self.rule != "inside")
+
+    def offcuts(self, table: np.ndarray) -> np.ndarray:
+        if not self.may_cut or not len(table):
+            return np.zeros(len(table))
+        numbers, sizes = self._verifier.covered(table)
+        kept = np.add.reduceat(self._shares_inside[numbers], np.cumsum(sizes) - sizes)
+        cell_area = self.frame.lattice.cell_area * self.frame.scale**2
+        lost = self.areas[table[:, 0]] - kept
+        return np.where(lost > SLIVER, lost * cell_area, 0)
+
+    @cached_property
+    def _shares_inside(self) -> np.ndarray:
+        """By cell, how much of it lies within the real outline."""
+        shares = np.ones(len(self.cells))
+        if self.cell_size is not None:
+            outline = polygonal(self.region)
+            shapely.prepare(outline)
+            cells = shapely.polygons(
+                self.frame.outward(self.frame.lattice.cell_corners(self.cells))
+            )
+            crossed = ~shapely.covers(outline, cells)
+            inside = shapely.area(shapely.intersection(outline, cells[crossed]))
+            shares[crossed] = inside / shapely.area(cells[crossed])
+        return shares
+
     def check_proof(self, text: str) -> Proved:
         from tilewright.puzzle.saved.proofs import check_proof
 
+        if self.overhang:
+            raise InputError("check takes no proof for a puzzle with overhang; use a DRAT proof")
         return check_proof(self, text)
 
     def owners(self, table: np.ndarray) -> np.ndarray:

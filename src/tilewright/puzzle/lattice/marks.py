@@ -9,6 +9,7 @@ import shapely
 from tilewright.errors import InputError, about, choose
 from tilewright.geometry.cell_array import require_not_matrix
 from tilewright.geometry.cells import located
+from tilewright.geometry.colour_names import rgb_of
 from tilewright.geometry.discretise import Fit, Shape, listed
 from tilewright.geometry.drawings import drawn_cells
 from tilewright.geometry.figure import Figure
@@ -31,7 +32,7 @@ def suiting(names: Sequence[str], lies_on: Mapping[str, Words]) -> np.ndarray:
     for colour, grounds in lies_on.items():
         own, *under = (
             names.index(choose("colour", name, names))
-            for name in [str(colour), *_words(grounds, 0)]
+            for name in [str(colour), *words_of(grounds, 0)]
         )
         suits[own, :-1] = np.isin(np.arange(len(names)), under)
     return suits
@@ -68,7 +69,9 @@ class Marker:
                 ):
                     raise InputError("the drawing must have the same cells as the shape")
                 given = [given[k] for k in which]  # type: ignore[index]
-            names = _words(given, size)
+            names = words_of(given, size)
+            if isinstance(given, str) and len(names) >= 3 and rgb_of(given.strip()):
+                names = [given.strip()]  # "red" on three cells is not r, e and d
             if len(names) not in (1, size):
                 advice = (
                     "an outline takes one; list its cells"
@@ -91,7 +94,7 @@ class Marker:
                 raise InputError("they go with a word, on a flat lattice")
             ring = shapely.get_coordinates(fit.frame.inward(shape).exterior) @ lattice.inverse
             ring = np.rint(ring).astype(np.int64)
-            labels = list(map(checked_label, _words(given, len(ring) - 1)))
+            labels = list(map(checked_label, words_of(given, len(ring) - 1)))
             if len(labels) != len(ring) - 1:
                 raise InputError(
                     f"{len(labels)} are given, but the outline has {len(ring) - 1} steps"
@@ -113,7 +116,7 @@ class Marker:
         return self.numbers.setdefault(name, len(self.numbers))
 
 
-def _words(given: Words | None, wanted: int) -> list[str]:
+def words_of(given: Words | None, wanted: int) -> list[str]:
     """Separated words; or so many characters, if that is what one word has."""
     if isinstance(given, str):
         words = re.findall(r"[^\s,;]+", given)

@@ -14,6 +14,8 @@ def oversized(puzzle: ShapePuzzle) -> np.ndarray:
     """By piece, whether it is too large for the region. This needs no placements."""
     if puzzle.figure.size <= limit("max_cells") < puzzle.areas.sum():
         return np.zeros(len(puzzle.pieces), dtype=bool)  # the limit's own message will tell
+    if puzzle.overhang:
+        return np.zeros(len(puzzle.pieces), dtype=bool)
     found = puzzle.areas > puzzle.figure.size
     if len(puzzle.surface.joins):
         return found

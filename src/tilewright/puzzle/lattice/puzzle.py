@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from tilewright.errors import about, choose, quoted
+from tilewright.errors import InputError, about, choose, quoted
 from tilewright.geometry import lattices
-from tilewright.geometry.approximate import approximate
+from tilewright.geometry.approximate import RULES, approximate
 from tilewright.geometry.discretise import Fit, as_drawn, discretise
 from tilewright.geometry.figure import Figure
 from tilewright.geometry.parts import is_flat
@@ -59,6 +59,9 @@ class LatticePuzzle(Puzzle, LatticeKind):
         settle("mark_names", list(marker.numbers))
         if lattice.contacts:
             settle("pieces", tuple(map(self._turned_over, self.pieces, fronts)))
+        settle("rule", choose("rule", self.rule, RULES))
+        if self.overhang:
+            self._require_cuttable()
         # So that a fault in any of these is told now:
         _ = self.optional is not None and self.required, self.surface, self.conditions, self.suits
         if self.is_marked:
@@ -66,6 +69,17 @@ class LatticePuzzle(Puzzle, LatticeKind):
             ambiguity.require_spelt_alike(
                 self.mark_names, self.figure, fronts, self.border, self.match, ruled
             )
+
+    def _require_cuttable(self) -> None:
+        obstacles = {
+            "solids": self.frame.lattice.dimension == 3,
+            "wrap": len(self.surface.joins) > 0,
+            "pieces with colours or sides": self.is_marked,
+            "the goal max-area, as a piece's area is not what it covers": self.goal == "max-area",
+        }
+        for obstacle, is_present in obstacles.items():
+            if is_present:
+                raise InputError(f"overhang cannot be used with {obstacle}")
 
     def _faces(
         self,
@@ -118,5 +132,5 @@ class LatticePuzzle(Puzzle, LatticeKind):
     def looser_puzzles(self) -> Iterator[tuple[str, Puzzle]]:
         return loosening.looser_puzzles(self, self.conditions, self.figure.marks is not None)
 
-    def partial_covers(self) -> Puzzle:
-        return loosening.partial_covers(self)
+    def partial_covers(self) -> Puzzle | None:
+        return None if self.overhang else loosening.partial_covers(self)

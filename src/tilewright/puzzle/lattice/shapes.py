@@ -58,6 +58,8 @@ class ShapePuzzle(AnyPuzzle):
     symmetry: str | Sequence[str]
     rules: Sequence[Mapping[str, Any]]
     wrap: Wrap
+    overhang: bool = False
+    rule: str = "inside"
     lies_on: Mapping[str, Words]
     match: Match
     border: str | None
@@ -292,6 +294,8 @@ class ShapePuzzle(AnyPuzzle):
     def saved(self, piece: int, orientation: int, *position: int) -> dict[str, Any]:
         figure = self.orientations[piece][orientation]
         marks = {"orientation": orientation, "marks": self._marks(figure)} if self.is_marked else {}
+        if self.may_cut:
+            marks["cut"] = bool(self.are_cut(np.array([[piece, orientation, *position]]))[0])
         if len(position) == 3:
             return {"cells": figure.at(np.array(position))[:, :3].tolist(), **marks}
         return {"wkt": shapely.to_wkt(self.frame.shape(figure, np.array(position)), 12), **marks}

@@ -121,6 +121,8 @@ class Verifier:
         index = self.index
         which, position = self.first[table[:, 0]] + table[:, 1], table[:, 2:]
         sizes = self.sizes[which]
+        if self.puzzle.overhang:
+            return self._covered_when_cut(table, which)
         low, high = index.low[:-1], index.high[:-1]
         beyond = (position < low) | (position > (high - self.reach).take(which, axis=0))
         outside = np.flatnonzero(beyond) // len(low)
@@ -138,6 +140,19 @@ class Verifier:
         if len(outside):
             raise WrongTiling(f"{self._piece(table[outside[0], 0])} reaches outside the region")
         return numbers, sizes
+
+    def _covered_when_cut(
+        self, table: np.ndarray, which: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        whole = self.sizes[which]
+        cells = self.cells[ranges(self.starts[which], whole)]
+        numbers = self.index.find(translated(cells, np.repeat(table[:, 2:], whole, axis=0)))
+        owners = np.repeat(np.arange(len(table)), whole)
+        sizes = np.bincount(owners[numbers >= 0], minlength=len(table))
+        if not sizes.all():
+            piece = self._piece(table[sizes.argmin(), 0])
+            raise WrongTiling(f"{piece} lies wholly outside the region")
+        return numbers[numbers >= 0], sizes
 
     def _check_symmetry(self, table: np.ndarray, owners: np.ndarray) -> None:
         looks = self.puzzle.looks

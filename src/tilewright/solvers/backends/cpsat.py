@@ -175,7 +175,7 @@ def offer(model: "Model", request: Request) -> Offer | None:
         return None
     if not outline.is_open:
         return offer._replace(after=10, share=0.25) if model.nonzeros <= HEDGED_MODEL else None
-    # `windows` takes few rules and no marked sides.
+    # `windows` takes no marked sides, and does badly with rows that tie distant placements.
     return offer._replace(after=1 if len(model.side.lo) or model.seams else 10)
 
 

@@ -75,7 +75,8 @@ def part_of_columns(model: Model) -> np.ndarray:
     matrix, lo, hi = model.rows
     counts = slice(model.cell_rows, len(model.lo))
     links = np.ones(len(lo), dtype=bool)
-    links[counts] = (lo[counts] > 0) | (hi[counts] < len(model.cells) // model.pieces.areas)
+    room = len(model.cells) // (1 if model.overhangs else model.pieces.areas)
+    links[counts] = (lo[counts] > 0) | (hi[counts] < room)
     linking, width = matrix[links], model.variables
     nodes = width + linking.shape[0]
     starts = np.pad(linking.indptr, (0, linking.shape[0]), mode="edge")

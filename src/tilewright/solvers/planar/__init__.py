@@ -22,6 +22,8 @@ def refusal(model: Model, request: Request) -> str | None:
         return "only counts tilings and draws them at random"
     if request.distinct or request.for_one_solver:
         return "takes no distinct, options, checkpoint or scheduler; use search"
+    if model.overhangs:
+        return "takes no overhang; use search"
     loose = model.pieces.areas[~model.pieces.pinned]
     if not model.lattice or (loose != 2).any() or model.seams:
         return "takes only pieces of two cells, without labels on their sides"

@@ -48,7 +48,7 @@ def plain_reason(model: Model) -> Reason | None:
         return reason or (exhausted(model) if has_no_column else None)
     pieces, required = model.pieces, model.lo[: len(model.cells)] > 0
     needed, room = int(required.sum()), len(required)
-    if text := _areas(pieces.areas, pieces.counts, needed, room):
+    if not model.overhangs and (text := _areas(pieces.areas, pieces.counts, needed, room)):
         return Reason("area", text)
     model, premise = _presolved(model)
     placed = np.bincount(model.table[:, 0], minlength=len(pieces.names)) > 0
@@ -60,7 +60,7 @@ def plain_reason(model: Model) -> Reason | None:
     if len(cells := np.flatnonzero(bare[: len(model.cells)])):
         marks = (np.arange(len(model.cells)) == cells[0]) * 1 if model.lattice else None
         return Reason("cell", premise + model.wording.describe_bare(cells[0]), marks)
-    if not placed.all() and (
+    if not (placed.all() or model.overhangs) and (
         text := _areas(pieces.areas, np.where(placed[:, None], pieces.counts, 0), needed, room)
     ):
         return Reason("area", f"{premise}leaving out pieces that fit nowhere, {text}")

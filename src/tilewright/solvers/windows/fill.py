@@ -254,7 +254,7 @@ def _drop_one(packing: Packing, cell: int) -> bool:
     sums = window.placed[weights.row] + weights.data
     columns = np.delete(columns, weights.col[(sums < lo[weights.row]) | (sums > hi[weights.row])])
     if len(columns):
-        sizes = packing.sizes[packing.piece[columns]]
+        sizes = packing.covered(columns)
         keys = [sizes] if packing.gains is None else [sizes, packing.gains[columns] / sizes]
         packing.lay(window, columns[np.lexsort(keys)[-1:]])
     return bool(len(columns))

@@ -52,7 +52,8 @@ class Packing:
         self.placements = np.bincount(self.piece, minlength=len(self.sizes))
         least, most = model.lo[model.cell_rows :], model.hi[model.cell_rows :]
         self.least = least.astype(np.int64)
-        limits = most, self.placements, model.cell_rows // self.sizes
+        smallest = np.ones_like(self.sizes) if model.overhangs else self.sizes
+        limits = most, self.placements, model.cell_rows // smallest
         self.most = np.min(limits, axis=0).astype(np.int64)
         self.typical = max(LEAST_TYPICAL, np.average(self.sizes, weights=np.maximum(least, 1)))
         """The cells in a piece. Windows are measured in these."""
@@ -108,6 +109,10 @@ class Packing:
     def cells_of(self, columns: np.ndarray) -> np.ndarray:
         return _entries(self.cover, columns)[0]
 
+    def covered(self, columns: np.ndarray) -> np.ndarray:
+        """How many cells each covers. A piece that is cut covers fewer than its size."""
+        return np.asarray(self.cover.indptr[columns + 1] - self.cover.indptr[columns])
+
     def window(self, cells: np.ndarray, staying: np.ndarray | None = None) -> Window:
         """Take up the placements on these cells. `staying` is, by piece, the chance not to."""
         lifted = np.setdiff1d(self.owner[cells], [-1])
@@ -131,7 +136,7 @@ class Packing:
 
     def lay(self, window: Window, columns: np.ndarray) -> None:
         self.owner[self.cells_of(window.lifted)] = -1
-        self.owner[self.cells_of(columns)] = np.repeat(columns, self.sizes[self.piece[columns]])
+        self.owner[self.cells_of(columns)] = np.repeat(columns, self.covered(columns))
         self.used = window.used + self.copies(columns)
         self.conditions.placed = window.placed + self.conditions.added_by(columns)
 
@@ -157,6 +162,8 @@ class Packing:
 
         # Floats choose the price quickly, and fractions then give its bound exactly.
         prices = {Fraction(0), *map(Fraction, map(int, gain), self.sizes.tolist())}
+        if self.model.overhangs:  # a piece may take up less room than its size, but never more
+            prices = {each for each in prices if each <= 0}
         price = min(prices, key=lambda each: bound(float(each), gain))
         step = step_of(gains)
         return step * int(bound(price, gain.astype(np.int64).astype(object)) // step)

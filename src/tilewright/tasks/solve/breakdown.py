@@ -1,11 +1,13 @@
 """A count for each number of copies of a piece, or for each choice of pieces."""
 
 import json
+import math
 import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import product
 
 import numpy as np
 from scipy import sparse
@@ -109,6 +111,10 @@ def _choice_name(names: Sequence[str], copies: Sequence[int]) -> str:
 def _choices(model: PuzzleModel, pieces: list[int]) -> list[tuple[int, ...]] | None:
     """The numbers of copies of these pieces that the areas allow; None if there are many."""
     puzzle, room = model.puzzle, model.puzzle.room
+    if model.overhangs:  # a copy may cover as little as one cell
+        spans = [range(int(lo), int(min(hi, room)) + 1) for lo, hi in puzzle.counts[pieces]]
+        is_few = len(pieces) == 1 or math.prod(map(len, spans)) <= FEW_CHOICES
+        return list(product(*spans)) if is_few else None
     least, most = np.minimum(puzzle.counts, (room // puzzle.areas)[:, None]).astype(int).T
     low, high, needed = least @ puzzle.areas, most @ puzzle.areas, puzzle.least_covered
     found: list[tuple[tuple[int, ...], float]] = [((), 0)]
