@@ -39,18 +39,17 @@ PUZZLES = {
 
 
 def measure(peers: Peers) -> Iterator[Row]:
-    for name in "boomerang", "pentominoes":
-        tw.solve(name, time_limit=2)  # so that compiling is not timed
+    for kernel in "bitboard", "dense", "sparse":  # so that compiling is not timed
+        tw.count("pentominoes:width=20:height=3", solver="search", options={"kernel": kernel})
     for name, (make, status) in PUZZLES.items():
         model = tw.build(make())
         ours, auto, *rivals = (_run(model, solver, status) for solver in ("sat", "auto", *RIVALS))
         best = min(seconds for seconds, _ in rivals)
-        ratio = f"{min(best, PATIENCE) / ours[0]:.2g}×"
         yield Row(
             name if status == "solved" else f"{name}: no tiling",
             f"{_shown(*ours)}; auto: {_shown(*auto)}",
             ", ".join(_shown(*rival) for rival in rivals),
-            f"over {ratio}" if best == math.inf else ratio,
+            _ratio(ours[0], best),
         )
 
 
@@ -60,6 +59,12 @@ def _run(model: tw.Model, solver: str, status: str) -> tuple[float, str]:
         return math.inf, solver
     assert result.status == status
     return seconds, result.solver or solver
+
+
+def _ratio(ours: float, theirs: float) -> str:
+    if ours == math.inf:
+        return ""
+    return f"over {PATIENCE / ours:.2g}×" if theirs == math.inf else f"{theirs / ours:.2g}×"
 
 
 def _shown(seconds: float, solver: str) -> str:
