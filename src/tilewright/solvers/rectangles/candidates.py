@@ -38,7 +38,10 @@ LEAST_NONZEROS, LEAST_AREA = 3000, 6
 """On a lattice, `search` is quicker for smaller models than this, and for smaller pieces."""
 LATTICE_HEAD_START, FOR_EVER = 2.0, 1e9
 """Seconds before the matrix is built for other solvers. Off a lattice, they cannot do better."""
-SMALL_NONZEROS = 100_000
+SMALL_NONZEROS, OTHERS_HEAD_START = 100_000, 0.3
+"""With a matrix so small, its solvers have so many seconds to themselves."""
+MOST_FOR_A_QUICK_PROOF = 30
+"""With more pieces, a complete search seldom ends. With fewer, heuristics need little time."""
 NONZEROS_A_SECOND = 500_000
 """A larger matrix waits longer, since it takes memory, and its solvers are less likely to help."""
 
@@ -81,12 +84,16 @@ class Candidate:
         if self._name == "greedy":
             return offer._replace(head_start=ALONE)
         if self._name != "recursive cuts" and _is_for_others_first(model, request):
-            return offer._replace(after=offer.after + LATTICE_HEAD_START)
+            offer = offer._replace(after=offer.after + OTHERS_HEAD_START)
+            if self._name != "intervals":
+                return offer._replace(share=0.25)
         if self._name == "shuffled greedy":  # the last, so it holds back the other solvers
             wait = FOR_EVER
             if model.on_lattice:
                 wait = LATTICE_HEAD_START + _nonzeros(model) / NONZEROS_A_SECOND
             return offer._replace(head_start=wait, share=0.05 if job.is_plain_sheet else 1)
+        if self._name == "intervals":
+            return offer._replace(share=0.25 if job.most.sum() > MOST_FOR_A_QUICK_PROOF else 6)
         if self._name == "recursive cuts":  # it ends by itself, and mostly at the bound
             return offer._replace(share=4, head_start=1.0)
         return offer
