@@ -100,7 +100,7 @@ def _are_largest(parts: np.ndarray, others: np.ndarray) -> np.ndarray:
     inside = np.asarray(within.all(axis=2))
     among = inside[:, : len(parts)]
     among &= ~among.T | np.tri(len(parts), k=-1, dtype=bool)
-    return ~inside.any(axis=1)
+    return np.logical_not(inside.any(axis=1))
 
 
 def _fill(job: Job, record: Record, spaces: Spaces, chance: np.random.Generator | None) -> Steps:
