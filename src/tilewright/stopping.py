@@ -139,8 +139,10 @@ def processor_seconds() -> float:
 
 def process_seconds(children: bool = False) -> float:
     """The processor time of all this process's threads; and perhaps of its ended `children`."""
+    if not children:
+        return time.process_time()
     times = os.times()
-    return time.process_time() + (times.children_user + times.children_system if children else 0)
+    return time.process_time() + times.children_user + times.children_system
 
 
 class Background(Generic[T]):

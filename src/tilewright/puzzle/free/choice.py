@@ -18,6 +18,7 @@ from tilewright.puzzle.goals import GOALS
 from tilewright.puzzle.piece import Piece
 
 FREE = "free"
+FEW_VERTICES = 200
 FREE_KEYS = ("tolerance", "fit", "spacing", "margin")
 """Keys that only the lattice `free` has."""
 
@@ -48,7 +49,8 @@ def lattice_of(puzzle: Any) -> tuple[str, str | None]:
 def _first_off(region: Shape | str, pieces: Sequence[Piece]) -> str | None:
     """The first vertex or edge that is off the unit squares, in words; None if there is none."""
     for name, shape in _polygons(region, pieces):
-        if fault := _off_squares(shape):
+        is_small = shapely.get_num_coordinates(shape) <= FEW_VERTICES
+        if fault := (_kept_off_squares if is_small else _off_squares)(shape):
             return f"{name}: {fault}"
     return None
 
@@ -92,3 +94,7 @@ def _off_squares(shape: shapely.Geometry) -> str | None:
     start = first[np.abs(steps).min(axis=1).argmax()]
     ends = f"from {point_text(vertices[start])} to {point_text(vertices[start + 1])}"
     return f"the edge {ends} does not run along square cell sides"
+
+
+_kept_off_squares = lru_cache(maxsize=1024)(_off_squares)
+"""For small shapes, which a script uses in puzzle after puzzle."""

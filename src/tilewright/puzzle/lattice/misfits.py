@@ -1,9 +1,12 @@
 """Naming the pieces that fit nowhere. A goal that lets a piece be left out would hide them."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from tilewright.errors import quoted, warn
 from tilewright.geometry.extents import corner_points, fits_room, room_of
+from tilewright.geometry.figure import Figure
 from tilewright.limits import limit
 from tilewright.puzzle.lattice.shapes import ShapePuzzle
 
@@ -19,11 +22,17 @@ def oversized(puzzle: ShapePuzzle) -> np.ndarray:
     found = puzzle.areas > puzzle.figure.size
     if len(puzzle.surface.joins):
         return found
-    lattice, room = puzzle.frame.lattice, room_of(puzzle.figure)
+    room = tuple(room_of(puzzle.figure).tolist())
     for number, (piece, figure) in enumerate(zip(puzzle.pieces, puzzle.drawn, strict=True)):
-        moves = lattice.moves("slide" if piece.fixed else str(piece.moves or puzzle.moves))
-        found[number] |= not fits_room(corner_points(figure), moves, room)
+        moves = "slide" if piece.fixed else str(piece.moves or puzzle.moves)
+        found[number] |= not _fits(figure, moves, room)
     return found
+
+
+@lru_cache(maxsize=64)
+def _fits(figure: Figure, moves: str, room: tuple[float, ...]) -> bool:
+    """Cached, since a script uses the same pieces in puzzle after puzzle."""
+    return fits_room(corner_points(figure), figure.lattice.moves(moves), np.array(room))
 
 
 def tell_misfits(puzzle: ShapePuzzle, misfits: np.ndarray) -> None:
