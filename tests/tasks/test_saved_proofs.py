@@ -4,6 +4,7 @@ import json
 import random
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -86,8 +87,6 @@ def test_any_weights_or_marks_are_judged_as_a_reader_would(tmp_path_factory, sma
 @given(seed=st.integers(0, 10**6), joined=st.booleans(), coloured=st.booleans())
 def test_the_check_tries_every_placement_and_no_other(lattice, seed, joined, coloured):
     """With a bit for each cell, a placement's weight spells out its cells."""
-    import numpy as np
-
     plane = random_plane(seed, lattice, joined=joined, coloured=coloured)
     puzzle = plane.puzzle()
     sums = _sums_by_piece(puzzle, 2 ** np.arange(len(puzzle.cells)))
@@ -135,6 +134,12 @@ def test_a_parity_proof_fails_with_a_mark_less_or_for_another_puzzle(tmp_path):
 def test_a_proof_that_cannot_be_checked_is_refused(tmp_path, proof, cause):
     with pytest.raises(tw.InputError, match=cause):
         checked("dominoes:width=2:height=2", proof, tmp_path)
+
+
+def test_no_proof_is_taken_for_pieces_that_may_stick_out(tmp_path):
+    puzzle = tw.Puzzle(tw.rectangle(3, 3), [DOMINO])
+    with pytest.raises(tw.InputError, match="overhang"):
+        checked(replace(puzzle, overhang=True), proof_of(puzzle), tmp_path)
 
 
 def test_the_commands_save_and_check_a_proof(tmp_path):
