@@ -109,6 +109,20 @@ def test_colours_zones_and_sets_are_painted_and_added(editor):
     expect_count(editor, 2)
 
 
+def test_joints_parts_and_bonuses_have_forms(editor):
+    paint_block(editor, 4, 2)
+    draw_piece(editor, [(0, 0, 0), (1, 0, 0)], "4")
+    editor.get_by_label("Add a rule").select_option("longest_joint")
+    editor.get_by_label("At most", exact=True).fill("2")
+    expect_count(editor, 4)
+    editor.get_by_label("Add a rule").select_option("connected")
+    editor.get_by_label("Add a rule").select_option("bonus")
+    editor.get_by_label("Pieces", exact=True).fill("A, A")
+    editor.get_by_label("Bonus", exact=True).fill("1.5")
+    editor.get_by_label("Goal").select_option("max-value")
+    expect(editor.get_by_text("The best is 10.")).to_be_visible()
+
+
 def test_typed_tiles_with_pairs_of_ones_own_are_counted_downloaded_and_played(editor, tmp_path):
     new_drawing(editor, "edge tiles")
     editor.get_by_label("Rows", exact=True).fill("1")
