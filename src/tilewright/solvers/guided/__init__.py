@@ -26,9 +26,11 @@ MOST_SHAPE_CELLS = 2_000_000
 def refusal(model: Model, request: Request) -> str | None:
     if cause := request.beyond(model, "first", long_runs=True):
         return cause
+    if not model.lattice:
+        return "takes only pieces on a lattice; use auto"
     firsts = np.flatnonzero(np.diff(model.table[:, :2], axis=0, prepend=-1).any(axis=1))
     obstacles = {
-        "edge-matching puzzles or marked sides; use search": not model.lattice or model.seams,
+        "edge-matching puzzles or marked sides; use search": model.seams,
         "colours or joined sides; use search": not (model.on_lattice and model.on_lattice.slides),
         "rules or constraints that do more than fix or forbid; use search or cpsat": binding_rows(
             model
