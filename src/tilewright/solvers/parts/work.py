@@ -18,7 +18,7 @@ from tilewright.solvers.child import Send
 from tilewright.solvers.contract import Finished, Loaded, Request
 from tilewright.solvers.parts.part import Part
 
-SMALL_PART, FIRST_NODES = 8_000, 200
+SMALL_PART, FIRST_NODES = 4_000, 200
 """Up to so many placements, a part is first given so many nodes of branch and bound."""
 
 

@@ -9,7 +9,9 @@ weight in it can begin. Until then only those of its bounds are kept that no lat
 mend. A cell at which a broken row is due gets a window, just as a bare cell does.
 """
 
-from collections.abc import Iterator
+import math
+from collections import deque
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -36,6 +38,10 @@ STAY = 0.8
 EARLY = 1.3
 """If a count is a range, its least is sought so many times as fast as the board is filled."""
 COUNT_TRIES, COUNT_WIDTHS = 100, (6, 8, 12)
+REACHES = (0.2, 0.35, 0.5, 1)
+TRIES_BEFORE_RETREAT, RETREAT_WIDTH, PIECES_A_RETREAT = 12, 30, 10
+"""Rules make wide windows too hard to search. So after so many tries, so many pieces are taken up
+and laid again by small windows. A board gets one such retreat for each so many pieces."""
 THRIFTY_TRIES = 10
 """So many windows around a cell keep to `_allowance`."""
 
@@ -50,6 +56,8 @@ class _Aim(NamedTuple):
     """By row of the conditions, the cell at which it is due."""
     least: np.ndarray
     """By piece, the copies to have used if this window leaves nothing bare."""
+    reach: float = 1
+    """The share of the window, from its middle, within which later cells must be covered."""
 
 
 def fill(packing: Packing) -> Iterator[bool]:
@@ -61,7 +69,12 @@ def fill(packing: Packing) -> Iterator[bool]:
     due = order[packing.conditions.largest(anchors(packing.cover, rank).astype(np.int32))]
     failures, troubled = 0, _troubled(packing, due)
     is_greedy = packing.priced and not troubled.any()
-    for cell in order:
+    retreats = (
+        int(len(order) / packing.typical / PIECES_A_RETREAT) if packing.conditions.side else 0
+    )
+    waiting = deque(order)
+    while waiting:
+        cell = waiting.popleft()
         is_bare = packing.owner[cell] < 0
         if not (wanted[cell] and (is_bare or troubled[cell])):
             continue
@@ -72,12 +85,17 @@ def fill(packing: Packing) -> Iterator[bool]:
             continue
         needed = packing.required[cell]
         widths = WIDTHS if needed and failures < PATIENCE else OPTIONAL_WIDTHS
-        earlier = rank < rank[cell]
-        for tries, width in enumerate(widths):
-            aim = _Aim(cell, earlier, packing.required if tries > 1 else wanted, due, packing.least)
-            if _fill_window(packing, aim, width, is_thrifty=tries < THRIFTY_TRIES):
-                break
-        else:
+        may_retreat = needed and retreats > 0
+        aim = _Aim(cell, rank < rank[cell], wanted, due, packing.least)
+        is_filled = _fill_some_window(
+            packing, aim, widths[: TRIES_BEFORE_RETREAT if may_retreat else None]
+        )
+        if not is_filled and may_retreat:
+            retreats -= 1
+            window = packing.window(packing.around(cell, RETREAT_WIDTH))
+            packing.lay(window, window.lifted[:0])
+            waiting = deque(order[rank[packing.cells_of(window.lifted)].min(initial=rank[cell]) :])
+        elif not is_filled:
             failures += int(needed)
             if is_bare:
                 wanted[cell] = _drop_one(packing, cell)
@@ -85,6 +103,19 @@ def fill(packing: Packing) -> Iterator[bool]:
         yield False
     if (packing.owner >= 0).all() and not troubled.any():
         yield from _make_up_counts(packing, due)
+
+
+def _fill_some_window(packing: Packing, aim: _Aim, widths: Sequence[int]) -> bool:
+    """After two tries, optional cells are let go. Under rules, so are bare cells near the rim,
+    where the pieces that stay outside often leave no way to cover them."""
+    for tries, width in enumerate(widths):
+        if tries > 1:
+            aim = aim._replace(wanted=packing.required)
+        if tries > 1 and packing.conditions.side:
+            aim = aim._replace(reach=packing.random.choice(REACHES))
+        if _fill_window(packing, aim, width, is_thrifty=tries < THRIFTY_TRIES):
+            return True
+    return False
 
 
 def _make_up_counts(packing: Packing, due: np.ndarray) -> Iterator[bool]:
@@ -130,6 +161,7 @@ def _fill_window(packing: Packing, aim: _Aim, width: int, is_thrifty: bool) -> b
     share = np.count_nonzero(packing.owner >= 0) / wanted.sum()
     window = packing.window(near, staying=_staying(packing, share))
     freed = packing.cells_of(window.lifted)
+    near = near[: math.ceil(aim.reach * len(near))]
     near = near[window.open[near] & wanted[near] & ~earlier[near]]
     targets = np.union1d(near, freed[earlier[freed] & wanted[freed]])
     columns = packing.candidates(window, targets)
