@@ -33,10 +33,11 @@ if TYPE_CHECKING:
     from tilewright.model.model import Model
     from tilewright.solvers.proofs.reasons import Reason
 
-Stop = Literal["done", "time", "memory", "limit", "unsafe-option", "positions"]
+Stop = Literal["done", "time", "memory", "limit", "unsafe-option", "positions", "tolerance"]
 """`limit` is one of the solver's own: set by its options, or where a heuristic gives up. With
 `unsafe-option`, a backend ran to its end under an option that may have spoilt the proof. With
-`positions`, the search is over, but it did not have every position at which a piece may lie."""
+`positions`, the search is over, but it did not have every position at which a piece may lie. With
+`tolerance`, it is over too, but the pieces fit so loosely that it may have missed tilings."""
 Task = Literal["first", "list", "count", "optimise", "sample"]
 T = TypeVar("T")
 

@@ -123,7 +123,7 @@ class _Scheduler:
 
     @property
     def _decided(self) -> bool:
-        return self._end is not None and self._end.stop in ("done", "positions")
+        return self._end is not None and self._end.stop in ("done", "positions", "tolerance")
 
     # Asking the candidates, and letting them in.
 

@@ -19,6 +19,7 @@ _STOPS = {
     "limit": "the solver stopped at a limit of its own",
     "unsafe-option": "nothing is proved, since an option is not known to be safe",
     "positions": "only some positions were searched",
+    "tolerance": "the pieces fit only just, so tilings may be missed; give a larger tolerance",
     "interrupted": "interrupted",
 }
 
@@ -54,7 +55,8 @@ class Result:
         distinct: Whether tilings that look alike counted as one.
         objective: The tiling's value, if the goal has an objective.
         bound: No tiling has a better value than this.
-        stop: "done", or else time, memory, limit, unsafe-option or interrupted.
+        stop: "done", or else time, memory, limit, unsafe-option, positions, tolerance or
+            interrupted.
         method: The method within the solver, such as a kernel of `search`.
         reason: Why there is no tiling. The first reading may take two seconds, to seek a proof.
         shards: For a search in parts: their `total`, how many were `resumed`, and more.

@@ -71,11 +71,16 @@ def test_a_vertex_may_be_off_by_the_tolerance_but_not_by_much_more(error, tiling
     assert tw.count(tangram(region, tolerance=0.01)) == tilings
 
 
-def test_a_count_warns_if_the_fit_is_as_loose_as_the_tolerance(recwarn):
-    tw.count(tangram(glued_figure(0)))
-    assert not recwarn
-    with pytest.warns(UserWarning, match="only just within the tolerance 0.01"):
-        tw.count(tangram(shapely.Polygon([(0, 0), (4.015, 0), (0, 3.985)]), tolerance=0.01))
+@pytest.mark.parametrize("error", [0.015, 0.03])
+def test_a_fit_as_loose_as_the_tolerance_gives_no_count_and_no_model(error):
+    region = shapely.Polygon([(0, 0), (4 + error, 0), (0, 4 - error)])
+    loose = tangram(region, tolerance=0.01)
+    assert tw.solve(loose).tiling
+    with pytest.raises(tw.CutShort, match="fit only just"):
+        tw.count(loose)
+    with pytest.raises(tw.InputError, match="fit only just"):
+        tw.count(loose, solver="search")
+    assert tw.count(tangram(region, tolerance=0.09)) == 12
 
 
 @pytest.mark.parametrize("how", BREAKS)

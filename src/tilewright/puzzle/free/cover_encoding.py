@@ -28,7 +28,7 @@ from tilewright.model.geometry import LatticeGeometry
 from tilewright.model.lazy import Lazy
 from tilewright.model.rows import RowBlock, Rows, padded
 from tilewright.solvers.dissection.job import Job, Numbering, jobs
-from tilewright.solvers.dissection.worker import every_tiling
+from tilewright.solvers.dissection.worker import every_tiling, fits_only_just
 from tilewright.stopping import stop_if_unwanted
 
 SAMPLES_A_PIECE = 16
@@ -104,6 +104,11 @@ def _searched(geometry: Dissection, counts: np.ndarray) -> Columns:
         numbering, checked = Numbering(job), list[np.ndarray]()
         for laid in every_tiling(job):
             checked += list(numbering.numbers(laid)[: MOST_CHECKED - len(checked)])
+        if checked and fits_only_just(job):
+            raise InputError(
+                f"the pieces fit only just within the tolerance {geometry.tolerance:.3g}, so a "
+                "model could miss tilings; give a larger tolerance"
+            )
         if checked:
             return _used_columns(job, numbering, checked)
     # There is no tiling: one cell that nothing covers.

@@ -13,7 +13,7 @@ from importlib import metadata
 
 import numpy as np
 
-from tilewright.errors import InputError, warn
+from tilewright.errors import InputError
 from tilewright.model.dissection import Dissection
 from tilewright.model.model import Model
 from tilewright.solvers.contract import (
@@ -25,12 +25,13 @@ from tilewright.solvers.contract import (
     Offer,
     Progress,
     Request,
+    Stop,
     Tiled,
 )
 from tilewright.solvers.dissection import beam
 from tilewright.solvers.dissection.job import Job, Orbits, jobs
 from tilewright.solvers.dissection.kernel import Laid
-from tilewright.solvers.dissection.worker import Worker, glance
+from tilewright.solvers.dissection.worker import Worker, fits_only_just, glance
 from tilewright.solvers.proofs.reasons import dissection_reason
 from tilewright.solvers.shards.ledger import Ledger
 from tilewright.solvers.shards.places import open_ledger, open_pool
@@ -73,24 +74,15 @@ def run(model: Model, request: Request) -> Events:
         return
     costs = model.objective.costs if model.objective else None
     yield Loaded()
+    stop: Stop = "done"
     for job in jobs(model.geometry, model.pieces.counts, costs):
         search = _Search(job, request)
         yield from search.events(model.name)
         if search.has_found:
-            if request.task != "first":
-                _warn_of_tight_fit(job)
+            if request.task != "first" and not search.is_satisfied and fits_only_just(job):
+                stop = "tolerance"
             break
-    yield Finished(count=search.count, shards=search.shards)
-
-
-def _warn_of_tight_fit(job: Job) -> None:
-    """If one tiling is only just within the tolerance, others may be just beyond it."""
-    tolerance, sample = job.geometry.tolerance, Laid.unpacked(glance(job, 1).solutions)
-    if job.reach != 1 or (len(sample.face) and job.misfit(sample) > tolerance / 2):
-        warn(
-            f"the pieces fit only just within the tolerance {tolerance:.3g}, so tilings may be "
-            "missed; see whether a larger or a smaller one gives the same answer"
-        )
+    yield Finished(stop, count=search.count, shards=search.shards)
 
 
 class _Search:
@@ -122,7 +114,7 @@ class _Search:
         }
 
     @property
-    def _satisfied(self) -> bool:
+    def is_satisfied(self) -> bool:
         return self._request.still_wanted(self._listed) == 0
 
     @property
@@ -194,7 +186,7 @@ class _Search:
 
     def _in_shards(self, exits: ExitStack) -> Events:
         request = self._request
-        if self._satisfied or not self._account.open:
+        if self.is_satisfied or not self._account.open:
             return
         worker = Worker(self._job, request.limit, self._only_counts, request.task == "optimise")
         pool = open_pool(worker, request, exits)
@@ -206,7 +198,7 @@ class _Search:
                 self._ledger.record(self._account, batches)
             for solutions in batches:
                 yield from self._news(solutions)
-            if self._satisfied or not self._account.open:
+            if self.is_satisfied or not self._account.open:
                 return
             note = "" if pool.width() else "waiting for workers"
             yield Progress(self._account.fraction, self.count, note=note, shards=self.shards)
@@ -214,7 +206,7 @@ class _Search:
 
     def _news(self, solutions: np.ndarray) -> Events:
         for table in self._tables(Laid.unpacked(solutions)):
-            if self._satisfied:
+            if self.is_satisfied:
                 return
             self._listed += 1
             yield Tiled(table)

@@ -94,6 +94,14 @@ def glance(job: Job, limit: int | None, counting: bool = False) -> Harvest:
     return worker.search(Shard(), math.inf, nodes)
 
 
+def fits_only_just(job: Job) -> bool:
+    """Whether a tiling is only just within the tolerance, so that others may be just beyond it."""
+    if job.reach != 1:
+        return True
+    sample = Laid.unpacked(glance(job, 1).solutions)
+    return len(sample.face) > 0 and job.misfit(sample) > job.geometry.tolerance / 2
+
+
 def every_tiling(job: Job) -> Iterator[Laid]:
     """In batches, from the calling thread. This is how the model's placements are found."""
     harvest = glance(job, None)
