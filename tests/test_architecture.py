@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tilewright.puzzle.protocol import AnyPuzzle, AnyTiling
+from tilewright.puzzle.protocol import AnyPuzzle, Tiling
 
 SOURCE = Path(__file__).parents[1] / "src" / "tilewright"
 TREES = {
@@ -36,7 +36,7 @@ def type_tests(tree):
 
 
 def test_no_code_asks_which_kind_of_puzzle_it_holds():
-    kinds = descendants(AnyPuzzle.__name__, AnyTiling.__name__)
+    kinds = descendants(AnyPuzzle.__name__, Tiling.__name__)
     assert {"EdgePuzzle", "ExactCover", "Layout"} <= kinds
     asking = []
     for name, tree in TREES.items():

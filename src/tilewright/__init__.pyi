@@ -23,9 +23,9 @@ from .puzzle.edges.layout import Layout as Layout
 from .puzzle.edges.puzzle import EdgePuzzle as EdgePuzzle
 from .puzzle.edges.tile import Tile as Tile
 from .puzzle.image import from_image as from_image
-from .puzzle.lattice.tiling import Tiling as Tiling
 from .puzzle.piece import Piece as Piece
 from .puzzle.protocol import Placement as Placement
+from .puzzle.protocol import Tiling as Tiling
 from .puzzle.sets import piece_set as piece_set
 from .puzzle.sets import polyforms as polyforms
 from .puzzle.sets import polyominoes as polyominoes

@@ -8,7 +8,7 @@ import numpy as np
 
 from tilewright.geometry.colour_names import rgb_of
 from tilewright.geometry.four_colours import Graph
-from tilewright.puzzle.lattice.tiling import Tiling
+from tilewright.puzzle.lattice.tiling import LatticeTiling
 
 PALETTE = (
     *("#e8705f", "#f2b84b", "#5fa8d3", "#7cba6d", "#b08bcf", "#f29e6d", "#58c0b3"),
@@ -50,7 +50,7 @@ def named_colour(name: str, number: int, letters: bool = False) -> str:
     return colour(number) if rgb is None else "#" + bytes(min(each, 255) for each in rgb).hex()
 
 
-def neighbours(tiling: Tiling) -> Graph:
+def neighbours(tiling: LatticeTiling) -> Graph:
     """By placement, those that share a cell side with it."""
     owners, total = tiling.owners(), len(tiling.table)
     there = np.append(owners, -1)[tiling.puzzle.surface.across]
@@ -62,7 +62,7 @@ def neighbours(tiling: Tiling) -> Graph:
     return graph
 
 
-def picture_colours(tiling: Tiling) -> list[str]:
+def picture_colours(tiling: LatticeTiling) -> list[str]:
     """Each piece in its own colour, unless a neighbour has that.
 
     With only one or two pieces, each orientation has a colour. In a crowd of them, neighbours may

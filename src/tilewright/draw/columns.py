@@ -7,7 +7,7 @@ import numpy as np
 
 from tilewright.errors import printable
 from tilewright.model.costs import as_number, exact
-from tilewright.puzzle.protocol import AnyTiling
+from tilewright.puzzle.protocol import Tiling
 
 
 def in_columns(rows: Sequence[Sequence[str]]) -> list[str]:
@@ -15,7 +15,7 @@ def in_columns(rows: Sequence[Sequence[str]]) -> list[str]:
     return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
 
 
-def parts_text(tiling: AnyTiling) -> str:
+def parts_text(tiling: Tiling) -> str:
     """For each piece that is used, its copies and what they cost; then the totals."""
     puzzle = tiling.puzzle
     pieces, copies = (each.tolist() for each in np.unique(tiling.table[:, 0], return_counts=True))

@@ -12,7 +12,7 @@ from tilewright.errors import printable
 from tilewright.geometry.discretise import polygonal
 from tilewright.geometry.figure import Figure
 from tilewright.puzzle.lattice.shapes import ShapePuzzle
-from tilewright.puzzle.lattice.tiling import Tiling
+from tilewright.puzzle.lattice.tiling import LatticeTiling
 
 OFFCUT = "#ececec"
 MOST_LABELS = 300
@@ -63,7 +63,7 @@ def board_scene(puzzle: ShapePuzzle, given: np.ndarray) -> Scene:
     return joined([region_scene(puzzle), Scene(grid, []), placed])
 
 
-def tiling_scene(tiling: Tiling) -> Scene:
+def tiling_scene(tiling: LatticeTiling) -> Scene:
     named = len(set(tiling.table[:, 0].tolist())) > 1
     placed = _placed_scene(tiling.puzzle, tiling.table, picture_colours(tiling), named)
     is_hidden = tiling.puzzle.required.all() and not tiling.partial
@@ -71,7 +71,7 @@ def tiling_scene(tiling: Tiling) -> Scene:
     return joined([region, placed, _offcuts(tiling)])
 
 
-def _offcuts(tiling: Tiling) -> Scene:
+def _offcuts(tiling: LatticeTiling) -> Scene:
     """A pale patch over each part that is cut off."""
     puzzle = tiling.puzzle
     if not puzzle.may_cut:

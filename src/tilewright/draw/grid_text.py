@@ -16,7 +16,7 @@ from tilewright.geometry.symbols import COLOURS, HOLE
 from tilewright.limits import limit
 from tilewright.puzzle.lattice.kind import LatticeKind
 from tilewright.puzzle.lattice.shapes import ShapePuzzle
-from tilewright.puzzle.lattice.tiling import Tiling
+from tilewright.puzzle.lattice.tiling import LatticeTiling
 from tilewright.puzzle.saved.sizes import square_sides
 
 _SYMBOLS = string.ascii_uppercase + string.ascii_lowercase + string.digits
@@ -29,7 +29,7 @@ def require_style(puzzle: ShapePuzzle, style: str) -> None:
         raise InputError(_ONLY_SQUARES)
 
 
-def texts(puzzle: LatticeKind, tilings: Sequence[Tiling], style: str | None) -> list[str]:
+def texts(puzzle: LatticeKind, tilings: Sequence[LatticeTiling], style: str | None) -> list[str]:
     if style == "sizes":
         return list(map(_sizes, tilings))
     if (canvas := cell_grid(puzzle.figure)) is None:
@@ -46,7 +46,7 @@ def texts(puzzle: LatticeKind, tilings: Sequence[Tiling], style: str | None) -> 
     return list(map(_drawing, styles, tilings, grids))
 
 
-def _usual_style(tiling: Tiling) -> str:
+def _usual_style(tiling: LatticeTiling) -> str:
     laid = len(tiling.table)
     once = laid <= len(tiling.puzzle.pieces) and len(set(tiling.table[:, 0].tolist())) == laid
     return "names" if once else "numbers"
@@ -69,7 +69,7 @@ def _numerals(count: int) -> np.ndarray:
     return np.array([f"{mark:>{width}}" for mark in (*range(1, count + 1), HOLE, "", ".")], object)
 
 
-def _drawing(style: str, tiling: Tiling, grid: np.ndarray) -> str:
+def _drawing(style: str, tiling: LatticeTiling, grid: np.ndarray) -> str:
     if style == "numbers":
         return _lines(grid, _numerals(len(tiling.table)), " ")
     if style == "orientations":
@@ -164,7 +164,7 @@ def _sampled(region: Figure) -> np.ndarray:
     return region.index.find(np.dstack([periods.astype(int), kind]))
 
 
-def _sizes(tiling: Tiling) -> str:
+def _sizes(tiling: LatticeTiling) -> str:
     """The sides of the squares, in the order of their top left cells."""
     sides = square_sides(tiling.puzzle)[tiling.table[:, 0]]
     if (sides**2).sum() != tiling.puzzle.figure.size:

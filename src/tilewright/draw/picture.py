@@ -10,7 +10,7 @@ from tilewright.draw.scene import Scene, arranged
 from tilewright.draw.views import view_of
 from tilewright.errors import InputError
 from tilewright.files import StrPath, writing
-from tilewright.puzzle.protocol import AnyPuzzle, AnyTiling
+from tilewright.puzzle.protocol import AnyPuzzle, Tiling
 
 PICTURES = {".svg": lambda scene: to_svg(scene).encode(), ".png": to_png, ".pdf": to_pdf}
 
@@ -20,14 +20,14 @@ def require_drawable(puzzle: AnyPuzzle) -> None:
         raise InputError(cause)
 
 
-def tiling_scene(tiling: AnyTiling) -> Scene:
+def tiling_scene(tiling: Tiling) -> Scene:
     scene = view_of(tiling.puzzle).scene(tiling)
     if tiling.partial:
         return scene.captioned(f"partial: {len(tiling.table)} pieces placed", scene.span / 35)
     return scene
 
 
-def sheet_scene(tilings: Sequence[AnyTiling]) -> Scene:
+def sheet_scene(tilings: Sequence[Tiling]) -> Scene:
     """A contact sheet, numbered from 1; or just the tiling, if there is one."""
     scenes = list(map(tiling_scene, tilings))
     if len(scenes) == 1:
@@ -42,7 +42,7 @@ def puzzle_scene(puzzle: AnyPuzzle, clues: np.ndarray | None = None) -> Scene:
     return view_of(puzzle).challenge_scene(fixed if clues is None else np.r_[fixed, clues])
 
 
-def svg(tiling: AnyTiling) -> str | None:
+def svg(tiling: Tiling) -> str | None:
     """For a notebook; None if it has no picture."""
     return None if view_of(tiling.puzzle).no_picture else to_svg(tiling_scene(tiling))
 

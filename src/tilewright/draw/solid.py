@@ -11,7 +11,7 @@ from tilewright.geometry.figure import Figure
 from tilewright.geometry.lattice import Lattice
 from tilewright.geometry.lattices import SQUARE
 from tilewright.puzzle.lattice.shapes import ShapePuzzle
-from tilewright.puzzle.lattice.tiling import Tiling
+from tilewright.puzzle.lattice.tiling import LatticeTiling
 
 # Seen from the right (+x), the front (−y) and above (+z).
 VIEW = np.array([(0.92, -0.26), (0.46, 0.42), (0.0, 0.95)])
@@ -58,7 +58,7 @@ def board_scene(puzzle: ShapePuzzle, given: np.ndarray) -> Scene:
     return arranged([region, layers], columns=2, gap=1)
 
 
-def tiling_scene(tiling: Tiling) -> Scene:
+def tiling_scene(tiling: LatticeTiling) -> Scene:
     cells, owners, fills = tiling.puzzle.cells, tiling.owners(), picture_colours(tiling)
     filled = np.flatnonzero(owners >= 0)
     whole = body_scene(

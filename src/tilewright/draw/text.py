@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from tilewright.draw.columns import parts_text
 from tilewright.draw.views import view_of
 from tilewright.errors import choose
-from tilewright.puzzle.protocol import AnyPuzzle, AnyTiling
+from tilewright.puzzle.protocol import AnyPuzzle, Tiling
 
 STYLES = ("names", "numbers", "colours", "orientations", "sizes", "parts")
 
@@ -24,12 +24,12 @@ def style_for(puzzle: AnyPuzzle, style: str | None) -> str | None:
     return style
 
 
-def text(tiling: AnyTiling, style: str | None = None) -> str:
+def text(tiling: Tiling, style: str | None = None) -> str:
     """Without a style: `names` if no piece is used twice, and `numbers` otherwise."""
     return texts([tiling], style)[0]
 
 
-def texts(tilings: Sequence[AnyTiling], style: str | None = None) -> list[str]:
+def texts(tilings: Sequence[Tiling], style: str | None = None) -> list[str]:
     """Of one puzzle. Many at once take far less time each."""
     if not tilings:
         return []

@@ -8,7 +8,7 @@ import msgspec
 
 from tilewright.errors import CutShort, TilewrightError
 from tilewright.play.game import Game, NoSolution, Rows
-from tilewright.puzzle.protocol import AnyTiling
+from tilewright.puzzle.protocol import Tiling
 from tilewright.stopping import stop_if_unwanted
 from tilewright.tasks.export import export, file_stem
 from tilewright.tasks.save import save
@@ -41,7 +41,7 @@ def download(game: Game, wanted: Wanted) -> tuple[str, bytes]:
         return name, path.read_bytes()
 
 
-def _solution(game: Game, wanted: Wanted) -> AnyTiling:
+def _solution(game: Game, wanted: Wanted) -> Tiling:
     if wanted.position is not None and not game.fault(table := game.position(wanted.position)):
         return game.tiling(table)
     result = solve(game.stated, progress=lambda _: stop_if_unwanted())

@@ -16,7 +16,7 @@ import numpy as np
 
 from tilewright.errors import CutShort, InputError, WrongTiling, printable, quoted, warn
 from tilewright.puzzle.model import PuzzleModel
-from tilewright.puzzle.protocol import AnyPuzzle, AnyTiling
+from tilewright.puzzle.protocol import AnyPuzzle, Tiling
 from tilewright.puzzle.saved.saved_json import FORMAT, table_json
 from tilewright.stopping import Stopwatch
 from tilewright.tasks.catalogue.sources import built
@@ -119,7 +119,7 @@ class Game(ABC, Generic[Kind]):
             raise InputError("a position has a piece or an orientation that the puzzle has not")
         return self.checked(table)
 
-    def tiling(self, table: np.ndarray) -> AnyTiling:
+    def tiling(self, table: np.ndarray) -> Tiling:
         """Of the puzzle as it was opened."""
         return self.puzzle.tiling(self.table_of(table))
 

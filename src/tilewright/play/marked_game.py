@@ -12,7 +12,7 @@ from tilewright.puzzle.edges.puzzle import EdgePuzzle
 from tilewright.puzzle.edges.tile_list import blocks_of
 from tilewright.puzzle.lattice.puzzle import LatticePuzzle
 from tilewright.puzzle.piece import Piece
-from tilewright.puzzle.protocol import AnyTiling
+from tilewright.puzzle.protocol import Tiling
 from tilewright.puzzle.saved.layouts import arrangement
 from tilewright.puzzle.saved.saved_json import read_tables
 
@@ -54,7 +54,7 @@ class MarkedGame(FlatGame):
             rows.append([piece, ways.index(self._shown(piece)[orientation]), x, tiles.rows - 1 - y])
         return tiles.table_of(np.array(rows, dtype=np.int64).reshape(-1, 4))
 
-    def tiling(self, table: np.ndarray) -> AnyTiling:
+    def tiling(self, table: np.ndarray) -> Tiling:
         return self._tiles.tiling(self._as_tiles(table))
 
     def saved(self, table: np.ndarray) -> Json:

@@ -13,7 +13,7 @@ from tilewright.geometry.cells import located
 from tilewright.model import selection
 from tilewright.model.costs import as_number
 from tilewright.model.model import Model
-from tilewright.puzzle.protocol import AnyPuzzle, AnyTiling, frame_of
+from tilewright.puzzle.protocol import AnyPuzzle, Tiling, frame_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -61,7 +61,7 @@ class PuzzleModel(Model):
         own, given = (np.column_stack([t[:, 0], looks.keys(t)]) for t in (self.table, table))
         return located(given, own)
 
-    def tiling(self, columns: ArrayLike) -> AnyTiling:
+    def tiling(self, columns: ArrayLike) -> Tiling:
         """The verified tiling that is made of some placements.
 
         Variables of your own get the best values that suit it.
@@ -79,7 +79,7 @@ class PuzzleModel(Model):
         """
         return self.tilings(selection.numbers(columns, self.variables)[None, :])[0]
 
-    def tilings(self, batch: np.ndarray, values: np.ndarray | None = None) -> list[AnyTiling]:
+    def tilings(self, batch: np.ndarray, values: np.ndarray | None = None) -> list[Tiling]:
         """Verify many solutions at once: one a row, as column numbers padded with −1.
 
         `values` has a row for each too, for the other variables. Any that are NaN are worked out.
@@ -87,7 +87,7 @@ class PuzzleModel(Model):
         batch = np.sort(batch, axis=1)
         owners, slots = np.nonzero(batch >= 0)
         columns = batch[owners, slots]
-        tilings: Sequence[AnyTiling] = self.puzzle.decode(self.table[columns], owners, len(batch))
+        tilings: Sequence[Tiling] = self.puzzle.decode(self.table[columns], owners, len(batch))
         first_row = len(self.lo)
         for block in self.blocks:  # one at a time, since joining them would copy most of the model
             if block.terms is None and (row := block.rows.broken(batch).max(initial=-1)) >= 0:
@@ -102,9 +102,7 @@ class PuzzleModel(Model):
             for number, (tiling, row) in enumerate(zip(tilings, batch, strict=True))
         ]
 
-    def _valued(
-        self, tiling: AnyTiling, columns: np.ndarray, values: np.ndarray | None
-    ) -> AnyTiling:
+    def _valued(self, tiling: Tiling, columns: np.ndarray, values: np.ndarray | None) -> Tiling:
         """With its objective, and the verified values of the other variables."""
         if self.others:
             values = self.values_for(columns, values)
@@ -135,7 +133,7 @@ class PuzzleModel(Model):
             raise WrongTiling(fault)
         return values
 
-    def from_pulp(self, problem: "pulp.LpProblem") -> AnyTiling:
+    def from_pulp(self, problem: "pulp.LpProblem") -> Tiling:
         """The verified tiling that a solved PuLP problem holds.
 
         Args:

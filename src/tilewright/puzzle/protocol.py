@@ -66,7 +66,7 @@ class TextFormat(NamedTuple):
 
     split: Callable[[str], list[Any]]
     """The text of each tiling, with whatever tells where it stood."""
-    read: Callable[[list[Any]], Iterator["AnyTiling"]]
+    read: Callable[[list[Any]], Iterator["Tiling"]]
     """The verified tilings of some of those."""
 
 
@@ -139,7 +139,7 @@ class AnyPuzzle:
 
     def decode(
         self, table: np.ndarray, owners: np.ndarray, total: int, partial: bool = False
-    ) -> Sequence["AnyTiling"]:
+    ) -> Sequence["Tiling"]:
         """Verify `total` tilings at once, without the matrix. Raises WrongTiling if one is wrong.
 
         `owners` says, in ascending order, which tiling each row of the table belongs to.
@@ -320,6 +320,7 @@ class Placement:
         orientation: 0 is the piece as it was drawn; its turns follow, then its mirror images.
         position: On a lattice, the period at the lower left of its cells. Of a packed rectangle or
             box, its least corner; in a dissection, its centroid and its angle.
+        row: The position as a tiling's table has it, in whole numbers.
 
     Example:
         >>> first = next(tw.tilings("dominoes:width=2:height=1")).placements[0]
@@ -332,7 +333,6 @@ class Placement:
     orientation: int
     position: tuple[int, ...]
     row: tuple[int, ...] = field(compare=False)
-    """The position as a table has it, in whole numbers."""
 
     def __repr__(self) -> str:
         return f"<Placement {self.piece!r}, orientation {self.orientation}, at {self.position}>"
@@ -370,7 +370,7 @@ class Placement:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class AnyTiling:
+class Tiling:
     """An answer that has been verified against its puzzle. In a notebook it draws itself.
 
     Attributes:

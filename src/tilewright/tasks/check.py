@@ -17,7 +17,7 @@ from tilewright.files import StrPath, read_text, reading
 from tilewright.inputs import note_input, remembering
 from tilewright.model import selection
 from tilewright.puzzle.model import PuzzleModel
-from tilewright.puzzle.protocol import AnyTiling, Proved
+from tilewright.puzzle.protocol import Proved, Tiling
 from tilewright.puzzle.saved import proofs, saved_json
 from tilewright.solvers.proofs.reasons import Reason
 from tilewright.stopping import Stopwatch
@@ -82,17 +82,17 @@ class Check:
             except (InputError, WrongTiling) as fault:
                 verdict.fault = fault
 
-    def tilings(self) -> Generator[AnyTiling, None, None]:
+    def tilings(self) -> Generator[Tiling, None, None]:
         for verdict in self.verdicts:
             yield from self._tilings(verdict)
 
-    def _tilings(self, verdict: Verdict) -> Iterator[AnyTiling]:
+    def _tilings(self, verdict: Verdict) -> Iterator[Tiling]:
         for tiling in self._read(verdict):
             with about(verdict.path):
                 valued = self._valued(tiling)
             yield valued
 
-    def _valued(self, tiling: AnyTiling) -> AnyTiling:
+    def _valued(self, tiling: Tiling) -> Tiling:
         """Checked against the model too, with its objective and the values of its variables."""
         model = self._given
         if not isinstance(model, PuzzleModel):
@@ -102,11 +102,11 @@ class Check:
         verified = model.tilings(columns[None], values)[0]
         return replace(tiling, objective=verified.objective, values=verified.values)
 
-    def drain(self, take: Callable[[AnyTiling], object]) -> None:
+    def drain(self, take: Callable[[Tiling], object]) -> None:
         for tiling in self.tilings():
             take(tiling)
 
-    def _read(self, verdict: Verdict) -> Iterator[AnyTiling]:
+    def _read(self, verdict: Verdict) -> Iterator[Tiling]:
         opening = _opening(verdict.path)
         printed = None if _is_saved_json(opening) else self.puzzle.text_format(opening)
         if not printed and not _is_saved_json(opening):
@@ -127,7 +127,7 @@ class Check:
         with about(self._title):
             return built(self._given)
 
-    def _from_solver(self, verdict: Verdict) -> Iterator[AnyTiling]:
+    def _from_solver(self, verdict: Verdict) -> Iterator[Tiling]:
         from tilewright.formats.solutions import read_solutions
 
         model = self._model
@@ -154,7 +154,7 @@ class Check:
             raise InputError(f"line must be random or from 1 to {len(items)}, not {self._line!r}")
         return [items[verdict.picked - 1]]
 
-    def result(self, tilings: Sequence[AnyTiling] = ()) -> Result:
+    def result(self, tilings: Sequence[Tiling] = ()) -> Result:
         if proof := next((verdict.proof for verdict in self.verdicts if verdict.proof), None):
             seconds = {"build": 0.0, "solve": self._watch.seconds}
             return Result(self.puzzle, None, "infeasible", seconds=seconds, reason=Reason(*proof))
@@ -214,7 +214,7 @@ def _is_saved_json(opening: str) -> bool:
     return opening.lstrip().startswith("{") and "SolutionInfo" not in opening
 
 
-def first_saved(model: PuzzleModel, path: StrPath) -> AnyTiling:
+def first_saved(model: PuzzleModel, path: StrPath) -> Tiling:
     """The first tiling in a file. It may break added constraints, and in JSON it may be partial."""
     opening = _opening(path)
     if not _is_saved_json(opening):

@@ -20,7 +20,7 @@ from tilewright.files import StrPath, require_writable, writing
 from tilewright.inputs import guarding, remembering
 from tilewright.puzzle.goals import GOALS
 from tilewright.puzzle.model import PuzzleModel
-from tilewright.puzzle.protocol import AnyPuzzle, AnyTiling
+from tilewright.puzzle.protocol import AnyPuzzle, Tiling
 from tilewright.puzzle.saved.saved_json import table_json
 from tilewright.solvers.contract import Settings
 from tilewright.stopping import StopToken, Stopwatch, stop_after
@@ -58,7 +58,7 @@ class Clues:
     """
 
     result: Result
-    given: AnyTiling | None = None
+    given: Tiling | None = None
     least: int = 0
     _model: PuzzleModel | None = None
 
@@ -67,7 +67,7 @@ class Clues:
         return self.result.complete
 
     @property
-    def tiling(self) -> AnyTiling | None:
+    def tiling(self) -> Tiling | None:
         return self.result.tiling
 
     @property
@@ -86,7 +86,7 @@ class Clues:
         return show.as_puzzle(model).with_fixed(given.table)
 
     @property
-    def _known(self) -> AnyTiling:
+    def _known(self) -> Tiling:
         if self.given is None:
             raise InputError(f"there are no clues: {self.summary()}")
         return self.given
@@ -148,7 +148,7 @@ def require_output(path: StrPath) -> None:
 @remembering
 def clues(
     puzzle: Source,
-    solution: AnyTiling | Result | StrPath | None = None,
+    solution: Tiling | Result | StrPath | None = None,
     *,
     solver: str = "auto",
     goal: str | None = None,
@@ -204,14 +204,14 @@ def clues(
     return Clues(result, replace(tiling, table=rows, partial=True), search.least, model)
 
 
-def _given(model: PuzzleModel, solution: AnyTiling | Result | StrPath | None) -> AnyTiling | None:
+def _given(model: PuzzleModel, solution: Tiling | Result | StrPath | None) -> Tiling | None:
     if solution is None:
         return None
     if isinstance(solution, str | os.PathLike):
         solution = check(model, solution, line=1)
     tiling = solution.tiling if isinstance(solution, Result) else solution
     if not (
-        isinstance(tiling, AnyTiling)
+        isinstance(tiling, Tiling)
         and (tiling.puzzle.names, tiling.puzzle.lattice)
         == (model.puzzle.names, model.puzzle.lattice)
         and tiling.table[:, 1].max(initial=0) < model.puzzle.looks.look.shape[1]

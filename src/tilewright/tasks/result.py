@@ -8,7 +8,7 @@ from typing import Any, Literal, cast
 
 from tilewright.errors import printable
 from tilewright.puzzle.edges.moves import Move
-from tilewright.puzzle.protocol import AnyPuzzle, AnyTiling
+from tilewright.puzzle.protocol import AnyPuzzle, Tiling
 from tilewright.puzzle.saved.saved_json import FORMAT, plain_values, tiling_json
 from tilewright.solvers.proofs.reasons import Reason
 
@@ -77,7 +77,7 @@ class Result:
     puzzle: AnyPuzzle
     solver: str | None
     status: Status
-    tilings: tuple[AnyTiling, ...] = ()
+    tilings: tuple[Tiling, ...] = ()
     variables: int | None = None
     constraints: int | None = None
     seconds: Mapping[str, float] = field(default_factory=dict)
@@ -107,7 +107,7 @@ class Result:
         return self.stop == "done"
 
     @property
-    def tiling(self) -> AnyTiling | None:
+    def tiling(self) -> Tiling | None:
         return self.tilings[0] if self.tilings else None
 
     def summary(self) -> str:
@@ -201,7 +201,7 @@ def _json(value: object) -> str:
 JSON_OPENING = f'{{"format": {FORMAT}, "tilings": ['
 
 
-def cuts_of(tiling: AnyTiling) -> dict[str, Any]:
+def cuts_of(tiling: Tiling) -> dict[str, Any]:
     """The fields `cut` and `waste` of a result that has only this tiling."""
     if not tiling.puzzle.may_cut:
         return {}

@@ -16,7 +16,7 @@ from tilewright.errors import InputError, warn
 from tilewright.files import Abandoned, StrPath, require_writable, writing
 from tilewright.inputs import remembering
 from tilewright.puzzle.model import PuzzleModel
-from tilewright.puzzle.protocol import AnyPuzzle, AnyTiling
+from tilewright.puzzle.protocol import AnyPuzzle, Tiling
 from tilewright.puzzle.saved import cut_rows
 from tilewright.puzzle.saved.geojson import features, require_flat
 from tilewright.puzzle.saved.saved_json import tiling_json
@@ -34,7 +34,7 @@ Write = Callable[[str], object]
 
 
 class Sink(Protocol):
-    def add(self, tiling: AnyTiling, number: int) -> None: ...
+    def add(self, tiling: Tiling, number: int) -> None: ...
 
     def close(self, result: Result) -> None: ...
 
@@ -59,7 +59,7 @@ class TextSink:
         self, write: Write, puzzle: AnyPuzzle, style: str | None, many: bool, placements: int = 0
     ) -> None:
         self._write, self._style = write, style_for(puzzle, style)
-        self._waiting: dict[int, AnyTiling] = {}
+        self._waiting: dict[int, Tiling] = {}
         self.stream: Stream | None = None
         self._gathered, self._room = 0, placements
         self._heading = view_of(puzzle).heading if many else None
@@ -69,7 +69,7 @@ class TextSink:
         self.stream = Stream(file, self._style or "numbers")
         return self
 
-    def add(self, tiling: AnyTiling, number: int) -> None:
+    def add(self, tiling: Tiling, number: int) -> None:
         self._waiting[number] = tiling
         self._gathered += len(tiling.table)
         if self._gathered >= self._room:
@@ -81,7 +81,7 @@ class TextSink:
         self._waiting, self._gathered = {}, 0
         self._write(whole)
 
-    def _framed(self, number: int, tiling: AnyTiling, shown: str) -> str:
+    def _framed(self, number: int, tiling: Tiling, shown: str) -> str:
         before = "\n" * (number > 1 and self._style != "sizes")
         if self._heading:
             before += self._heading.format(number) + "\n"
@@ -103,7 +103,7 @@ class JsonSink:
     def __init__(self, write: Write) -> None:
         self._write, self._opening = write, JSON_OPENING
 
-    def add(self, tiling: AnyTiling, number: int) -> None:
+    def add(self, tiling: Tiling, number: int) -> None:
         self._write((self._opening or ",") + "\n" + tiling_json(tiling))
         self._opening = ""
 
@@ -116,7 +116,7 @@ class GeoJsonSink:
         self._write, self._between = write, "\n"
         write('{"type": "FeatureCollection", "features": [')
 
-    def add(self, tiling: AnyTiling, number: int) -> None:
+    def add(self, tiling: Tiling, number: int) -> None:
         for feature in features(tiling, number):
             self._write(self._between + feature)
             self._between = ",\n"
@@ -130,7 +130,7 @@ class CsvSink:
         self._write, self._many = write, many
         write(cut_rows.heading_line(puzzle, many))
 
-    def add(self, tiling: AnyTiling, number: int) -> None:
+    def add(self, tiling: Tiling, number: int) -> None:
         if tiling.partial:
             warn(f"the table has only {len(tiling.table):,} pieces, and is no whole tiling")
         self._write(cut_rows.placement_lines(tiling, number if self._many else None))
@@ -142,9 +142,9 @@ class CsvSink:
 class PictureSink:
     def __init__(self, path: str) -> None:
         self._path = path
-        self._sheet: list[AnyTiling] = []
+        self._sheet: list[Tiling] = []
 
-    def add(self, tiling: AnyTiling, number: int) -> None:
+    def add(self, tiling: Tiling, number: int) -> None:
         if NUMBER in self._path:
             picture.save_scene(
                 picture.tiling_scene(tiling), self._path.replace(NUMBER, str(number))
@@ -161,7 +161,7 @@ class KitSink:
     def __init__(self, path: str, size: Size) -> None:
         self._path, self._size = path, size
 
-    def add(self, tiling: AnyTiling, number: int) -> None:
+    def add(self, tiling: Tiling, number: int) -> None:
         path = self._path.replace(NUMBER, str(number))
         making.make(tiling.puzzle, path, self._size, tiling.table)
 
@@ -177,7 +177,7 @@ class _Counted:
         self.is_empty = True
         self.stream = _stream_of(sink)
 
-    def add(self, tiling: AnyTiling, number: int) -> None:
+    def add(self, tiling: Tiling, number: int) -> None:
         self.is_empty = False
         self._sink.add(tiling, number)
 
@@ -253,7 +253,7 @@ def pour(work: Run | Check, sinks: list[Sink]) -> Result:
     numbers = count(1)
     cuts: dict[str, Any] = {}
 
-    def hand_on(tiling: AnyTiling) -> None:
+    def hand_on(tiling: Tiling) -> None:
         nonlocal cuts
         number = next(numbers)
         cuts = cuts_of(tiling) if number == 1 else {}
@@ -271,7 +271,7 @@ def pour(work: Run | Check, sinks: list[Sink]) -> Result:
 
 @remembering
 def save(
-    found: Result | AnyTiling | AnyPuzzle | PuzzleModel | Clues,
+    found: Result | Tiling | AnyPuzzle | PuzzleModel | Clues,
     path: StrPath,
     style: str | None = None,
     *,
@@ -302,7 +302,7 @@ def save(
     if isinstance(found, AnyPuzzle | PuzzleModel):
         show.save(found, path, size)
         return
-    if not isinstance(found, Result | AnyTiling):
+    if not isinstance(found, Result | Tiling):
         raise InputError(f"save takes a result, a tiling or a puzzle, not {type(found).__name__}")
     result = found if isinstance(found, Result) else _alone(found)
     with file_sink(path, result.puzzle, style, len(result.tilings) > 1, size) as sink:
@@ -311,7 +311,7 @@ def save(
         sink.close(result)
 
 
-def _alone(tiling: AnyTiling) -> Result:
+def _alone(tiling: Tiling) -> Result:
     if tiling.partial:
         return Result(tiling.puzzle, None, "limit", (tiling,), stop="limit")
     status: Status = "solved" if tiling.objective is None else "feasible"

@@ -16,7 +16,7 @@ from tilewright.errors import InputError
 from tilewright.geometry.figure import Figure
 from tilewright.geometry.lattices import CUBE, SQUARE
 from tilewright.puzzle.lattice.puzzle import LatticePuzzle
-from tilewright.puzzle.lattice.tiling import Tiling
+from tilewright.puzzle.lattice.tiling import LatticeTiling
 
 MOST_CELLS_TO_MAKE = 100_000
 
@@ -26,7 +26,7 @@ class View(AnyView[LatticePuzzle]):
     def _is_solid(self) -> bool:
         return self.puzzle.frame.lattice.dimension == 3
 
-    def scene(self, tiling: Tiling) -> Scene:
+    def scene(self, tiling: LatticeTiling) -> Scene:
         if self._is_solid:
             return solid.tiling_scene(tiling)
         scene = flat.tiling_scene(tiling)
@@ -47,7 +47,7 @@ class View(AnyView[LatticePuzzle]):
     def require_style(self, style: str) -> None:
         grid_text.require_style(self.puzzle, style)
 
-    def texts(self, tilings: Sequence[Tiling], style: str | None) -> list[str]:
+    def texts(self, tilings: Sequence[LatticeTiling], style: str | None) -> list[str]:
         return grid_text.texts(self.puzzle, tilings, style)
 
     def puzzle_text(self) -> str:

@@ -14,7 +14,7 @@ from tilewright.draw.views.view import AnyView, Form
 from tilewright.errors import InputError, printable
 from tilewright.puzzle.free.decimals import number_text, size_text
 from tilewright.puzzle.free.packing import PackingPuzzle
-from tilewright.puzzle.protocol import AnyTiling
+from tilewright.puzzle.protocol import Tiling
 
 MOST_LEVELS = 6
 """A crate is also shown from above at each height where boxes stand, if there are so few."""
@@ -35,7 +35,7 @@ class View(AnyView[PackingPuzzle]):
         words = f"{pieces}, waste {waste:.1f}%"
         return f"sheet {sheet}: {words}" if self.puzzle.many_sheets else words
 
-    def scene(self, tiling: AnyTiling) -> Scene:
+    def scene(self, tiling: Tiling) -> Scene:
         height = self.puzzle.extent.max() / 30
         return arranged(
             [
@@ -100,7 +100,7 @@ class View(AnyView[PackingPuzzle]):
     def region_form(self) -> Form:
         raise InputError(f"{self.plural} have their own size; write .dxf without a cell or gap")
 
-    def texts(self, tilings: Sequence[AnyTiling], style: str | None) -> list[str]:
+    def texts(self, tilings: Sequence[Tiling], style: str | None) -> list[str]:
         return [
             "\n".join(self._sheet_text(*sheet) for sheet in self._by_sheet(tiling.table))
             for tiling in tilings

@@ -10,7 +10,7 @@ from tilewright.geometry.cells import ranges
 from tilewright.model.model import Model
 from tilewright.puzzle.cover.encoding import encoding, encoding_with_colours, has_many_pairs
 from tilewright.puzzle.cover.statement import NO_OPTION, ItemsAndOptions
-from tilewright.puzzle.protocol import AnyTiling, TextFormat
+from tilewright.puzzle.protocol import TextFormat, Tiling
 from tilewright.puzzle.saved.options import text_format
 
 
@@ -80,7 +80,7 @@ class ExactCover(ItemsAndOptions):
             )
 
 
-class Cover(AnyTiling):
+class Cover(Tiling):
     """The answer to an exact cover.
 
     Attributes:

@@ -4,10 +4,10 @@ import numpy as np
 
 from tilewright.puzzle.edges.statement import TilePuzzle
 from tilewright.puzzle.edges.tile import Tile
-from tilewright.puzzle.lattice.tiling import Tiling
+from tilewright.puzzle.lattice.tiling import LatticeTiling
 
 
-class Layout(Tiling):
+class Layout(LatticeTiling):
     """The answer to an edge puzzle. Its placements are in board order.
 
     Attributes:

@@ -9,7 +9,7 @@ from tilewright.puzzle.edges.fixing import tiles_with_fixed
 from tilewright.puzzle.edges.layout import Layout
 from tilewright.puzzle.edges.order import USUAL, likelier_order
 from tilewright.puzzle.edges.statement import TilePuzzle
-from tilewright.puzzle.lattice.tiling import Tiling
+from tilewright.puzzle.lattice.tiling import LatticeTiling
 from tilewright.puzzle.protocol import TextFormat
 from tilewright.puzzle.saved import layouts
 from tilewright.puzzle.writer import fields, stated
@@ -41,7 +41,7 @@ class EdgePuzzle(TilePuzzle):
 
     def decode(
         self, table: np.ndarray, owners: np.ndarray, total: int, partial: bool = False
-    ) -> list[Tiling]:
+    ) -> list[LatticeTiling]:
         in_board_order = np.lexsort((table[:, 2], table[:, 3], owners))
         return super().decode(table[in_board_order], owners, total, partial)
 

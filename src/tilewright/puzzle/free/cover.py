@@ -26,7 +26,7 @@ from tilewright.puzzle.free.cover_looks import PlaceLooks
 from tilewright.puzzle.free.cover_verify import Verifier, laid, valid
 from tilewright.puzzle.goals import GOALS
 from tilewright.puzzle.piece import Piece, as_count
-from tilewright.puzzle.protocol import AnyTiling, SavedPlacement
+from tilewright.puzzle.protocol import SavedPlacement, Tiling
 from tilewright.puzzle.statement import Puzzle
 from tilewright.puzzle.writer import fields, stated
 
@@ -34,7 +34,7 @@ MOVES = ("flip", "turn", "slide")
 KEYS = ("region", "pieces", "lattice", "moves", "goal", "name", "source", "tolerance", "fit")
 
 
-class FreeTiling(AnyTiling):
+class FreeTiling(Tiling):
     puzzle: "DissectionPuzzle"
 
     def __repr__(self) -> str:

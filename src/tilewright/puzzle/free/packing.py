@@ -25,7 +25,7 @@ from tilewright.puzzle.free.choice import FREE
 from tilewright.puzzle.free.decimals import number_text, size_text
 from tilewright.puzzle.goals import GOALS
 from tilewright.puzzle.piece import MOVES
-from tilewright.puzzle.protocol import AnyTiling, SavedPlacement, Shrunk
+from tilewright.puzzle.protocol import SavedPlacement, Shrunk, Tiling
 from tilewright.puzzle.statement import Puzzle
 from tilewright.puzzle.writer import Table, fields, stated
 
@@ -161,18 +161,18 @@ class PackingPuzzle(Puzzle):
 
     def decode(
         self, table: np.ndarray, owners: np.ndarray, total: int, partial: bool = False
-    ) -> list[AnyTiling]:
+    ) -> list[Tiling]:
         ends = np.searchsorted(owners, np.arange(total + 1)).tolist()
         return [self._verified(table[start:end], partial) for start, end in pairwise(ends)]
 
-    def _verified(self, table: np.ndarray, partial: bool) -> AnyTiling:
+    def _verified(self, table: np.ndarray, partial: bool) -> Tiling:
         sheets = self.sheets(table)
         boxes = self._whole_boxes(table) * self.measures.step
         self._verifier.check(table[:, 0], boxes, sheets, partial)
         objective = None if self.weights is None else total(self.weights[table[:, 0]])
         if self.many_sheets:
             objective = len(np.unique(sheets))
-        return AnyTiling(self, table, partial, objective)
+        return Tiling(self, table, partial, objective)
 
     @cached_property
     def _verifier(self) -> BoxVerifier:

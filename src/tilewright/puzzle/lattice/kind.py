@@ -22,7 +22,7 @@ from tilewright.puzzle import goals
 from tilewright.puzzle.lattice.encoding import encoding
 from tilewright.puzzle.lattice.misfits import oversized, tell_misfits
 from tilewright.puzzle.lattice.shapes import ShapePuzzle
-from tilewright.puzzle.lattice.tiling import Tiling
+from tilewright.puzzle.lattice.tiling import LatticeTiling
 from tilewright.puzzle.lattice.verify import Verifier
 from tilewright.puzzle.protocol import Proved
 from tilewright.puzzle.rules.rule import Laid
@@ -32,7 +32,7 @@ SLIVER = 1e-5
 
 
 class LatticeKind(ShapePuzzle):
-    tiling_class: ClassVar[type[Tiling]] = Tiling
+    tiling_class: ClassVar[type[LatticeTiling]] = LatticeTiling
 
     def encode(self) -> Model:
         geometry = LatticeGeometry(
@@ -59,7 +59,7 @@ class LatticeKind(ShapePuzzle):
 
     def decode(
         self, table: np.ndarray, owners: np.ndarray, total: int, partial: bool = False
-    ) -> list[Tiling]:
+    ) -> list[LatticeTiling]:
         ends = np.searchsorted(owners, np.arange(total + 1))
         step = max(1, 2**20 // len(self.cells))  # bounds the memory that a check takes
         for start in range(0, total, step):

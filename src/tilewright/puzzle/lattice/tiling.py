@@ -5,17 +5,17 @@ from functools import cached_property
 import numpy as np
 
 from tilewright.puzzle.lattice.shapes import ShapePuzzle
-from tilewright.puzzle.protocol import AnyTiling
+from tilewright.puzzle.protocol import Tiling
 
 
-class Tiling(AnyTiling):
+class LatticeTiling(Tiling):
     puzzle: ShapePuzzle
 
     def __repr__(self) -> str:
         return f"<Tiling of {self.puzzle.name!r}: {len(self.table)} pieces>"
 
     def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Tiling):
+        if not isinstance(other, LatticeTiling):
             return NotImplemented
         return self.puzzle.names == other.puzzle.names and self._shapes == other._shapes
 

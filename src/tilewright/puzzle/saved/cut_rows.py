@@ -8,7 +8,7 @@ import numpy as np
 
 from tilewright.errors import printable
 from tilewright.puzzle.free.decimals import number_text
-from tilewright.puzzle.protocol import AnyPuzzle, AnyTiling
+from tilewright.puzzle.protocol import AnyPuzzle, Tiling
 
 SIDES = ("width", "height", "depth")
 
@@ -20,7 +20,7 @@ def heading_line(puzzle: AnyPuzzle, many: bool) -> str:
     return _lines([["tiling", *headings] if many else headings])
 
 
-def placement_lines(tiling: AnyTiling, number: int | None) -> str:
+def placement_lines(tiling: Tiling, number: int | None) -> str:
     """Sheet by sheet. The position and size are those of the box round the placement."""
     puzzle = tiling.puzzle
     table = tiling.table[np.argsort(puzzle.sheets(tiling.table), kind="stable")]

@@ -8,7 +8,7 @@ import numpy as np
 
 from tilewright.errors import InputError, WrongTiling, about, printable, quoted
 from tilewright.puzzle.cover.statement import NO_OPTION, ItemsAndOptions
-from tilewright.puzzle.protocol import AnyTiling, SavedPlacement, TextFormat
+from tilewright.puzzle.protocol import SavedPlacement, TextFormat, Tiling
 
 _OPTION = re.compile(r"option\s+([0-9]{1,15})\s*(?::(.*))?", re.IGNORECASE)
 
@@ -24,7 +24,7 @@ def _paragraphs(text: str) -> list[tuple[int, str]]:
     return list(enumerate(re.split(r"\n\s*\n", text.strip()), 1))
 
 
-def _read_covers(puzzle: ItemsAndOptions, blocks: list[tuple[int, str]]) -> Iterator[AnyTiling]:
+def _read_covers(puzzle: ItemsAndOptions, blocks: list[tuple[int, str]]) -> Iterator[Tiling]:
     for number, block in blocks:
         with about(f"tiling {number}"):
             lines = map(str.strip, block.splitlines())

@@ -9,7 +9,7 @@ import msgspec
 import numpy as np
 
 from tilewright.errors import InputError, WrongTiling, about, printable, quoted
-from tilewright.puzzle.protocol import AnyPuzzle, AnyTiling, SavedPlacement
+from tilewright.puzzle.protocol import AnyPuzzle, SavedPlacement, Tiling
 
 FORMAT = 1
 
@@ -38,7 +38,7 @@ class SavedTiling(NamedTuple):
     values: Mapping[str, Any]
 
 
-def tiling_json(tiling: AnyTiling) -> str:
+def tiling_json(tiling: Tiling) -> str:
     return table_json(tiling.puzzle, tiling.table, tiling.partial, tiling.values)
 
 
@@ -58,7 +58,7 @@ def plain_values(values: Mapping[str, Any]) -> dict[str, Any]:
     return {name: np.asarray(value).tolist() for name, value in values.items()}
 
 
-def read_tilings(puzzle: AnyPuzzle, text: str) -> Iterator[AnyTiling]:
+def read_tilings(puzzle: AnyPuzzle, text: str) -> Iterator[Tiling]:
     """Their `values` are as saved: only a model can verify those."""
     for place, (table, partial, values) in enumerate(read_tables(puzzle, text), 1):
         with about(f"tiling {place}"):

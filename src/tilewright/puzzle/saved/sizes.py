@@ -10,7 +10,7 @@ import numpy as np
 from tilewright.errors import InputError, WrongTiling, about, quoted
 from tilewright.limits import require
 from tilewright.puzzle.lattice.shapes import ShapePuzzle
-from tilewright.puzzle.lattice.tiling import Tiling
+from tilewright.puzzle.lattice.tiling import LatticeTiling
 from tilewright.puzzle.protocol import TextFormat
 from tilewright.puzzle.saved.origin import is_from_a_solver
 
@@ -47,7 +47,7 @@ def size_lines(text: str) -> list[tuple[int, str]]:
     return lines
 
 
-def read_tilings(puzzle: ShapePuzzle, lines: list[tuple[int, str]]) -> Iterator[Tiling]:
+def read_tilings(puzzle: ShapePuzzle, lines: list[tuple[int, str]]) -> Iterator[LatticeTiling]:
     sides = square_sides(puzzle).tolist()
     left, bottom = puzzle.cells[:, :2].min(axis=0).tolist()
     right, top = puzzle.cells[:, :2].max(axis=0).tolist()

@@ -15,7 +15,7 @@ from tilewright.draw.weights import MOST_DRAWN, MOST_PRINTED, captioned, weights
 from tilewright.errors import InputError, printable, quoted
 from tilewright.files import StrPath, require_writable, writing
 from tilewright.inputs import guarding
-from tilewright.puzzle.lattice.tiling import Tiling
+from tilewright.puzzle.lattice.tiling import LatticeTiling
 from tilewright.puzzle.saved.saved_json import tiling_json
 from tilewright.tasks.result import Result
 
@@ -23,7 +23,7 @@ _SUFFIXES = (".svg", ".png", ".pdf", ".json", ".txt")
 
 
 class PartialCover(NamedTuple):
-    tiling: Tiling
+    tiling: LatticeTiling
     cells: int
     bound: int | None
     """No partial cover has more cells. It equals `cells` if this one is proved the best."""

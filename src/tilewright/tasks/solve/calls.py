@@ -6,7 +6,7 @@ from typing import Any, Unpack, overload
 
 from tilewright.errors import CutShort, InputError
 from tilewright.inputs import remembering
-from tilewright.puzzle.protocol import AnyTiling
+from tilewright.puzzle.protocol import Tiling
 from tilewright.solvers.contract import Settings
 from tilewright.stopping import closed_at_exit
 from tilewright.tasks.catalogue.sources import Source
@@ -50,7 +50,7 @@ def solve(
         run = Run(puzzle, given, limit, random=random, varied=varied, proves=False)
     except CutShort as unread:
         return unread.result
-    found: list[AnyTiling] = []
+    found: list[Tiling] = []
     run.drain(found.append)
     result = run.result(tuple(found))
     if result.stop == "interrupted" and result.status != "feasible":
@@ -68,7 +68,7 @@ def wanted(limit: int | None, all: bool) -> int | None:
 @with_settings
 def tilings(
     puzzle: Source, *, limit: int | None = None, **settings: Unpack[Keywords]
-) -> Generator[AnyTiling, None, None]:
+) -> Generator[Tiling, None, None]:
     """Every tiling, each found as it is asked for.
 
     Args:

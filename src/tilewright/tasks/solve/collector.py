@@ -14,7 +14,7 @@ from tilewright.model import symmetry
 from tilewright.model.anonymous import Anonymous
 from tilewright.model.costs import exact_total
 from tilewright.puzzle.model import PuzzleModel
-from tilewright.puzzle.protocol import AnyPuzzle, AnyTiling
+from tilewright.puzzle.protocol import AnyPuzzle, Tiling
 from tilewright.solvers.contract import (
     Event,
     Events,
@@ -41,7 +41,7 @@ class Collector:
         self._puzzle, self._request = puzzle, request
         self._overtime = request.stop.extended(GRACE)
         self.found = 0
-        self.held: AnyTiling | None = None
+        self.held: Tiling | None = None
         """The best tiling so far, or the best partial one. It is given out at the end."""
         self.values: Mapping[str, Any] = {}
         """Those of the first tiling that is given out."""
@@ -66,7 +66,7 @@ class Collector:
 
     def follow(
         self, events: Events, hear: Callable[[Event], None]
-    ) -> Generator[AnyTiling, None, None]:
+    ) -> Generator[Tiling, None, None]:
         with closing(events):
             for event in events:
                 hear(event)
@@ -108,7 +108,7 @@ class Collector:
         count = self.end.count if new.count is None and new.stop != "done" else new.count
         self.end = replace(new, count=count, bound=tightest(bounds, default=None))
 
-    def _accept(self, found: Found) -> Iterator[AnyTiling]:
+    def _accept(self, found: Found) -> Iterator[Tiling]:
         view = self.view
         if self._request.task == "optimise":
             found = found.only(slice(-1, None))
@@ -128,7 +128,7 @@ class Collector:
                 if self._late():
                     return
 
-    def _accept_table(self, table: np.ndarray) -> Iterator[AnyTiling]:
+    def _accept_table(self, table: np.ndarray) -> Iterator[Tiling]:
         """A solver that gives tables drops look-alikes itself."""
         tiling, objective = self._puzzle.tiling(table), self.view.named.objective
         if objective and self._request.task == "optimise":
@@ -140,7 +140,7 @@ class Collector:
             self.found += 1
             yield tiling
 
-    def _keep_if_better(self, tiling: AnyTiling, value: Fraction) -> None:
+    def _keep_if_better(self, tiling: Tiling, value: Fraction) -> None:
         maximise = self.view.named.maximising
         if not self.found or (value > self._best if maximise else value < self._best):
             self.held, self.found, self._best = tiling, 1, value

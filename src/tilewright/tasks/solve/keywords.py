@@ -8,7 +8,7 @@ from typing import ParamSpec, TypedDict, TypeVar
 
 from tilewright.errors import InputError, choose
 from tilewright.files import StrPath
-from tilewright.puzzle.protocol import AnyTiling
+from tilewright.puzzle.protocol import Tiling
 from tilewright.solvers.contract import Event, Settings
 from tilewright.tasks.result import Result
 
@@ -50,7 +50,7 @@ class Keywords(TypedDict, total=False):
     checkpoint: StrPath | None
     scheduler: str | None
     progress: Callable[[Event], None] | None
-    start: AnyTiling | Result | StrPath | None
+    start: Tiling | Result | StrPath | None
 
 
 def with_settings(function: Callable[P, T]) -> Callable[P, T]:

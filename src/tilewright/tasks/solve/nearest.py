@@ -7,7 +7,7 @@ from typing import cast
 from tilewright.errors import InputError
 from tilewright.puzzle.edges.layout import Layout
 from tilewright.puzzle.edges.moves import moves_to, nearest
-from tilewright.puzzle.protocol import AnyTiling
+from tilewright.puzzle.protocol import Tiling
 from tilewright.solvers.contract import Settings
 from tilewright.tasks.catalogue.sources import Source, title
 from tilewright.tasks.result import Result
@@ -37,11 +37,11 @@ class NearestRun(Run):
             )
         self._nearest: Layout | None = None
 
-    def tilings(self) -> Generator[AnyTiling, None, None]:
+    def tilings(self) -> Generator[Tiling, None, None]:
         self._nearest = nearest(cast(Iterable[Layout], super().tilings()))
         if self._nearest:
             yield self._nearest
 
-    def result(self, tilings: tuple[AnyTiling, ...] = ()) -> Result:
+    def result(self, tilings: tuple[Tiling, ...] = ()) -> Result:
         moves = tuple(moves_to(self._nearest)) if self._nearest else None
         return replace(super().result(tilings), moves=moves)

@@ -14,7 +14,7 @@ from tilewright.model.anonymous import Anonymous, forget_names
 from tilewright.model.model import Model, require_countable
 from tilewright.puzzle.goals import GOALS
 from tilewright.puzzle.model import PuzzleModel
-from tilewright.puzzle.protocol import AnyTiling, Shrunk
+from tilewright.puzzle.protocol import Shrunk, Tiling
 from tilewright.solvers import registry, scheduler, variety
 from tilewright.solvers.contract import (
     Built,
@@ -96,7 +96,7 @@ class Run:
             return None
         return self.puzzle.shrunk(keeps_every_tiling=request.many)
 
-    def _full_size(self, tiling: AnyTiling) -> AnyTiling:
+    def _full_size(self, tiling: Tiling) -> Tiling:
         """As a tiling of the puzzle that was given, and verified against that."""
         if not self._shrunk:
             return tiling
@@ -133,7 +133,7 @@ class Run:
         if not self._shrunk:
             self.request, self._write_text = replace(self.request, text_style=style), write
 
-    def tilings(self) -> Generator[AnyTiling, None, None]:
+    def tilings(self) -> Generator[Tiling, None, None]:
         try:
             with about(self._title):
                 self.lap("build")
@@ -154,7 +154,7 @@ class Run:
         if self.collector.held is not None and not self.collector.end.reason:
             yield self._full_size(self.collector.held)
 
-    def drain(self, take: Callable[[AnyTiling], object]) -> None:
+    def drain(self, take: Callable[[Tiling], object]) -> None:
         """Hand on each tiling. Ctrl-C ends the run in good order even while `take` is at work."""
         with closing(self.tilings()) as found:
             try:
@@ -193,7 +193,7 @@ class Run:
             except WrongTiling as fault:
                 raise InputError(f"start: {fault}") from None
         start = start.tiling if isinstance(start, Result) else start
-        if not isinstance(start, AnyTiling) or start.puzzle.names != self.puzzle.names:
+        if not isinstance(start, Tiling) or start.puzzle.names != self.puzzle.names:
             raise InputError("start must be a tiling by this puzzle's pieces, or a file with one")
         if len(start.table) and (
             start.table[:, 1].max() >= self.puzzle.looks.look.shape[1]
@@ -252,7 +252,7 @@ class Run:
     def lap(self, stage: str) -> None:
         self._seconds[stage] = self._seconds.get(stage, 0.0) + self._watch.lap()
 
-    def result(self, tilings: tuple[AnyTiling, ...] = ()) -> Result:
+    def result(self, tilings: tuple[Tiling, ...] = ()) -> Result:
         got, request = self.collector, self.request
         model = self.model if self._has_matrix else None
         stop = "interrupted" if self._interrupted else got.end.stop
