@@ -17,6 +17,45 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+# The tier for use while working. None of these opens a browser or starts a cluster.
+QUICK = (
+    "draw/test_other_kinds.py",
+    "draw/test_pictures.py",
+    "formats/",
+    "geometry/",
+    "model/test_build.py",
+    "model/test_expressions.py",
+    "model/test_model.py",
+    "play/test_games.py",
+    "puzzle/free/test_dissection.py",
+    "puzzle/test_ambiguous_statements.py",
+    "puzzle/test_burr_file.py",
+    "puzzle/test_cut_list.py",
+    "puzzle/test_file.py",
+    "puzzle/test_ordinary_files.py",
+    "puzzle/test_shrinking.py",
+    "puzzle/test_tile_list.py",
+    "puzzle/test_verify.py",
+    "solvers/search/test_kernels.py",
+    "solvers/test_blocks_and_matching.py",
+    "solvers/test_scheduler.py",
+    "stored/",
+    "tasks/test_export.py",
+    "tasks/test_known_answers.py",
+    "tasks/test_solve.py",
+    "test_api.py",
+    "test_architecture.py",
+    "test_imports.py",
+)
+
+
+@pytest.hookimpl(tryfirst=True)  # before `-m` selects
+def pytest_collection_modifyitems(items):
+    for item in items:
+        is_listed = item.nodeid.removeprefix("tests/").startswith(QUICK)
+        if is_listed and not item.get_closest_marker("slow"):
+            item.add_marker("quick")
+
 
 @cache
 def gurobi_licence_fault():

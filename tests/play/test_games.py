@@ -44,7 +44,7 @@ def test_a_placement_is_drawn_where_it_lies(name):
             drawn = affinity.scale(
                 affinity.translate(outline(lying), *centre), 1, -1, origin=(0, 0)
             )
-            true = puzzle.frame.inward(tw.Placement(puzzle, number, k, (2, -3)).shape)
+            true = puzzle.frame.inward(puzzle.placed_shape(number, k, 2, -3))
             assert drawn.hausdorff_distance(true) < 0.01
 
 

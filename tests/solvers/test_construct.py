@@ -10,8 +10,9 @@ import shapely
 
 import tilewright as tw
 from oracle import Kind, Small
-from tilewright.draw.text import COLOURS, HOLE, text
+from tilewright.draw.text import text
 from tilewright.errors import SolverFailed
+from tilewright.geometry.symbols import COLOURS, HOLE
 from tilewright.solvers import construct
 from tilewright.solvers.construct.board import COLOUR_SHIFT, NO_PIECE, HoledSquare, checked
 from tilewright.solvers.construct.rules import rule_for

@@ -41,13 +41,14 @@ def test_a_killed_workers_shards_are_redone_and_counted_once(cluster):
         victim = min(client.run(os.getpid).values())
 
     def hear(event):
-        batches.extend([event] * isinstance(event, Found))
-        if isinstance(event, Found) and len(batches) == 6:
-            os.kill(victim, signal.SIGKILL)
+        if isinstance(event, Found):
+            batches.append(event)
+            if len(batches) == 2:
+                os.kill(victim, signal.SIGKILL)
 
     options = {"kernel": "sparse"}
     assert listed(scheduler=cluster.scheduler_address, progress=hear, options=options) == truth
-    assert len(batches) > 6
+    assert len(batches) > 2
 
 
 def test_a_cluster_counts_distinct_tilings_into_a_checkpoint(cluster, tmp_path):

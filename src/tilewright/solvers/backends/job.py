@@ -267,6 +267,7 @@ def _work(
         stop = job.optimise(solve, stage)
     else:
         stop = job.list_tilings(solve, enumerates) if others else solve(job)
+    job.meter.report()
     send(Finished("unsafe-option" if stop == "done" and not job.proves else stop))
 
 

@@ -101,7 +101,7 @@ def compare(
         plot: A .png, .svg or .pdf file for the performance profile.
 
     Example:
-        >>> runs = compare("dominoes", "highs,search", sweep={"width": [2, 4]})
+        >>> runs = tw.compare("dominoes", "highs,search", sweep={"width": [2, 4]})
         >>> runs[["width", "solver", "status"]].values.tolist()[0]
         [2, 'highs', 'solved']
     """
