@@ -1,5 +1,6 @@
 """A saved puzzle file, read back, has the model of the puzzle that it came from."""
 
+import tomllib
 from fractions import Fraction
 
 import numpy as np
@@ -113,6 +114,11 @@ def test_a_saved_puzzle_has_the_same_model_and_count(name, tmp_path):
 def test_each_puzzle_of_the_catalogue_can_be_saved(name):
     puzzle = puzzle_of(tw.load(name))
     assert_same(puzzle, parse_puzzle(puzzle_file(puzzle), "saved.toml"))
+
+
+def test_defaults_are_left_out():
+    saved = tomllib.loads(puzzle_file(tw.Puzzle(tw.rectangle(2, 2), [DOMINO])))
+    assert set(saved) == {"name", "lattice", "moves", "region", "pieces"}
 
 
 def test_cells_are_saved_as_a_drawing():

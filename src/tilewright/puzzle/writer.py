@@ -17,6 +17,7 @@ DEFAULTS: Table = {
     "wrap": [],
     "rules": [],
     "coloured": False,
+    "overhang": False,
     "lies_on": {},
     "rule": "inside",
     "cost": 1,

@@ -5,7 +5,6 @@ from importlib import metadata
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse import csgraph
 
 from tilewright.model.model import Model
 from tilewright.model.presolve.settle import binding_rows, reduced
@@ -60,6 +59,8 @@ def _sides(model: Model) -> np.ndarray | None:
 
     In the graph's double cover, a cell is joined to its own copy exactly if it has an odd cycle.
     """
+    from scipy.sparse import csgraph  # slow to import, and every run of `auto` loads this module
+
     cells, ends = len(model.cells), _ends(model)
     links = ends.ravel(), ends[:, ::-1].ravel() + cells
     double = sparse.coo_array((np.ones(ends.size, dtype=bool), links), (2 * cells, 2 * cells))
@@ -69,6 +70,8 @@ def _sides(model: Model) -> np.ndarray | None:
 
 def _largest(whole: Model) -> np.ndarray | None:
     """None if it leaves a cell bare that must be covered."""
+    from scipy.sparse import csgraph
+
     model, kept = reduced(whole)
     cells, ends, sides = len(model.cells), _ends(model), _sides(model)
     assert sides is not None
