@@ -101,21 +101,22 @@ class _Reader:
         return values
 
 
-def _number(name: str, value: str | float) -> float:
+def _float_or_nan(value: str | float) -> float:
     try:
-        number = float(value)
+        return float(value)
     except ValueError:
-        number = math.nan
+        return math.nan
+
+
+def _number(name: str, value: str | float) -> float:
+    number = _float_or_nan(value)
     if not math.isfinite(number):
         raise InputError(f"{name} is {quoted(str(value)[:40])}, not a number")
     return number
 
 
 def _is_one(name: str, value: str | float) -> bool:
-    try:
-        number = float(value)
-    except ValueError:
-        number = math.nan
+    number = _float_or_nan(value)
     if abs(number) <= WHOLE or abs(number - 1) <= WHOLE:
         return number > 0.5
     if 0 < number < 1:

@@ -34,9 +34,6 @@ class Motion(NamedTuple):
         """Mirrored rings are reversed, so that the inside stays on the left."""
         return [self(ring[::-1] if self.flipped else ring) for ring in rings]
 
-    def of_shape(self, shape: shapely.Geometry) -> shapely.Geometry:
-        return shapely.transform(shape, lambda xy: as_pairs(self(as_complex(xy))))
-
 
 def as_complex(pairs: np.ndarray) -> np.ndarray:
     return pairs[..., 0] + 1j * pairs[..., 1]

@@ -9,8 +9,6 @@ from tilewright.puzzle.labels import checked_label, require_plain
 from tilewright.puzzle.piece import MOVES, Count, bounds
 
 TOP, RIGHT, BOTTOM, LEFT = range(4)
-STEPS = ((0, -1), (1, 0), (0, 1), (-1, 0))
-"""By side, the way to the neighbour there in columns and rows."""
 
 
 @dataclass(frozen=True)

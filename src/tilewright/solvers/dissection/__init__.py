@@ -106,12 +106,7 @@ class _Search:
         account = self._account
         if not account.shards and not self._ledger:
             return None
-        return {
-            "total": account.shards + len(account.open),
-            "resumed": self._resumed,
-            "largest": account.largest / max(1, account.nodes),
-            "seconds": account.seconds,
-        }
+        return account.summary(self._resumed)
 
     @property
     def is_satisfied(self) -> bool:

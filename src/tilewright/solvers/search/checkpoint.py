@@ -95,9 +95,4 @@ class Standing:
         account = self.account
         if not (account.shards or self.checkpoint):
             return None
-        return {
-            "total": account.shards + len(account.open),
-            "resumed": self.resumed,
-            "largest": account.largest / max(1, account.nodes),
-            "seconds": account.seconds,
-        }
+        return account.summary(self.resumed)

@@ -43,6 +43,15 @@ class Account:
             seconds=self.seconds + harvest.seconds,
         )
 
+    def summary(self, resumed: int) -> dict[str, float]:
+        """The figures that `Progress` and `Finished` carry as `shards`."""
+        return {
+            "total": self.shards + len(self.open),
+            "resumed": resumed,
+            "largest": self.largest / max(1, self.nodes),
+            "seconds": self.seconds,
+        }
+
 
 @dataclass(eq=False)
 class _Slot:
