@@ -22,7 +22,8 @@ from tilewright.solvers.guided.descent import NO_MOVES
 from tilewright.solvers.guided.drills import LAMBDA, add_gradient, counted, drill
 from tilewright.solvers.guided.pairs import affinities
 from tilewright.solvers.guided.scores import Scores, Scoring
-from tilewright.solvers.guided.step import Step, Workspace
+from tilewright.solvers.guided.step import Step
+from tilewright.solvers.guided.workspace import Workspace
 
 HEXOMINOES = tw.Puzzle(tw.rectangle(15, 14), tw.polyominoes(6))
 

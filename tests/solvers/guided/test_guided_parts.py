@@ -1,5 +1,6 @@
 """The guided search's endgame, beam and schedule, each against something plainer."""
 
+import weakref
 from collections import Counter
 from functools import cache
 
@@ -13,12 +14,14 @@ from tilewright.solvers.guided.beam import beam_at, family_sizes, leaves_of, onl
 from tilewright.solvers.guided.board import Grid
 from tilewright.solvers.guided.descent import NO_MOVES, Descent, DescentWorker
 from tilewright.solvers.guided.endgame import UNFINISHED, Hole, finish
+from tilewright.solvers.guided.notebook import Notebook
 from tilewright.solvers.guided.position import Position
 from tilewright.solvers.guided.record import Tally
 from tilewright.solvers.guided.schedule import next_descent
 from tilewright.solvers.guided.scores import Scores, Scoring
-from tilewright.solvers.guided.step import Step, Workspace
+from tilewright.solvers.guided.step import Step
 from tilewright.solvers.guided.tuning import Tuning
+from tilewright.solvers.guided.workspace import Workspace
 
 ROOT = np.zeros((1, 3), dtype=np.int32)
 
@@ -103,13 +106,16 @@ def test_kin_are_the_positions_whose_paths_begin_alike(beam):
     assert family_sizes(beam, 3).tolist() == [families[stem] for stem in stems]
 
 
-def stepped(board, beam, scoring, hands=1):
-    """All the children of a beam."""
-    step = Step(beam, leaves_of(beam), scoring, 10**7)
-    workspaces = [Workspace(board, scoring.sites) for _ in range(hands)]
+def completed(board, step, hands=1):
+    workspaces = [Workspace(board, step.scoring.sites) for _ in range(hands)]
     while len(step.waiting):
         step.advance(board, workspaces)
     return step.next_beam(board)[0]
+
+
+def stepped(board, beam, scoring, hands=1, notes=None):
+    """All the children of a beam."""
+    return completed(board, Step(beam, leaves_of(beam), scoring, 10**7, notes or Notebook()), hands)
 
 
 def merits_by_key(beam):
@@ -131,16 +137,35 @@ PUZZLES = ["pram", "pentominoes", "hexiamonds", "tetrahexes", "soma", "dominoes"
 @pytest.mark.parametrize("name", PUZZLES)
 def test_notes_give_the_children_that_listing_afresh_gives(name):
     board = Grid(tw.build(name)).board()
-    scoring, beam, inherited = random_scoring(board), beam_at(NO_MOVES, board.area), 0
-    for _ in range(4):
-        everything = np.ones(len(beam.keys), dtype=bool)
-        noted, afresh = (stepped(board, each, scoring) for each in (beam, only(beam, everything)))
-        assert merits_by_key(noted) == merits_by_key(afresh)
-        inherited += int(beam.notes[beam.noted, 0].sum()) if beam.depth else 0
+    scoring, beam, noted_sites = random_scoring(board), beam_at(NO_MOVES, board.area), 0
+    for _ in range(3):
         step = Step(beam, leaves_of(beam), scoring, 30)
+        beam = completed(board, step)
+        for heirs in step.notes.heirs(leaves_of(beam)):
+            noted_sites += heirs.notes[heirs.starts, 0].sum()
+        noted = stepped(board, beam, scoring, notes=step.notes)
+        assert merits_by_key(noted) == merits_by_key(stepped(board, beam, scoring))
+    assert noted_sites > 0
+
+
+@pytest.mark.parametrize("hands", [1, 3])
+def test_a_wide_step_reads_its_notes_from_many_pages_and_lets_each_go(monkeypatch, beam, hands):
+    monkeypatch.setattr("tilewright.solvers.guided.workspace.LARGEST_SHARE", 8)
+    monkeypatch.setattr("tilewright.solvers.guided.step.BATCH", 20)
+    board = Grid(tw.build("pram")).board()
+    scoring = random_scoring(board)._replace(foresight=0.0)
+    last = Step(beam, leaves_of(beam), scoring, 300)
+    beam = completed(board, last, hands)
+    pages = [weakref.ref(heirs.notes) for heirs in last.notes.heirs(leaves_of(beam))]
+    assert len(pages) > 3
+    step = Step(beam, leaves_of(beam), scoring, 10**7, last.notes)
+    while len(step.waiting) > len(beam.keys) / 2:
         step.advance(board, [Workspace(board, scoring.sites)])
-        beam = step.next_beam(board)[0]
-    assert inherited > 0
+    assert pages[0]() is None
+    assert pages[-1]() is not None
+    noted = completed(board, step, hands)
+    assert merits_by_key(noted) == merits_by_key(stepped(board, beam, scoring))
+    assert pages[-1]() is None
 
 
 @pytest.mark.parametrize("name", PUZZLES)
@@ -158,7 +183,8 @@ def test_a_merit_does_not_depend_on_the_positions_visited_before(name):
     assert together == apart
 
 
-def test_threads_that_share_a_step_make_the_children_that_one_makes(beam):
+def test_threads_that_share_a_step_make_the_children_that_one_makes(monkeypatch, beam):
+    monkeypatch.setattr("tilewright.solvers.guided.workspace.SMALLEST_SHARE", 4)
     board = Grid(tw.build("pram")).board()
     scoring = random_scoring(board)._replace(foresight=0.0)
     shared, single = (stepped(board, beam, scoring, hands) for hands in (3, 1))

@@ -7,8 +7,6 @@ import numpy as np
 from tilewright.solvers.compiled.compiling import compiled
 from tilewright.solvers.guided.position import PARENT, PLACE, SHAPE
 
-NO_ROWS = np.zeros((0, 3), dtype=np.int32)
-
 
 class Beam(NamedTuple):
     """Its positions are the last `len(keys)` nodes of the tree, in the order of a walk round it."""
@@ -19,10 +17,6 @@ class Beam(NamedTuple):
     """A hash of the filled cells and the pieces used."""
     merits: np.ndarray
     free: np.ndarray
-    noted: np.ndarray
-    """Where its parent's notes begin; −1 if it left none."""
-    notes: np.ndarray
-    """See `moves.py`."""
 
 
 def beam_at(moves: np.ndarray, free: int) -> Beam:
@@ -30,13 +24,7 @@ def beam_at(moves: np.ndarray, free: int) -> Beam:
     tree = np.zeros((len(moves) + 1, 3), dtype=np.int32)
     tree[1:, PARENT], tree[1:, SHAPE:] = np.arange(len(moves)), moves
     keys, merits = np.zeros(1, np.uint64), np.zeros(1, np.float32)
-    return without_notes(tree, len(moves), keys, merits, np.full(1, free, np.int32))
-
-
-def without_notes(
-    tree: np.ndarray, depth: int, keys: np.ndarray, merits: np.ndarray, free: np.ndarray
-) -> Beam:
-    return Beam(tree, depth, keys, merits, free, np.full(len(keys), -1), NO_ROWS)
+    return Beam(tree, len(moves), keys, merits, np.full(1, free, np.int32))
 
 
 def first_leaf(beam: Beam) -> int:
@@ -59,9 +47,9 @@ def family_sizes(beam: Beam, steps: int) -> np.ndarray:
 
 
 def only(beam: Beam, kept: np.ndarray) -> Beam:
-    """The beam of the positions that a mask keeps, without notes."""
+    """The beam of the positions that a mask keeps."""
     tree = np.concatenate([beam.tree[: first_leaf(beam)], beam.tree[first_leaf(beam) :][kept]])
-    return without_notes(tree, beam.depth, beam.keys[kept], beam.merits[kept], beam.free[kept])
+    return Beam(tree, beam.depth, beam.keys[kept], beam.merits[kept], beam.free[kept])
 
 
 def path(beam: Beam, number: int) -> np.ndarray:

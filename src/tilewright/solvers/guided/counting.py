@@ -18,7 +18,8 @@ from tilewright.solvers.guided.beam import Beam, first_leaf, leaves_of, only
 from tilewright.solvers.guided.board import Board
 from tilewright.solvers.guided.position import PARENT, SHAPE
 from tilewright.solvers.guided.scores import Prices, Scores, Scoring
-from tilewright.solvers.guided.step import Step, Workspace
+from tilewright.solvers.guided.step import Step
+from tilewright.solvers.guided.workspace import Workspace
 
 TRUST = 0.75
 """The `power` of the measure's sampler. It is below 1 since scores can be wrong."""

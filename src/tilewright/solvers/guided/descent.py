@@ -17,11 +17,13 @@ from tilewright.solvers.guided.counting import expected_tilings, measured_area
 from tilewright.solvers.guided.drills import DRILL_PIECES, add_gradient, drill
 from tilewright.solvers.guided.endgame import finish
 from tilewright.solvers.guided.judge import NARROWEST, room_for, scoring_for
+from tilewright.solvers.guided.notebook import Notebook
 from tilewright.solvers.guided.pairs import affinities
 from tilewright.solvers.guided.record import Tally
 from tilewright.solvers.guided.scores import Scores
-from tilewright.solvers.guided.step import Step, Workspace
+from tilewright.solvers.guided.step import Step
 from tilewright.solvers.guided.tuning import Tuning
+from tilewright.solvers.guided.workspace import Workspace
 from tilewright.stopping import StopToken, processor_seconds
 
 ENDGAME_NODES, MOST_ENDGAMES = 20_000, 64
@@ -62,6 +64,8 @@ class Descent:
     """What its drills will fill."""
     affinities: np.ndarray | None = None
     step: Step | None = None
+    notes: Notebook = field(default_factory=Notebook)
+    """What the beam inherits. A resumed descent has none."""
     usual_flow: float | None = None
     """At the last step. A resumed descent has to measure it afresh."""
     endgames: list[int] | None = None
@@ -220,7 +224,7 @@ class DescentWorker:
         )
         if descent.narrowed and descent.width >= FORGETFUL_WIDTH:
             scoring = scoring._replace(negligible=NEGLIGIBLE)
-        step = Step(beam, leaves_of(beam)[descent.open], scoring, room)
+        step = Step(beam, leaves_of(beam)[descent.open], scoring, room, descent.notes)
         if is_first:
             step.measure_usual_flow(self.board, workspace)
         return step
@@ -228,7 +232,7 @@ class DescentWorker:
     def _descend(self, descent: Descent, step: Step, workspace: Workspace) -> None:
         """Make the children the beam; if there are none, pack the best of the last holes."""
         beam, _, _ = step.next_beam(self.board)
-        descent.step, descent.usual_flow = None, step.usual_flow
+        descent.step, descent.notes, descent.usual_flow = None, step.notes, step.usual_flow
         descent.narrowed |= step.narrowed
         if not len(beam.keys):
             count = min(1 + descent.width // WIDTH_PER_PACKING, MOST_PACKINGS)

@@ -19,7 +19,7 @@ from tilewright.solvers.guided.moves import Workings
 from tilewright.solvers.guided.patterns import FEATURE_COUNT, FEATURES, Memo, recall
 from tilewright.solvers.guided.position import PLACE, SHAPE, clear, rows_of, walk
 from tilewright.solvers.guided.scores import Scores
-from tilewright.solvers.guided.step import Workspace
+from tilewright.solvers.guided.workspace import Workspace
 
 DRILL_PIECES, MOST_GENERATIONS = 30, 40
 """A drill starts with so many pieces to go, or with more if its lesson did not get so far."""
@@ -42,12 +42,10 @@ UNIT_WIDTH = 150
 def drill(
     board: Board, workspace: Workspace, scores: Scores, holes: Beam, width: int, salt: int
 ) -> Scores:
-    sampler, count = (
-        Sampler(workspace, width, CHOOSINESS, np.random.default_rng(salt)),
-        len(holes.keys),
-    )
+    sampler = Sampler(workspace, width, CHOOSINESS, np.random.default_rng(salt))
     chances = _chances(scores.ease, board.stock.most > 0)
     pool = sampler.random.random(len(chances)) < chances
+    count = len(holes.keys)
     sample = sampler.thinned(Sample(holes, np.ones(count), np.full(count, 1 / count)))
     generations = sampler.generations(plentiful(board, pool), scores.prices(thrift=1), sample)
     tree = list(islice(generations, MOST_GENERATIONS))

@@ -14,10 +14,19 @@ from tilewright.solvers.compiled.compiling import compiled, inlined
 from tilewright.solvers.guided.beam import Beam
 from tilewright.solvers.guided.board import Board
 from tilewright.solvers.guided.moves import MOVED, WHERE, Workings, append, distance
+from tilewright.solvers.guided.notebook import Heirs
 from tilewright.solvers.guided.patterns import UNIT, mixed
-from tilewright.solvers.guided.position import Position, affordable, clear, rows_of, walk
+from tilewright.solvers.guided.position import (
+    PLACE,
+    SHAPE,
+    Position,
+    affordable,
+    clear,
+    rows_of,
+    walk,
+)
 from tilewright.solvers.guided.scores import Scoring
-from tilewright.solvers.guided.sites import Prospects, lift_of, list_sites, own_score, take_notes
+from tilewright.solvers.guided.sites import Parent, Prospects, lift_of, list_sites, take_notes
 from tilewright.solvers.guided.survey import begin_survey, find_sites, follow
 
 RIVALRY = 0.6
@@ -31,6 +40,7 @@ class Children(NamedTuple):
     keys: np.ndarray
     merits: np.ndarray
     noted: np.ndarray
+    """The row at which its parent's notes begin."""
     lifts: np.ndarray
     """What the move itself adds to the score."""
 
@@ -40,6 +50,10 @@ class Children(NamedTuple):
         merits, lifts = np.zeros((2, count), np.float32)
         return Children(nodes, keys, merits, np.zeros(count, np.int64), lifts)
 
+    @staticmethod
+    def joined(batches: "list[Children]") -> "Children":
+        return Children(*map(np.concatenate, zip(*batches, strict=True)))
+
 
 @compiled
 def expand(
@@ -47,7 +61,7 @@ def expand(
     work: Workings,
     prospects: Prospects,
     beam: Beam,
-    leaves: np.ndarray,
+    heirs: Heirs,
     scoring: Scoring,
     seen: np.ndarray,
     children: Children,
@@ -58,7 +72,7 @@ def expand(
 
     `seen` is a cache of the children's keys. `flows` gains the sum of the flows, and their number.
     """
-    position, survey = work.position, work.survey
+    position, survey, leaves = work.position, work.survey, heirs.leaves
     clear(board, position)
     begin_survey(board, survey, scoring.prices)
     born = written = 0
@@ -66,19 +80,28 @@ def expand(
         most_moves = board.entries.shape.shape[1]
         if born + most_moves > len(children.keys) or written + len(work.moves) > len(notes):
             return done, born, written
-        steps = walk(board, position, beam.tree, leaves[done], beam.depth)
+        leaf = leaves[done]
+        steps = walk(board, position, beam.tree, leaf, beam.depth)
         follow(board, position, work.memo, survey, scoring.prices, beam.tree, steps)
+        number = leaf - len(beam.tree) + len(beam.keys)
+        handicap = scoring.handicaps[number] if len(scoring.handicaps) else 0.0
+        parent = Parent(
+            leaf,
+            beam.tree[leaf, SHAPE],
+            beam.tree[leaf, PLACE],
+            beam.keys[number],
+            survey.score[0] / UNIT - handicap,
+            heirs.starts[done],
+        )
         sites = find_sites(board, survey, scoring.sites, scoring.spacing)
-        sites = list_sites(board, work, prospects, beam, leaves[done], scoring, sites, flows)
+        sites = list_sites(board, work, prospects, parent, heirs.notes, scoring, sites, flows)
         if not sites:
             continue
         chosen = np.argmin(prospects.badness[:sites])
         elder = born
-        born = _branch(
-            board, work, prospects, beam, leaves[done], scoring, sites, chosen, seen, children, born
-        )
+        born = _branch(board, work, prospects, parent, scoring, sites, chosen, seen, children, born)
         for child in range(elder, born):
-            children.noted[child] = written if scoring.takes_notes else -1
+            children.noted[child] = written
         if born > elder and scoring.takes_notes:
             written = take_notes(board, work, prospects, scoring, sites, chosen, notes, written)
     return len(leaves), born, written
@@ -89,8 +112,7 @@ def _branch(
     board: Board,
     work: Workings,
     prospects: Prospects,
-    beam: Beam,
-    leaf: int,
+    parent: Parent,
     scoring: Scoring,
     sites: int,
     chosen: int,
@@ -99,9 +121,9 @@ def _branch(
     born: int,
 ) -> int:
     """Append the children at the chosen site that are above the floor. Returns the new end."""
-    index, places = leaf - len(beam.tree) + len(beam.keys), work.survey.sites[:sites]
+    places = work.survey.sites[:sites]
     # A move can at best cancel the poor outlooks, and draw the most noise.
-    score, hope = own_score(work, scoring, index), scoring.noise
+    score, hope = parent.score, scoring.noise
     prospects.outlooks[chosen] = prospects.share[chosen] = 0
     for number in range(sites):
         prospects.by_place[places[number]] = outlook = prospects.outlooks[number]
@@ -114,14 +136,14 @@ def _branch(
         merit = score + lift - _spoilt(board, prospects, places, shape, place)
         if merit + scoring.noise <= scoring.floor or not affordable(board, work.position, shape):
             continue
-        key = beam.keys[index] + _key(board, work.position, shape, place)
+        key = parent.key + _key(board, work.position, shape, place)
         chance = mixed(key ^ np.uint64(scoring.salt))
         merit += scoring.noise * np.int64(chance) / 2.0**63
         slot = chance >> np.uint64(20) & np.uint64(len(seen) - 1)
         if merit > scoring.floor and seen[slot] != key:
             children.keys[born] = seen[slot] = key
             children.merits[born], children.lifts[born] = merit, lift
-            born = append(children.nodes, born, leaf, shape, place)
+            born = append(children.nodes, born, parent.leaf, shape, place)
     for site in places:
         prospects.by_place[site] = 0
     return born

@@ -14,7 +14,7 @@ from tilewright.solvers.guided.board import Board
 from tilewright.solvers.guided.patterns import DEAD, UNIT, Memo, verdict_on, worth_of
 from tilewright.solvers.guided.position import rows_of
 from tilewright.solvers.guided.scores import Scores
-from tilewright.solvers.guided.step import Workspace
+from tilewright.solvers.guided.workspace import Workspace
 
 PAIRED = 70
 """Only so many of the easiest pieces are paired. The others are not kept for the end anyway."""

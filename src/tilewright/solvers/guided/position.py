@@ -29,7 +29,8 @@ class Position(NamedTuple):
     @staticmethod
     def on(board: Board) -> "Position":
         used, totals = np.zeros_like(board.stock.size), np.zeros(3, dtype=np.int64)
-        trail, ahead, steps = (np.zeros(2 * board.area + 1, dtype=np.int64) for _ in range(3))
+        trail, ahead = np.zeros((2, board.area + 1), dtype=np.int64)
+        steps = np.zeros(2 * board.area, dtype=np.int64)
         return Position(
             board.empty.copy(), used, used.astype(np.uint8), totals, trail, ahead, steps
         )

@@ -9,12 +9,11 @@ import msgspec
 import numpy as np
 
 from tilewright.errors import InputError
-from tilewright.solvers.guided.beam import Beam, without_notes
+from tilewright.solvers.guided.beam import Beam
 from tilewright.solvers.guided.scores import SCORES_VERSION, Scores
 from tilewright.solvers.shards.ledger import unpacked_arrays
 
 FORMAT = 1
-BEAM_ARRAYS = "tree", "depth", "keys", "merits", "free"
 
 
 @dataclass(frozen=True)
@@ -69,7 +68,7 @@ class Record:
         own: dict[str, Any] = {"scores": SCORES_VERSION, **self.scores._asdict()}
         own["flights"] = [(number, attempt.width) for number, attempt in self.attempts.items()]
         for number, attempt in self.attempts.items():
-            own |= {f"{name}{number}": getattr(attempt.beam, name) for name in BEAM_ARRAYS}
+            own |= {f"{name}{number}": getattr(attempt.beam, name) for name in Beam._fields}
         np.savez(file, format=FORMAT, best=self.best, tally=tally, **own)
         return file.getvalue()
 
@@ -93,6 +92,6 @@ class Record:
 def _attempts(arrays: dict[str, np.ndarray]) -> dict[int, Attempt]:
     attempts = {}
     for number, width in arrays["flights"].tolist():
-        tree, depth, *rest = (arrays[f"{name}{number}"] for name in BEAM_ARRAYS)
-        attempts[number] = Attempt(width, without_notes(tree, int(depth), *rest))
+        tree, depth, *rest = (arrays[f"{name}{number}"] for name in Beam._fields)
+        attempts[number] = Attempt(width, Beam(tree, int(depth), *rest))
     return attempts

@@ -11,7 +11,6 @@ from typing import NamedTuple
 import numpy as np
 
 from tilewright.solvers.compiled.compiling import inlined
-from tilewright.solvers.guided.beam import Beam
 from tilewright.solvers.guided.board import Board
 from tilewright.solvers.guided.moves import (
     BEST,
@@ -28,10 +27,6 @@ from tilewright.solvers.guided.moves import (
     noted,
 )
 from tilewright.solvers.guided.patterns import UNIT, tag_of
-from tilewright.solvers.guided.position import (
-    PLACE,
-    SHAPE,
-)
 from tilewright.solvers.guided.scores import Scoring
 
 MOST_FLOW = 2.5
@@ -43,6 +38,20 @@ OUTCLASSED = 3 * UNIT
 
 _GRAIN, _ROOTS = UNIT // 16, np.exp(-np.arange(512) / 32).astype(np.float32)
 """The square root of the exponential of a score that is so many grains below 0."""
+
+
+class Parent(NamedTuple):
+    """The position that is being expanded."""
+
+    leaf: int
+    shape: int
+    place: int
+    """Its last move."""
+    key: np.uint64
+    score: float
+    """Its merit, without its sites."""
+    noted: int
+    """The row at which the notes that it inherits begin, or −1."""
 
 
 class Prospects(NamedTuple):
@@ -79,8 +88,8 @@ def list_sites(
     board: Board,
     work: Workings,
     prospects: Prospects,
-    beam: Beam,
-    leaf: int,
+    parent: Parent,
+    notes: np.ndarray,
     scoring: Scoring,
     sites: int,
     flows: np.ndarray,
@@ -89,21 +98,21 @@ def list_sites(
 
     New sites come first, since they bring the news. Until then, notes speak for the others.
     """
-    weights, shape, place = scoring.prices.weights, beam.tree[leaf, SHAPE], beam.tree[leaf, PLACE]
-    index, places, end = leaf - len(beam.tree) + len(beam.keys), work.survey.sites, 0
+    weights, shape, place = scoring.prices.weights, parent.shape, parent.place
+    places, end = work.survey.sites, 0
     for number in range(sites):
-        heading = noted(work.survey, beam.notes, beam.noted[index], places[number])
+        heading = noted(work.survey, notes, parent.noted, places[number])
         prospects.headings[number] = heading
         if heading >= 0:
-            prospects.outlooks[number] = beam.notes[heading + 1, OUTLOOK] / UNIT
-            prospects.best[number] = beam.notes[heading + 1, BEST] + UNIT * scoring.usual_flow
+            prospects.outlooks[number] = notes[heading + 1, OUTLOOK] / UNIT
+            prospects.best[number] = notes[heading + 1, BEST] + UNIT * scoring.usual_flow
     for are_noted in range(2):
         for number in range(sites):
             heading, start = prospects.headings[number], end
             if (heading >= 0) != are_noted or number >= sites:
                 continue
             if are_noted:
-                end = inherit_moves(board, work, weights, beam.notes, heading, shape, place, end)
+                end = inherit_moves(board, work, weights, notes, heading, shape, place, end)
             else:
                 end = list_moves(board, work, weights, places[number], end)
             if end == start:
@@ -114,28 +123,19 @@ def list_sites(
             flows[1] += 1
             if not are_noted and end > scoring.enough_moves:
                 sites = number + 1
-        if not are_noted and _is_hopeless(work, prospects, scoring, sites, index):
+        if not are_noted and _is_hopeless(parent, prospects, scoring, sites):
             return 0
     return sites
 
 
 @inlined
-def _is_hopeless(
-    work: Workings, prospects: Prospects, scoring: Scoring, sites: int, index: int
-) -> bool:
+def _is_hopeless(parent: Parent, prospects: Prospects, scoring: Scoring, sites: int) -> bool:
     """Whether even the best move of any site is unlikely to reach the floor."""
-    merit, best = own_score(work, scoring, index), -math.inf
+    merit, best = parent.score, -math.inf
     for number in range(sites):
         merit += prospects.outlooks[number]
         best = max(best, prospects.best[number] / UNIT - prospects.outlooks[number])
     return bool(merit + best - scoring.doubt < scoring.floor)
-
-
-@inlined
-def own_score(work: Workings, scoring: Scoring, index: int) -> float:
-    """The merit of the beam's position of this index, without its sites."""
-    handicap = scoring.handicaps[index] if len(scoring.handicaps) else 0.0
-    return float(work.survey.score[0] / UNIT - handicap)
 
 
 @inlined
