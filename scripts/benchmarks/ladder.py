@@ -6,6 +6,7 @@ To tune, run a part of it alone, from `scripts/`:
 """
 
 import argparse
+import itertools
 import math
 import statistics
 import tempfile
@@ -39,6 +40,7 @@ WIDTHS = (5_000, 20_000, 100_000, 500_000, 2_000_000, 8_000_000, 20_000_000)
 DESIGN_WIDTH = 10_000
 DESIGNS = {
     "the whole judge": {},
+    "the same, with other seeds": {},
     "without pairs": {"pairing": 0},
     "without pairs or outlooks": {"pairing": 0, "foresight": 0},
     "without pairs, at one site": {"pairing": 0, "sites": 1},
@@ -107,8 +109,8 @@ def spares(options: Options, seconds: float = 600, extras: Sequence[int] = SPARE
         yield Row(work, figures)
 
 
-def designs(options: Options, seconds: float = 150) -> Iterator[Row]:
-    """The judge without each of its terms, by attempts of one width."""
+def designs(options: Options, seconds: float = 300) -> Iterator[Row]:
+    """The judge without each of its terms. Many attempts of one width average out their luck."""
     attempts = _Attempts(options)
     for name, changes in DESIGNS.items():
         tallies = attempts.run(DESIGN_WIDTH, seconds, hands=1, **changes)
@@ -161,6 +163,7 @@ class _Attempts:
         grid = Grid(model)
         self._board = grid.board()
         self._scores, _ = ScoreHeader.of(model, grid).load(self.tuning.load, updating=False)
+        self._seeds = itertools.count()
 
     def run(self, width: int, seconds: float, hands: int, **changes: float) -> list[Tally]:
         assert self._board
@@ -168,7 +171,7 @@ class _Attempts:
         tallies: list[Tally] = []
         until = StopToken(seconds)
         while not tallies or not until.fired:
-            descent = Descent.start(self._board, width, self._scores, [width, len(tallies)], [])
+            descent = Descent.start(self._board, width, self._scores, [next(self._seeds)], [])
             descent.hands = hands
             tallies.append(worker(descent, math.inf).tally)
         return tallies
