@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import tilewright as tw
+from tilewright.solvers.contract import Request
 from tilewright.solvers.guided.beam import beam_at, leaves_of, only, path
 from tilewright.solvers.guided.board import Grid
 from tilewright.solvers.guided.counting import (
@@ -18,11 +19,13 @@ from tilewright.solvers.guided.counting import (
     expected_tilings,
     measured_area,
 )
-from tilewright.solvers.guided.descent import NO_MOVES
+from tilewright.solvers.guided.descent import NO_MOVES, Descent, DescentWorker
 from tilewright.solvers.guided.drills import LAMBDA, add_gradient, counted, drill
+from tilewright.solvers.guided.driver import GuidedSearch
 from tilewright.solvers.guided.pairs import affinities
-from tilewright.solvers.guided.scores import Scores, Scoring
+from tilewright.solvers.guided.scores import FIRST_DRILLS, Scores, Scoring
 from tilewright.solvers.guided.step import Step
+from tilewright.solvers.guided.tuning import Tuning
 from tilewright.solvers.guided.workspace import Workspace
 
 HEXOMINOES = tw.Puzzle(tw.rectangle(15, 14), tw.polyominoes(6))
@@ -180,3 +183,24 @@ def test_pieces_with_an_affinity_touch_more_in_real_tilings(pentominoes):
     pairs = np.triu_indices(12, 1)
     assert np.allclose(predicted, predicted.T)
     assert np.corrcoef(predicted[pairs], observed[pairs])[0, 1] > 0.3
+
+
+@pytest.mark.parametrize("seed", [0, 6])
+def test_learning_does_not_settle_on_holes_that_fall_apart(seed):
+    """With the prior left as it begins, descents from these scores die with over 30 to go."""
+    model = tw.build("eternity")
+    options = {"lessons": "14", "descents": "14"}
+    guide = GuidedSearch(model, Request(options=options, seed=seed, workers=1))
+    list(guide.run())
+    board = Grid(model).board()
+    descent = Descent.start(board, 600, guide.record.scores, [0], [])
+    DescentWorker(board, Tuning())(descent, math.inf)
+    assert descent.beam.depth > 209 - 25
+
+
+def test_only_the_first_drills_can_steepen_the_prior(hexominoes):
+    board, _ = hexominoes
+    untaught = Scores.untaught(board)
+    assert untaught.steepened().patterns == pytest.approx(1.2 * untaught.patterns)
+    practised = untaught._replace(uses=untaught.uses + FIRST_DRILLS)
+    assert np.array_equal(practised.steepened().patterns, untaught.patterns)

@@ -35,6 +35,8 @@ MOST_SURPRISE = 8.0
 LAST_PIECES, EASE_PIECES = 4, 20
 """Patterns are not learnt from a drill's last few generations, where the exact shape of a hole
 matters more than its parts. Ease is learnt from the last so many, where it matters most."""
+STUCK_SHARE = 0.5
+"""A drill is stuck early if it has no move while more than this share of its holes is empty."""
 UNIT_WIDTH = 150
 """What a drill shows of ease is weighted by its width over this."""
 
@@ -55,6 +57,9 @@ def drill(
     for generation, surprises in islice(_surprises(tree), LAST_PIECES, None):
         add_gradient(board, workspace, generation.before.beam, surprises - 1, gradient)
     scores = scores.taught(gradient, views=float(np.diff(board.shapes.start).mean()))
+    left = tree[-1].after.beam.free.min() / holes.free.min()
+    if left > STUCK_SHARE and len(tree) < MOST_GENERATIONS:
+        scores = scores.steepened()
     counts = counted(tree[-EASE_PIECES:], len(pool))
     excess = np.where(pool, counts / counts[pool].mean() - 1, 0)
     return scores.drilled(excess, chances, weight=max(1, width / UNIT_WIDTH))

@@ -15,6 +15,8 @@ GRADES = 64
 more by those of all its cells. The rest name patterns. Feature 0 is worth nothing."""
 PRIOR = 0.15
 """What a view is worth less, before any learning, for each halving of its choices."""
+STEEPENING, FIRST_DRILLS = 0.03, 30
+"""Each of the first few drills that is stuck early adds this to that."""
 RATE, FIRST_EVIDENCE = 1.0, 30.0
 """The learning rate of patterns, and the evidence that each is taken to have at the start."""
 PACE, MOST_EXCESS = 1.5, 4.0
@@ -70,8 +72,7 @@ class Scores(NamedTuple):
     @staticmethod
     def untaught(board: Board) -> "Scores":
         patterns, evidence = np.zeros((2, 2**FEATURE_BITS), dtype=np.float32)
-        patterns[1 : GRADES + 1] = -PRIOR * np.arange(GRADES) / 2
-        return Scores(patterns, evidence, np.zeros(len(board.stock.size)))
+        return Scores(_penalised(patterns, PRIOR), evidence, np.zeros(len(board.stock.size)))
 
     @property
     def ease(self) -> np.ndarray:
@@ -99,6 +100,16 @@ class Scores(NamedTuple):
         )
         return Scores(patterns, evidence, self.uses)
 
+    def steepened(self) -> "Scores":
+        """With rough outlines worth less, unless learning is past its beginning.
+
+        Where they cost too little, every hole falls apart into pockets that nothing fills. Drills
+        only compare one such hole with another, so they might never find that out.
+        """
+        if self.uses.mean() >= FIRST_DRILLS:
+            return self
+        return self._replace(patterns=_penalised(self.patterns, STEEPENING))
+
     def drilled(self, excess: np.ndarray, chances: np.ndarray, weight: float) -> "Scores":
         """After a drill that used each piece by this fraction more than it should have.
 
@@ -117,3 +128,10 @@ class Scores(NamedTuple):
         patterns = self.patterns + (after.patterns - before.patterns) * min(1, 2 / rivals)
         evidence = self.evidence + (after.evidence - before.evidence)
         return Scores(patterns, evidence, np.maximum(self.uses + after.uses - before.uses, 0))
+
+
+def _penalised(patterns: np.ndarray, penalty: float) -> np.ndarray:
+    """With each view worth this much less for each halving of its choices."""
+    patterns = patterns.copy()
+    patterns[1 : GRADES + 1] -= penalty * np.arange(GRADES) / 2
+    return patterns
