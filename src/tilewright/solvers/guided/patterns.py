@@ -179,10 +179,15 @@ def _row(keys: np.ndarray, pattern: np.uint64) -> np.uint64:
 
 @inlined
 def _fitting(clear: np.ndarray, kind: int, pattern: np.uint64, word: int) -> np.uint64:
-    """One word of the entries that avoid the filled cells of their home view."""
+    """One word of the entries that avoid the filled cells of their home view.
+
+    A view of fewer than eight bytes repeats its last. With a fixed number of bytes, the compiler
+    can make a loop over the words take several at once.
+    """
     bits = ~ZERO
-    for byte in range(clear.shape[1]):
-        bits &= clear[kind, byte, pattern >> np.uint64(8 * byte) & _BYTE, word]
+    for number in range(8):
+        byte = min(number, clear.shape[1] - 1)
+        bits &= clear[kind, byte, pattern >> np.uint64(8 * byte) & _BYTE, np.uint64(word)]
     return bits
 
 
