@@ -30,7 +30,7 @@ class Viewing(NamedTuple):
     scales: np.ndarray
     """Masks of the nested patterns; the last is the whole view."""
     images: np.ndarray
-    """By symmetry, byte of a view and value of that byte: those cells, turned or mirrored."""
+    """By byte of a view, value of that byte and symmetry: those cells, turned or mirrored."""
     beside: np.ndarray
     """The steps to the nearest other views."""
 
@@ -175,15 +175,15 @@ class Grid:
 
     def _view(self) -> Viewing:
         near = self._near
-        images = np.zeros((len(self._moves), len(near), 1), dtype=np.uint64)
-        for image, matrix in zip(images, self._moves, strict=True):
+        images = np.zeros((len(near), len(self._moves)), dtype=np.uint64)
+        for image, matrix in zip(images.T, self._moves, strict=True):
             same = (self._lattice.moved(near, matrix)[:, None] == near).all(axis=2)
-            image[:, 0] = _bit(same.argmax(axis=1))
+            image[:] = _bit(same.argmax(axis=1))
         scales = _bit(self._sizes) - np.uint64(1)
         shifts = np.array(list(product((-1, 0, 1), repeat=self._lattice.dimension)))
         lengths = np.linalg.norm(shifts @ self._lattice.basis, axis=1).round(6)
         beside = shifts[lengths == np.unique(lengths)[1]] @ self._strides
-        return Viewing(_bit(self._home), scales, _by_byte(images)[..., 0].copy(), beside)
+        return Viewing(_bit(self._home), scales, _by_byte(images[None])[0], beside)
 
     def _stock(self, area: int) -> Supply:
         least, most = self._bounds

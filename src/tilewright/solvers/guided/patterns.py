@@ -179,16 +179,22 @@ def _row(keys: np.ndarray, pattern: np.uint64) -> np.uint64:
 
 @inlined
 def _fitting(clear: np.ndarray, kind: int, pattern: np.uint64, word: int) -> np.uint64:
-    """One word of the entries that avoid the filled cells of their home view.
-
-    A view of fewer than eight bytes repeats its last. With a fixed number of bytes, the compiler
-    can make a loop over the words take several at once.
-    """
+    """One word of the entries that avoid the filled cells of their home view."""
     bits = ~ZERO
-    for number in range(8):
-        byte = min(number, clear.shape[1] - 1)
-        bits &= clear[kind, byte, pattern >> np.uint64(8 * byte) & _BYTE, np.uint64(word)]
+    for i in range(8):
+        byte, value = _byte_of(pattern, i, clear.shape[1])
+        bits &= clear[kind, byte, value, np.uint64(word)]
     return bits
+
+
+@inlined
+def _byte_of(pattern: np.uint64, number: int, length: int) -> tuple[int, np.uint64]:
+    """One of a pattern's `length` bytes, and its value. Past the end, it is the last one again.
+
+    So a loop can always take eight. The compiler then unrolls it, and vectorises the loop around.
+    """
+    byte = min(number, length - 1)
+    return byte, pattern >> np.uint64(8 * byte) & _BYTE
 
 
 @inlined
@@ -224,10 +230,11 @@ def _feature(view: Viewing, pattern: np.uint64, scale: np.uint64) -> int:
     least = cut
     if not cut or cut == scale:
         return 0
-    for symmetry in range(len(view.images)):
+    for symmetry in range(np.uint64(view.images.shape[-1])):
         image = ZERO
-        for byte in range(view.images.shape[1]):
-            image |= view.images[symmetry, byte, cut >> np.uint64(8 * byte) & _BYTE]
+        for i in range(8):
+            byte, value = _byte_of(cut, i, len(view.images))
+            image |= view.images[byte, value, symmetry]
         least = min(least, image)
     number = np.int64(mixed(least + mixed(scale)) >> np.uint64(64 - FEATURE_BITS))
     return max(2 * GRADES + 1, int(number))
